@@ -17,7 +17,7 @@ import (
 	"kangentic/cmd/internal/scripttest"
 )
 
-var update = flag.Bool("update", false, "add new names to "+surfacePath)
+var update = flag.Bool("update", false, "add new names to the lists in testdata/frozen")
 
 // surfacePath lists what programs may rely on. A line is never removed.
 const surfacePath = "../../testdata/frozen/surface.list"
@@ -26,11 +26,10 @@ const surfacePath = "../../testdata/frozen/surface.list"
 //
 //	fields NAME PROGRAM ARG...   run it, and note each field of the JSON that it prints
 //	tools, routes                note the tools of a list, or the routes of an OpenAPI document, on stdout
-//	promised                     compare all that, and the commands, flags and Go names, with the list
+//	promised                     compare all that, and the commands and flags, with the list
 func TestCompatibility(t *testing.T) {
 	found, params := surface{}, scripttest.Params("frozen")
 	found.addCommand(cli.Commands())
-	found.addGoNames(t)
 	read := func(ts *testscript.TestScript) (document node) {
 		ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &document.value))
 		return document
