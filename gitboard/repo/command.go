@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"kangentic/schema"
 )
 
 // Command is one run of the git binary.
@@ -46,6 +48,9 @@ func (e *ExitError) Error() string {
 	}
 	return fmt.Sprintf("git %s: %s", e.Subcommand, strings.ReplaceAll(strings.TrimSuffix(strings.Join(lines, " "), "."), "  ", " "))
 }
+
+// Kind tells front ends that git failed, and that the command was not refused.
+func (e *ExitError) Kind() schema.NoticeKind { return schema.ErrorFailed }
 
 // ExitCode returns git's exit status if err is an ExitError, and otherwise 0.
 func ExitCode(err error) int {

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"kangentic/gitboard/home"
 )
 
 // ErrNotARepository means that no git repository holds the folder.
@@ -125,7 +127,10 @@ func (r *Repo) findMainCheckout() {
 }
 
 // StateDir is where kangentic keeps what belongs to this clone alone.
-func (r *Repo) StateDir() string { return filepath.Join(r.CommonDir, "kangentic") }
+func (r *Repo) StateDir() string { return r.Home().Dir() }
+
+// Home says where each part of that state lies.
+func (r *Repo) Home() home.Clone { return home.Clone{GitDir: r.CommonDir} }
 
 // Operation names the merge, rebase or similar that this checkout is in the middle of, if any.
 func (r *Repo) Operation() string {

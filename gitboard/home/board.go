@@ -1,0 +1,70 @@
+package home
+
+import (
+	"path/filepath"
+
+	"kangentic/schema"
+)
+
+// Board is one board in one clone.
+type Board struct {
+	Clone Clone
+}
+
+// Dir is the folder that holds the board's state.
+func (b Board) Dir() string { return b.Clone.Dir() }
+
+func (b Board) path(names ...string) string {
+	return filepath.Join(b.Dir(), filepath.Join(names...))
+}
+
+// Allowlist is the file that says which of an agent's commands need no person.
+func (b Board) Allowlist() string { return b.path("allowlist.json") }
+
+// AllowlistLock guards Allowlist and Releases.
+func (b Board) AllowlistLock() string { return b.path("allowlist.json.lock") }
+
+// Releases is the log of the commands that the allowlist has released.
+func (b Board) Releases() string { return b.path("releases.jsonl") }
+
+// Pending holds a file for each run, move and workflow that this clone has begun and not finished.
+func (b Board) Pending() string { return b.path("debts") }
+
+// AdvanceLock is held by the process that moves waiting cards on.
+func (b Board) AdvanceLock() string { return filepath.Join(b.Clone.Reactions(), "advance.lock") }
+
+// WorkerLock is held by this clone's worker.
+func (b Board) WorkerLock() string { return b.path("work.lock") }
+
+// Notifications is the person's inbox.
+func (b Board) Notifications() string { return b.path("notifications.jsonl") }
+
+// Mentioned lists the events that have already raised a notification.
+func (b Board) Mentioned() string { return b.path("mentioned.jsonl") }
+
+// DeleteRequests holds a file for each task that an agent asks to delete.
+func (b Board) DeleteRequests() string { return b.path("requests") }
+
+// Shifts holds a file for each card that is in the middle of a move.
+func (b Board) Shifts() string { return b.path("shifts") }
+
+// TaskMemory is what the automations remember about a task.
+func (b Board) TaskMemory(task schema.TaskID) string { return b.path("tasks", string(task)+".json") }
+
+// Messages is the log of the messages to a task's agent.
+func (b Board) Messages(task schema.TaskID) string { return b.path("messages", string(task)+".jsonl") }
+
+// Runs holds the log of the automations, and a lock for each one that is running.
+func (b Board) Runs() string { return b.path("runs") }
+
+// ScriptJob is the input of the script that runs for a task.
+func (b Board) ScriptJob(task schema.TaskID) string { return b.path("scripts", string(task)+".json") }
+
+// PullRequests is the last known status of each linked pull request.
+func (b Board) PullRequests() string { return b.path("pull-requests.json") }
+
+// PullRequestsLock guards PullRequests.
+func (b Board) PullRequestsLock() string { return b.path("locks", "pull-requests") }
+
+// PullRequestRefreshLock is held by the one command that asks the forge about them all.
+func (b Board) PullRequestRefreshLock() string { return b.path("locks", "pull-requests-refresh") }
