@@ -70,7 +70,8 @@ func (i Installation) Work(ctx context.Context, dir, prompt, model, effort strin
 		return "", fmt.Errorf("%s cannot take a script's call under permission_profile %s; choose another agent, such as claude or codex",
 			caps.DisplayName, access)
 	}
-	caps.oneShot, caps.oneShotEnv = call.args, call.env
+	caps.oneShot = call.args
+	caps.oneShotEnv = call.env
 	if fitter, ok := adapter.(callFitter); ok {
 		more, err := fitter.fitCall(dir, access)
 		if err != nil {

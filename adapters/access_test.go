@@ -89,7 +89,8 @@ func TestCodexRulesRefuseReadonly(t *testing.T) {
 			launch := newLaunch(t)
 			launch.Access = schema.AccessRead
 			path := write(t, map[string]string{"user": os.Getenv("HOME"), "project": launch.Dir}[owner]+"/.codex/rules/own.rules", rules)
-			if _, err := (codex{}).Prepare(launch); refused {
+			_, err := (codex{}).Prepare(launch)
+			if refused {
 				wantError(t, err, path, "readonly")
 			} else if err != nil {
 				t.Errorf("%q: %v", rules, err)

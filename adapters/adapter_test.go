@@ -80,7 +80,8 @@ func TestClaudeTrustLeavesAnUnreadableFile(t *testing.T) {
 	for _, text := range []string{`{"oauthAccount": `, ``, `{"projects": []}`} {
 		path := write(t, folder+"/.claude.json", text)
 		command, err := claude{}.Prepare(newLaunch(t))
-		if wantError(t, command.Warning, path); err != nil || read(path) != text {
+		wantError(t, command.Warning, path)
+		if err != nil || read(path) != text {
 			t.Errorf("%q became %q; %v", text, read(path), err)
 		}
 	}

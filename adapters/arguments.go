@@ -20,7 +20,9 @@ const promptPlaceholder = "{{prompt}}"
 // vetSettings checks a model and an effort, which can come from a teammate.
 func vetSettings(caps Capabilities, model, effort string) error {
 	for _, setting := range [][2]string{{"model", model}, {"effort", effort}} {
-		if name, value := setting[0], setting[1]; !plainWord(value) {
+		name := setting[0]
+		value := setting[1]
+		if !plainWord(value) {
 			return fmt.Errorf("%s %q is not a name that %s takes; change the %s of the task or its column",
 				name, value, caps.DisplayName, name)
 		}
@@ -30,7 +32,8 @@ func vetSettings(caps Capabilities, model, effort string) error {
 
 // settingArgs passes a vetted model and effort, where the CLI has a way to take them.
 func settingArgs(caps Capabilities, model, effort string) (args []string) {
-	switch model = cmp.Or(model, caps.defaultModel); {
+	model = cmp.Or(model, caps.defaultModel)
+	switch {
 	case model == "":
 	case caps.modelArgs != nil:
 		args = fill(caps.modelArgs, "{{model}}", model)

@@ -64,7 +64,8 @@ func (i Installation) call(ctx context.Context, caps Capabilities, dir, prompt, 
 		optionsEnd = len(args)
 	}
 	cmd := exec.CommandContext(ctx, i.Path, slices.Insert(args, optionsEnd, settingArgs(caps, model, effort)...)...)
-	cmd.Dir, cmd.Env = dir, append(OutsideSession(), caps.oneShotEnv...)
+	cmd.Dir = dir
+	cmd.Env = append(OutsideSession(), caps.oneShotEnv...)
 	if caps.permissionEnv != "" {
 		cmd.Env = append(cmd.Env, caps.permissionEnv+"="+caps.permissions[schema.PermissionPlan][0])
 	}
@@ -72,7 +73,9 @@ func (i Installation) call(ctx context.Context, caps Capabilities, dir, prompt, 
 		cmd.Stdin = strings.NewReader(prompt)
 	}
 	var answer, complaint tail
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &answer, &complaint, time.Second
+	cmd.Stdout = &answer
+	cmd.Stderr = &complaint
+	cmd.WaitDelay = time.Second
 
 	switch err := runGroup(cmd); {
 	case err == nil, errors.Is(err, exec.ErrWaitDelay):

@@ -10,7 +10,8 @@ import (
 // runGroup runs cmd away from the terminal, and then kills whatever it left running.
 func runGroup(cmd *exec.Cmd) error {
 	kill := func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-	cmd.SysProcAttr, cmd.Cancel = &syscall.SysProcAttr{Setsid: true}, kill
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	cmd.Cancel = kill
 	if err := cmd.Start(); err != nil {
 		return err
 	}

@@ -147,15 +147,18 @@ func (c Catalog) detectCustom(name schema.AgentName, argv []string) (Installatio
 	if len(argv) == 0 {
 		return found, fmt.Errorf(`agent %q has no command; run: kangentic config set agent.custom.%s '["PROGRAM", "{{prompt}}"]'`, name, name)
 	}
-	program, key := argv[0], "agent.custom."+string(name)
+	program := argv[0]
+	key := "agent.custom." + string(name)
 	if configured := c.Paths[name]; configured != "" {
-		program, key = configured, "agent.cliPaths."+string(name)
+		program = configured
+		key = "agent.cliPaths." + string(name)
 	}
 	path, err := locate(program)
 	if err != nil {
 		return found, fmt.Errorf("agent %q cannot run %q (%w); install it, or correct it with `kangentic config set %s`", name, program, err, key)
 	}
-	found.Path, found.Args = path, argv[1:]
+	found.Path = path
+	found.Args = argv[1:]
 	return found, nil
 }
 

@@ -110,7 +110,8 @@ func (claude) ReadScreen(title string, lines []string) Look {
 		return LookBusy
 	}
 	// A dialog takes the place of the input box, which is a pointer under a rule.
-	switch i := lastLineStarting(lines, "❯"); {
+	i := lastLineStarting(lines, "❯")
+	switch {
 	case i > 0 && strings.HasPrefix(lines[i-1], "─"):
 		return LookResting
 	case hasNumberedChoice(lines, "❯"), endsWithHint(lines, "esc to cancel", "enter to confirm"):

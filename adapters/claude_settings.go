@@ -64,7 +64,8 @@ func writeClaudeSettings(path string, launch Launch) error {
 func claudePermissionHooks(launch Launch) (groups []claudeHookGroup) {
 	others := ""
 	approve := func(pattern, answer string) {
-		groups, others = append(groups, claudeHook("^"+pattern, "echo", answer)), others+"(?!"+pattern+")"
+		groups = append(groups, claudeHook("^"+pattern, "echo", answer))
+		others = others + "(?!" + pattern + ")"
 	}
 	if launch.ApprovePlans {
 		approve(planExitTool+"$", claudeApproval)
@@ -87,7 +88,8 @@ func claudeStatusLine(launch Launch) claudeCommand {
 	if line.Command != "" {
 		command = `input=$(cat); printf '%s\n' "$input" | ` + command + ` >/dev/null 2>&1; printf '%s\n' "$input" | (` + "\n" + line.Command + "\n)"
 	}
-	line.Type, line.Command = "command", command
+	line.Type = "command"
+	line.Command = command
 	return line
 }
 

@@ -111,11 +111,11 @@ type codexHook struct {
 
 func codexReports(hook []string) []codexHook {
 	return []codexHook{
-		{"UserPromptSubmit", "user_prompt_submit", 600, hook, ""},
-		{"PermissionRequest", "permission_request", 600, hook, ""},
-		{"PostToolUse", "post_tool_use", 600, hook, ""},
-		{"Stop", "stop", 600, hook, ""},
-		{"Interrupt", "interrupt", 1, hook, ""},
+		{event: "UserPromptSubmit", key: "user_prompt_submit", timeout: 600, command: hook, matcher: ""},
+		{event: "PermissionRequest", key: "permission_request", timeout: 600, command: hook, matcher: ""},
+		{event: "PostToolUse", key: "post_tool_use", timeout: 600, command: hook, matcher: ""},
+		{event: "Stop", key: "stop", timeout: 600, command: hook, matcher: ""},
+		{event: "Interrupt", key: "interrupt", timeout: 1, command: hook, matcher: ""},
 	}
 }
 

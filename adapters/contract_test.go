@@ -145,7 +145,8 @@ func (c contract) settings() {
 	for _, hostile := range []string{"--yolo", "a b", "a\nb", "\x1b[0m", strings.Repeat("x", 300)} {
 		for name, values := range map[string][2]string{"model": {hostile, ""}, "effort": {"", hostile}} {
 			c.launch.Model, c.launch.Effort = values[0], values[1]
-			if command, err := c.Prepare(c.launch); !c.custom {
+			command, err := c.Prepare(c.launch)
+			if !c.custom {
 				wantError(c.T, err, name)
 			} else if mentions(command, hostile) {
 				c.Errorf("got %+v", command)

@@ -88,7 +88,8 @@ func (c copilot) Prepare(launch Launch) (Command, error) {
 	command := Command{Args: slices.Concat(args, []string{"--plugin-dir", plugin}), Display: args}
 	if launch.Tools != nil {
 		server := serverOf(launch.Tools)
-		server.Type, server.Tools = "local", []string{"*"}
+		server.Type = "local"
+		server.Tools = []string{"*"}
 		servers, err := server.save(launch.StateDir)
 		if err != nil {
 			return Command{}, err

@@ -20,7 +20,9 @@ func (copilot) ReadHook(payload io.Reader) (Event, error) {
 		Event string
 		Data  copilotHook
 	}](payload)
-	switch event, hook := wrapped.Event, wrapped.Data; {
+	event := wrapped.Event
+	hook := wrapped.Data
+	switch {
 	case err != nil:
 		return Event{}, err
 	case event == "notification" && hook.Notification == "permission_prompt":

@@ -105,7 +105,8 @@ func programRow(caps Capabilities) []string {
 }
 
 func setupRow(caps Capabilities) []string {
-	switch setup := caps.ToolsSetup; {
+	setup := caps.ToolsSetup
+	switch {
 	case setup.Add != nil:
 		return []string{"Runs " + code(caps.AddToolsCommand())}
 	case setup.File != "":
@@ -117,7 +118,8 @@ func setupRow(caps Capabilities) []string {
 func permissionRow(caps Capabilities) (cells []string) {
 	for _, asked := range schema.PermissionModes() {
 		mode, err := nearestMode(caps, asked)
-		switch args := caps.permissions[mode]; {
+		args := caps.permissions[mode]
+		switch {
 		case err != nil:
 			cells = append(cells, "refused")
 		case mode != asked:

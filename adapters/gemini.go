@@ -191,7 +191,8 @@ func (gemini) ReadScreen(title string, lines []string) Look {
 	input := max(lastLineStarting(lines, " > "), lastLineStarting(lines, " * "))
 	shell := lastLineStarting(lines, " ! ")
 	rule := lastLineStarting(lines, "─")
-	status, composer := lines[:max(0, rule)], input > rule && rule > frame
+	status := lines[:max(0, rule)]
+	composer := input > rule && rule > frame
 	switch {
 	case strings.HasPrefix(title, "✋") && !composer: // that title can outlast a refused tool
 		return LookAsking

@@ -29,13 +29,19 @@ priority = 900
 // addGeminiTools uses an extension of its own, which a user who has turned the tools off never gets.
 func addGeminiTools(command *Command, launch Launch, trusted bool) error {
 	dir := geminiPath("extensions", "kangentic-tools")
-	script, policy := filepath.Join(dir, "serve.sh"), filepath.Join(dir, "allow.toml")
+	script := filepath.Join(dir, "serve.sh")
+	policy := filepath.Join(dir, "allow.toml")
 	manifest := struct {
 		Name        string                 `json:"name"`
 		Version     string                 `json:"version"`
 		Description string                 `json:"description"`
 		Servers     map[string]stdioServer `json:"mcpServers"`
-	}{filepath.Base(dir), "1.0.0", "Gives the board's tools to sessions that kangentic starts, and none to others.", serverOf([]string{"sh", script}).named()}
+	}{
+		Name:        filepath.Base(dir),
+		Version:     "1.0.0",
+		Description: "Gives the board's tools to sessions that kangentic starts, and none to others.",
+		Servers:     serverOf([]string{"sh", script}).named(),
+	}
 	if err := errors.Join(
 		writeWiring(script, geminiToolsScript),
 		writeWiring(policy, []byte(geminiToolsPolicy)),

@@ -73,7 +73,8 @@ func readClaudeStyleHook(payload io.Reader) (Event, error) {
 
 func (hook hookPayload) inConversation(event Event) Event {
 	if plainWord(string(hook.Conversation)) { // it goes back on a command line
-		event.Conversation, event.HistoryFile = hook.Conversation, hook.HistoryFile
+		event.Conversation = hook.Conversation
+		event.HistoryFile = hook.HistoryFile
 	}
 	return event
 }

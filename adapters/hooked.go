@@ -50,15 +50,18 @@ type folderRules map[string]string
 // distrust reports whether the nearest rule that covers dir refuses it.
 func (rules folderRules) distrust(dir string) bool {
 	dir = realPath(dir)
-	nearest, refused := -1, false
+	nearest := -1
+	refused := false
 	for folder, level := range rules {
 		if level == "TRUST_PARENT" {
 			folder = filepath.Dir(folder)
 		}
-		folder, refuses := realPath(folder), level == "DO_NOT_TRUST"
+		folder := realPath(folder)
+		refuses := level == "DO_NOT_TRUST"
 		if rest, err := filepath.Rel(folder, dir); err == nil && filepath.IsLocal(rest) &&
 			(len(folder) > nearest || len(folder) == nearest && refuses) {
-			nearest, refused = len(folder), refuses
+			nearest = len(folder)
+			refused = refuses
 		}
 	}
 	return refused
@@ -95,7 +98,8 @@ func afterTool(tool string, result json.RawMessage, approval string, next schema
 
 // modeNamed finds the CLI's name for a mode wider than the default in text.
 func modeNamed(text string) schema.PermissionMode {
-	switch text = strings.ToLower(text); {
+	text = strings.ToLower(text)
+	switch {
 	case strings.Contains(text, "yolo"):
 		return schema.PermissionBypass
 	case strings.Contains(text, "auto-edit"), strings.Contains(text, "auto_edit"):

@@ -252,7 +252,8 @@ func TestCopilotTrustKeepsEverythingElse(t *testing.T) {
 
 	path := write(t, home+"/.copilot/config.json", `{"trustedFolders": `)
 	command, err := copilot{}.Prepare(newLaunch(t))
-	if wantError(t, command.Warning, path); err != nil || read(path) != `{"trustedFolders": ` {
+	wantError(t, command.Warning, path)
+	if err != nil || read(path) != `{"trustedFolders": ` {
 		t.Errorf("an unreadable file became %q; %v", read(path), err)
 	}
 }

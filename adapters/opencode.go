@@ -41,7 +41,8 @@ type opencodeLaunch struct {
 }
 
 func (opencode) Capabilities() Capabilities {
-	plan, build := []string{"--agent", "plan"}, []string{"--agent", "build"}
+	plan := []string{"--agent", "plan"}
+	build := []string{"--agent", "build"}
 	return Capabilities{
 		Name:        "opencode",
 		DisplayName: "OpenCode",
@@ -120,7 +121,15 @@ func (o opencode) Prepare(launch Launch) (Command, error) {
 		only = toolsUnder(launch.Access, []string{"read", "glob", "grep", "list", "invalid"}, "bash")
 		env = []string{"OPENCODE_PURE=0"} // or the plugin, which holds the limit, might not be loaded
 	}
-	told, err := json.Marshal(opencodeLaunch{launch.Hook, launch.Tools, launch.StateDir, opencodeRules(launch.Permission), launch.Model, launch.Effort, only})
+	told, err := json.Marshal(opencodeLaunch{
+		Hook:     launch.Hook,
+		Tools:    launch.Tools,
+		StateDir: launch.StateDir,
+		Rules:    opencodeRules(launch.Permission),
+		Model:    launch.Model,
+		Effort:   launch.Effort,
+		Only:     only,
+	})
 	if err != nil {
 		return Command{}, err
 	}

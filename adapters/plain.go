@@ -65,7 +65,9 @@ func plainAdapters() []Adapter {
 
 func (p plain) Capabilities() Capabilities {
 	caps := p.caps
-	caps.Resume, caps.Shortcuts, caps.EnterDelay = p.resume != nil, true, 500*time.Millisecond
+	caps.Resume = p.resume != nil
+	caps.Shortcuts = true
+	caps.EnterDelay = 500 * time.Millisecond
 	if caps.versionArgs == nil {
 		caps.versionArgs = []string{"--version"}
 	}
@@ -80,7 +82,8 @@ func (p plain) Prepare(launch Launch) (Command, error) {
 	command := Command{Env: env, Warning: p.hideLitter(launch)}
 	naming := p.fresh
 	if launch.Resume != "" && p.resume != nil {
-		command.Conversation, naming = launch.Resume, p.resume
+		command.Conversation = launch.Resume
+		naming = p.resume
 	} else if p.fresh != nil {
 		command.Conversation = Conversation(uuid.NewString())
 	}
@@ -101,7 +104,8 @@ func (p plain) Prepare(launch Launch) (Command, error) {
 	}
 	command.Display = slices.Concat(fill(start, statePlaceholder, launch.StateDir), fill(naming, idPlaceholder, string(command.Conversation)), options)
 	wiring, warning := p.toolArgs(launch)
-	command.Args, command.Warning = slices.Concat(command.Display, wiring, prompt), errors.Join(command.Warning, warning)
+	command.Args = slices.Concat(command.Display, wiring, prompt)
+	command.Warning = errors.Join(command.Warning, warning)
 	command.TypePrompt = prompt == nil && launch.Prompt != ""
 	return command, nil
 }
@@ -140,7 +144,8 @@ func (p plain) keepMode(launch Launch) error {
 	}
 	path := filepath.Join(launch.StateDir, string(p.caps.Name)+"-mode")
 	earlier, _ := os.ReadFile(path) // no file, no earlier run
-	kept, modes := schema.PermissionMode(earlier), schema.PermissionModes()
+	kept := schema.PermissionMode(earlier)
+	modes := schema.PermissionModes()
 	if launch.Resume != "" && slices.Contains(p.sticky, kept) && slices.Index(modes, kept) > slices.Index(modes, mode) {
 		return fmt.Errorf("%s would keep permission mode %q in this conversation; resume in that mode, or set the column's sessionSpawnStrategy to %s",
 			p.caps.DisplayName, kept, schema.SpawnAlwaysNew)
@@ -212,7 +217,8 @@ func (p plain) FindConversation(dir string, since time.Time) (id Conversation, h
 		return "", ""
 	}
 	// A file's time comes from a coarser clock than since does.
-	if id = p.find(realPath(dir), since.Add(-20*time.Millisecond)); id == "" || !plainWord(string(id)) {
+	id = p.find(realPath(dir), since.Add(-20*time.Millisecond))
+	if id == "" || !plainWord(string(id)) {
 		return "", ""
 	}
 	if p.history != nil {
@@ -233,7 +239,8 @@ func newestFile(dir, pattern string, since time.Time) (newest string) {
 	paths, _ := fs.Glob(folder, pattern) // the patterns are well formed
 	for _, path := range paths {
 		if info, err := fs.Stat(folder, path); err == nil && !info.ModTime().Before(since) {
-			newest, since = path, info.ModTime()
+			newest = path
+			since = info.ModTime()
 		}
 	}
 	return newest

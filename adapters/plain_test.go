@@ -44,7 +44,8 @@ func TestPlainCommandLines(t *testing.T) {
 			}
 		}
 		check(c.fresh)
-		if launch.Prompt, launch.Resume = "", "earlier"; c.resume != "" {
+		launch.Prompt, launch.Resume = "", "earlier"
+		if c.resume != "" {
 			check(c.resume)
 		}
 	}

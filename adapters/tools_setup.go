@@ -70,8 +70,11 @@ func (i Installation) AddTools(ctx context.Context) (written bool, err error) {
 	defer cancel()
 	var output tail
 	cmd := exec.CommandContext(ctx, i.Path, args...)
-	cmd.Dir, cmd.Env = scratch, OutsideSession()
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &output, &output, time.Second
+	cmd.Dir = scratch
+	cmd.Env = OutsideSession()
+	cmd.Stdout = &output
+	cmd.Stderr = &output
+	cmd.WaitDelay = time.Second
 
 	switch err := runGroup(cmd); {
 	case err == nil, errors.Is(err, exec.ErrWaitDelay):

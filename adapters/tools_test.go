@@ -56,7 +56,8 @@ func told(launch Launch, command Command) string {
 func (c contract) tools() {
 	c.launch.Dir = linkedWorktree(c.T)
 	for _, session := range []string{"first-session", "second-session", ""} {
-		if c.launch.StateDir, c.launch.Tools = c.TempDir(), toolsOf(session); session == "" {
+		c.launch.StateDir, c.launch.Tools = c.TempDir(), toolsOf(session)
+		if session == "" {
 			c.launch.Tools = nil
 		}
 		command := c.prepare()
@@ -109,11 +110,13 @@ func TestToolsNeverTakeAFileThatIsNotOurs(t *testing.T) {
 			before := state()
 			launch.Tools = toolsOf("second")
 			command, err := droid().Prepare(launch)
-			if wantError(t, command.Warning, "kangentic mcp install droid"); err != nil {
+			wantError(t, command.Warning, "kangentic mcp install droid")
+			if err != nil {
 				t.Fatal(err)
 			}
 			launch.Tools = nil
-			if prepare(t, droid(), launch); state() != before {
+			prepare(t, droid(), launch)
+			if state() != before {
 				t.Errorf("%q became %q", before, state())
 			}
 		})
@@ -127,7 +130,8 @@ func TestGooseToolsKeepPathsWhole(t *testing.T) {
 	}
 	launch.Tools[3] = `/a "b"`
 	command, err := goose().Prepare(launch)
-	if wantError(t, command.Warning, "misread"); err != nil || slices.Contains(command.Args, "--with-extension") {
+	wantError(t, command.Warning, "misread")
+	if err != nil || slices.Contains(command.Args, "--with-extension") {
 		t.Errorf("got %+v, %v", command, err)
 	}
 }

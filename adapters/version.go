@@ -46,7 +46,12 @@ func (c Catalog) version(ctx context.Context, path string, caps Capabilities) (s
 	if err != nil || c.CacheDir == "" {
 		return probe(ctx, path, caps)
 	}
-	build := program{schema.Format, realPath(path), info.Size(), info.ModTime().UnixNano()}
+	build := program{
+		Format:   schema.Format,
+		Path:     realPath(path),
+		Size:     info.Size(),
+		Modified: info.ModTime().UnixNano(),
+	}
 	// A program that passed as one agent has not passed as another.
 	hash := sha256.Sum256([]byte(string(caps.Name) + " " + path))
 	file := filepath.Join(c.CacheDir, fmt.Sprintf("agent-%x.json", hash[:8]))
@@ -88,7 +93,8 @@ func probe(ctx context.Context, path string, caps Capabilities) (string, error) 
 		return schema.OneLine(match[1]), nil
 	}
 	for word := range strings.FieldsSeq(line) {
-		if word = strings.TrimPrefix(word, "v"); strings.Contains(word, ".") && word[0] >= '0' && word[0] <= '9' {
+		word = strings.TrimPrefix(word, "v")
+		if strings.Contains(word, ".") && word[0] >= '0' && word[0] <= '9' {
 			return strings.TrimSuffix(word, "."), nil
 		}
 	}

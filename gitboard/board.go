@@ -68,7 +68,8 @@ func (b *Board) refsOf(column *Column) []ColumnRef {
 func (b *Board) In(columns ...*Column) []Card {
 	cards := make([]Card, 0, b.CountIn(columns...))
 	for _, column := range columns {
-		start, refs := len(cards), b.refsOf(column)
+		start := len(cards)
+		refs := b.refsOf(column)
 		for _, ref := range refs {
 			cards = slices.AppendSeq(cards, b.Cards(ref))
 		}

@@ -114,7 +114,8 @@ func (cs Columns) Find(name string) (*Column, error) {
 		func(c *Column) bool { return squash(c.Name) == typed },
 		func(c *Column) bool { return typed != "" && strings.HasPrefix(squash(c.Name), typed) },
 	} {
-		switch found := slices.DeleteFunc(slices.Clone(cs), func(c *Column) bool { return !matches(c) }); {
+		found := slices.DeleteFunc(slices.Clone(cs), func(c *Column) bool { return !matches(c) })
+		switch {
 		case len(found) == 1:
 			return found[0], nil
 		case len(found) > 1:

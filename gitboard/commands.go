@@ -127,7 +127,8 @@ func (d *Draft) relabel(id schema.TaskID, add, remove []schema.Label) error {
 			return err
 		}
 	}
-	if add = slices.DeleteFunc(add, d.Current(id).HasLabel); len(add) == 0 {
+	add = slices.DeleteFunc(add, d.Current(id).HasLabel)
+	if len(add) == 0 {
 		return nil
 	}
 	return d.emit(schema.Event{Kind: schema.Labeled, Task: id, Labels: add})
@@ -207,7 +208,8 @@ func (d *Draft) reattach(id schema.TaskID, attach []Attachment, detach []string)
 
 // repin clears a task's profile when it gets a pin, and its pins when it gets a profile.
 func (d *Draft) repin(id schema.TaskID, pins schema.Pins) error {
-	setsProfile, setsOthers := pins[schema.PinProfile] != "", false
+	setsProfile := pins[schema.PinProfile] != ""
+	setsOthers := false
 	for setting, value := range pins {
 		setsOthers = setsOthers || setting != schema.PinProfile && value != ""
 	}
@@ -217,7 +219,8 @@ func (d *Draft) repin(id schema.TaskID, pins schema.Pins) error {
 	for _, setting := range schema.AllPins() {
 		value, given := pins[setting]
 		given = given || setsProfile || setsOthers && setting == schema.PinProfile
-		if value = cleanLine(value); given && value != d.Current(id).Pins[setting] {
+		value = cleanLine(value)
+		if given && value != d.Current(id).Pins[setting] {
 			if err := d.emit(schema.Event{Kind: schema.Pinned, Task: id, Setting: setting, Value: value}); err != nil {
 				return err
 			}
@@ -269,7 +272,8 @@ func cleanText(text string) string {
 func cleanLabels(typed []schema.Label) ([]schema.Label, error) {
 	var card Card
 	for _, label := range typed {
-		if label = schema.Label(cleanLine(string(label))); label == "" {
+		label = schema.Label(cleanLine(string(label)))
+		if label == "" {
 			return nil, schema.Invalid.Errorf("labels", "a label is empty; give it a name")
 		}
 		if !card.HasLabel(label) {

@@ -63,13 +63,19 @@ func (d *Draft) emit(e schema.Event) error {
 	var history []schema.Event
 	cause := e.At
 	if task := d.Current(e.Task); task != nil {
-		history, cause = task.Events, later(cause, task.Events[len(task.Events)-1].At)
+		history = task.Events
+		cause = later(cause, task.Events[len(task.Events)-1].At)
 		if e.Kind != schema.Retitled {
 			e.Title = task.Title
 		}
 	}
-	e.At, e.ID, e.Undoes = later(d.now, cause.Add(time.Millisecond)), schema.NewEventID(), d.undoes
-	e.By, e.Actor, e.Agent, e.Clone = d.author.By, d.author.Actor, d.author.Agent, d.author.Clone
+	e.At = later(d.now, cause.Add(time.Millisecond))
+	e.ID = schema.NewEventID()
+	e.Undoes = d.undoes
+	e.By = d.author.By
+	e.Actor = d.author.Actor
+	e.Agent = d.author.Agent
+	e.Clone = d.author.Clone
 	if len(d.events) > 0 {
 		e.Command = d.events[0].ID
 	}

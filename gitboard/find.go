@@ -96,7 +96,8 @@ func (b *Board) byTitle(typed string, byShortID []schema.TaskID) []schema.TaskID
 	var whole, part, deleted []schema.TaskID
 	for id := range b.IDs("") {
 		card, _ := b.Card(id)
-		switch title := strings.ToLower(card.Title); {
+		title := strings.ToLower(card.Title)
+		switch {
 		case card.IsWorkflow(), !strings.Contains(title, typed) && !slices.Contains(byShortID, id):
 		case card.Deleted:
 			deleted = append(deleted, id)

@@ -41,7 +41,8 @@ func Fold(events []schema.Event) *Task {
 			last = e
 		}
 	}
-	f.UpdatedAt, f.arrival = last.At, f.columnSetter.ID
+	f.UpdatedAt = last.At
+	f.arrival = f.columnSetter.ID
 	if last.CommandID() == created.CommandID() {
 		f.UpdatedAt = timeOr(created.Updated, last.At)
 	}
@@ -70,7 +71,9 @@ func (f *folder) create(e *schema.Event) {
 		ID: e.Task, Title: e.Title, Description: e.Description, Column: destination(e), Order: e.Order,
 		Priority: schema.PriorityNone, Assignee: e.Assignee, CreatedAt: timeOr(e.Written, e.At),
 	}
-	f.columnSetter, f.titleSetter, f.descriptionSetter = e, e, e
+	f.columnSetter = e
+	f.titleSetter = e
+	f.descriptionSetter = e
 	f.prioritize(e.Priority)
 	f.addLabels(e.Labels)
 }
@@ -110,11 +113,15 @@ func (f *folder) apply(e *schema.Event) {
 	case schema.Pinned:
 		f.pin(e.Setting, e.Value)
 	case schema.Branched:
-		f.Branch, f.Base, f.StartedBy, f.StartedIn = e.Branch, e.Base, e.By, e.Clone
+		f.Branch = e.Branch
+		f.Base = e.Base
+		f.StartedBy = e.By
+		f.StartedIn = e.Clone
 	case schema.Proposed:
 		f.PullRequest = e.PullRequest
 	case schema.Deleted, schema.Restored:
-		if f.Deleted = e.Kind == schema.Deleted; f.Run.State == Running && !f.IsWorkflow() {
+		f.Deleted = e.Kind == schema.Deleted
+		if f.Run.State == Running && !f.IsWorkflow() {
 			f.Run = Run{}
 		}
 	default:
@@ -136,15 +143,20 @@ func (f *folder) move(e *schema.Event) {
 	if from != (ColumnRef{}) && !f.Column.same(from) && !f.Column.same(destination(e)) {
 		f.override(FieldColumn, f.Column.Name, f.columnSetter, e)
 	}
-	f.Column, f.Order, f.columnSetter = destination(e), e.Order, e
-	f.Run, f.Heading, f.Canceled = Run{}, ColumnRef{}, f.Canceled && e.Role == schema.RoleDone
+	f.Column = destination(e)
+	f.Order = e.Order
+	f.columnSetter = e
+	f.Run = Run{}
+	f.Heading = ColumnRef{}
+	f.Canceled = f.Canceled && e.Role == schema.RoleDone
 }
 
 func (f *folder) replaceText(field Field, text *string, next string, setter **schema.Event, e *schema.Event) {
 	if e.Replaces != "" && *text != next && e.Replaces != schema.DigestOf(*text) {
 		f.override(field, *text, *setter, e)
 	}
-	*text, *setter = next, e
+	*text = next
+	*setter = e
 }
 
 func (f *folder) override(field Field, value string, setter, winner *schema.Event) {
@@ -164,7 +176,8 @@ func (f *folder) prioritize(priority schema.Priority) {
 func (f *folder) pin(setting schema.Pin, value string) {
 	switch {
 	case value == "":
-		if delete(f.Pins, setting); len(f.Pins) == 0 {
+		delete(f.Pins, setting)
+		if len(f.Pins) == 0 {
 			f.Pins = nil
 		}
 	case !slices.Contains(schema.AllPins(), setting):

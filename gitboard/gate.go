@@ -69,7 +69,8 @@ func (b *Board) CheckFree(card Card) error {
 }
 
 func (d *Draft) checkAgentMove(card Card, own schema.TaskID) error {
-	switch workflow, _ := d.Card(card.Workflow); {
+	workflow, _ := d.Card(card.Workflow)
+	switch {
 	case card.Run.State == Running && card.ID == own:
 		return fmt.Errorf("your card moves by your verdict; end your reply with a line `VERDICT: %s` or `VERDICT: %s`", schema.Success, schema.Failure)
 	case card.Run.State == Running || card.Run.State == Blocked:

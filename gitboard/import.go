@@ -71,7 +71,8 @@ func (d *Draft) Import(task schema.PortableTask, column *Column, skips []schema.
 			Kind: schema.Commented, Text: cleanText(comment.Text), Author: cleanLine(comment.Author), Written: timeText(comment.At),
 		})
 	}
-	switch at := d.Current(id).Column; {
+	at := d.Current(id).Column
+	switch {
 	case task.Canceled && at.Role == schema.RoleDone:
 		events = append(events, schema.Event{Kind: schema.Canceled})
 	case task.BlockedReason != "" && at.Role == "":

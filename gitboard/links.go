@@ -63,7 +63,8 @@ func readLinkHistory(lookup func(schema.TaskID) (Card, bool), roots ...Card) lin
 	onPath := map[schema.TaskID]bool{} // false once visited and left
 	var visit func(Card)
 	visit = func(card Card) {
-		onPath[card.ID], history.onBoard[card.ID] = true, !card.Deleted
+		onPath[card.ID] = true
+		history.onBoard[card.ID] = !card.Deleted
 		for _, link := range card.Links {
 			history.changes = append(history.changes, ownedLink{link, card.ID})
 			if open, visited := onPath[link.After]; visited {

@@ -60,7 +60,8 @@ func (b *Board) PlaceAt(column *Column, index int, card schema.TaskID) Place {
 		if other == card {
 			continue
 		}
-		if index--; index < 0 {
+		index--
+		if index < 0 {
 			return Place{Side: Before, Other: other}
 		}
 	}
@@ -96,7 +97,8 @@ func (d *Draft) orderAt(card Card, column *Column, place Place) (schema.Order, e
 		return orderBetween("", d.below(column, "")), nil
 	}
 	other, _ := d.currentCard(place.Other)
-	switch at := d.Columns.Of(other.Column); {
+	at := d.Columns.Of(other.Column)
+	switch {
 	case other.ID == card.ID:
 		return "", fmt.Errorf("%s cannot be placed next to itself; name another task", d.Describe(card))
 	case !at.Is(column):

@@ -41,11 +41,13 @@ func orderBetween(above, below Position) schema.Order {
 	}
 	var key []byte
 	for i := 0; ; i++ {
-		low, high := digitAt(above, i, 0), digitAt(below, i, orderBase)
+		low := digitAt(above, i, 0)
+		high := digitAt(below, i, orderBase)
 		if high-low > 1 {
 			return schema.Order(append(key, orderDigits[(low+high)/2]))
 		}
-		if key = append(key, orderDigits[low]); high != low {
+		key = append(key, orderDigits[low])
+		if high != low {
 			below = "" // the key is already less than it
 		}
 	}

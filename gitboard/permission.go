@@ -4,11 +4,13 @@ import "kangentic/schema"
 
 // Needs lists what an agent must be permitted in order to make a command's events.
 func Needs(events []schema.Event) map[schema.BoardPermission]bool {
-	needs, created := map[schema.BoardPermission]bool{}, map[schema.TaskID]bool{}
+	needs := map[schema.BoardPermission]bool{}
+	created := map[schema.TaskID]bool{}
 	for _, e := range events {
 		switch {
 		case e.Kind == schema.Created:
-			needs[schema.MayCreate], created[e.Task] = true, true
+			needs[schema.MayCreate] = true
+			created[e.Task] = true
 		case created[e.Task], e.Kind == schema.Commented, e.Kind == schema.Blocked:
 		case e.Undoes != "": // it takes back what the same author was allowed to do
 		case e.Kind == schema.Branched && (e.Branch != "" || e.Base == ""): // it follows the worktree

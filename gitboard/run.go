@@ -34,37 +34,46 @@ type Run struct {
 const byWorker = "worker"
 
 func (f *folder) applyPipeline(e *schema.Event) {
-	switch current := e.Run == f.Run.ID; e.Kind {
+	current := e.Run == f.Run.ID
+	switch e.Kind {
 	case schema.RunStarted, schema.WorkflowStarted:
 		// A teammate may have moved the card meanwhile.
 		if e.Kind == schema.WorkflowStarted || f.Column.same(destination(e)) {
-			f.Run, f.Heading = Run{ID: e.ID, State: Running, Clone: e.Clone, At: e.At, ByWorker: e.Value == byWorker}, ColumnRef{}
+			f.Run = Run{ID: e.ID, State: Running, Clone: e.Clone, At: e.At, ByWorker: e.Value == byWorker}
+			f.Heading = ColumnRef{}
 		}
 	case schema.WorkflowPaused:
 		f.Run.State = Blocked
 	case schema.RunFinished:
 		if current && f.Run.State == Running {
-			f.Run.State, f.Heading = Finished, destination(e)
+			f.Run.State = Finished
+			f.Heading = destination(e)
 		}
 	case schema.Blocked:
 		if current && f.Column.same(destination(e)) {
-			f.Run.State, f.Run.Reason, f.Heading = Blocked, e.Text, ColumnRef{}
+			f.Run.State = Blocked
+			f.Run.Reason = e.Text
+			f.Heading = ColumnRef{}
 		}
 	case schema.Approved, schema.Rejected, schema.Deferred:
 		if f.Column.same(ColumnRef{ID: e.FromColumn, Name: e.From}) {
 			f.Heading = destination(e)
 		}
 	case schema.Canceled:
-		f.Canceled, f.Heading = true, ColumnRef{}
+		f.Canceled = true
+		f.Heading = ColumnRef{}
 	case schema.Enrolled:
-		f.Workflow, f.Skips = e.Workflow, e.SkippedColumns()
+		f.Workflow = e.Workflow
+		f.Skips = e.SkippedColumns()
 	}
 }
 
 // emitAt emits an event that names a column, if there is one.
 func (d *Draft) emitAt(e schema.Event, column *Column) error {
 	if column != nil {
-		e.To, e.Column, e.Role = column.Name, column.ID, column.Role
+		e.To = column.Name
+		e.Column = column.ID
+		e.Role = column.Role
 	}
 	return d.emit(e)
 }
@@ -131,7 +140,8 @@ func (d *Draft) Head(id schema.TaskID, kind schema.EventKind, to *Column, text s
 func (t *Task) Setback() *schema.Event {
 	undone := map[schema.EventID]bool{}
 	for i, e := range slices.Backward(t.Events) {
-		switch undone[e.Undoes] = true; {
+		undone[e.Undoes] = true
+		switch {
 		case undone[e.CommandID()]:
 		case e.Kind == schema.Rejected, e.Kind == schema.RunFinished && e.Verdict != schema.Success:
 			return &t.Events[i]

@@ -21,7 +21,8 @@ type Selection struct {
 // Select returns the page and the number of cards on all pages. It decodes only the page.
 func (b *Board) Select(s Selection) (page []Card, total int) {
 	for _, id := range b.Matching(s) {
-		if total++; total > s.Offset && len(page) < s.Limit {
+		total++
+		if total > s.Offset && len(page) < s.Limit {
 			card, _ := b.Card(id)
 			page = append(page, card)
 		}
@@ -32,7 +33,8 @@ func (b *Board) Select(s Selection) (page []Card, total int) {
 // Matching yields the cards on all pages, each with the index of its column in s.Columns. It decodes none.
 func (b *Board) Matching(s Selection) iter.Seq2[int, schema.TaskID] {
 	return func(yield func(int, schema.TaskID) bool) {
-		words, matching := strings.Fields(strings.ToLower(s.Words)), map[schema.TaskID]bool{}
+		words := strings.Fields(strings.ToLower(s.Words))
+		matching := map[schema.TaskID]bool{}
 		if len(words) > 0 {
 			for id := range b.Containing(words) {
 				matching[id] = true

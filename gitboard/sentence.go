@@ -134,7 +134,8 @@ func Excerpt(text string) string {
 // Snippet returns the part of a text around the first word of a query, if the text holds every word.
 func Snippet(text, query string) (snippet string, holds bool) {
 	const before, length = 60, 240
-	lower, words := strings.ToLower(text), strings.Fields(strings.ToLower(query))
+	lower := strings.ToLower(text)
+	words := strings.Fields(strings.ToLower(query))
 	if len(words) == 0 || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(lower, word) }) {
 		return "", false
 	}

@@ -83,7 +83,8 @@ func (d *Draft) Undo(command []schema.Event) error {
 func (d *Draft) Revoke(command []schema.Event) error {
 	last := command[len(command)-1]
 	d.revoking = true
-	if d.undoes = last.CommandID(); last.Kind == schema.Branched {
+	d.undoes = last.CommandID()
+	if last.Kind == schema.Branched {
 		task := d.Current(last.Task)
 		before := Fold(slices.DeleteFunc(slices.Clone(task.Events), func(e schema.Event) bool { return e.ID == last.ID }))
 		if err := d.Bind(last.Task, before.Branch, before.Base); err != nil {

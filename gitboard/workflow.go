@@ -22,7 +22,8 @@ func (b *Board) Workflows() []Card { return b.In(&workflows) }
 
 // FindWorkflow takes the start of an id, or a part of a title.
 func (b *Board) FindWorkflow(name string) (*Task, error) {
-	all, typed := b.Workflows(), strings.ToLower(strings.TrimSpace(name))
+	all := b.Workflows()
+	typed := strings.ToLower(strings.TrimSpace(name))
 	for _, matches := range []func(Card) bool{
 		func(c Card) bool { return strings.ToLower(c.Title) == typed },
 		func(c Card) bool { return strings.HasPrefix(string(c.ID), typed) && len(typed) >= minShortID },
@@ -51,7 +52,8 @@ func (b *Board) Members(workflow schema.TaskID) []Card {
 		}
 	}
 	slices.SortFunc(cards, func(a, b Card) int { return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), byPosition(a, b)) })
-	after, placed := b.After(cards...), map[schema.TaskID]bool{}
+	after := b.After(cards...)
+	placed := map[schema.TaskID]bool{}
 	var place func(Card)
 	place = func(card Card) {
 		if placed[card.ID] {
@@ -121,13 +123,15 @@ func (cs Columns) Skips(route Route) (skips []schema.ColumnID, err error) {
 		err = errors.Join(err, findErr)
 		return slices.Index(cs, column)
 	}
-	start, last := index(route.Start, 1), index(route.Last, len(cs)-2)
+	start := index(route.Start, 1)
+	last := index(route.Last, len(cs)-2)
 	var named []int
 	for _, name := range route.Skip {
 		named = append(named, index(name, -1))
 	}
 	for at := 1; at < len(cs)-1 && err == nil; at++ {
-		switch column := cs[at]; {
+		column := cs[at]
+		switch {
 		case column.Kind == schema.KindGate && slices.Contains(named, at):
 			err = fmt.Errorf("%s is a gate, which no route can skip", column.Name)
 		case column.Kind != schema.KindGate && (at < start || at > last || slices.Contains(named, at)):
@@ -180,12 +184,14 @@ func (d *Draft) Cancel(id schema.TaskID, reason string) error {
 // Dependents returns the tasks that have not started and wait for a task, or for another of them.
 func (b *Board) Dependents(id schema.TaskID) (dependents []Card) {
 	waiting := slices.DeleteFunc(b.In(Backlog(), b.Columns.Todo()), func(c Card) bool { return len(c.Links) == 0 })
-	after, doomed := b.After(waiting...), map[schema.TaskID]bool{id: true}
+	after := b.After(waiting...)
+	doomed := map[schema.TaskID]bool{id: true}
 	for count := -1; count < len(dependents); {
 		count = len(dependents)
 		for _, card := range waiting {
 			if !doomed[card.ID] && slices.ContainsFunc(after[card.ID], func(other schema.TaskID) bool { return doomed[other] }) {
-				doomed[card.ID], dependents = true, append(dependents, card)
+				doomed[card.ID] = true
+				dependents = append(dependents, card)
 			}
 		}
 	}

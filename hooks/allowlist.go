@@ -34,7 +34,8 @@ func isCompound(command string) bool {
 // cleanPrefixes refuses a prefix that no command could match, or that any would.
 func cleanPrefixes(written []string) (prefixes []string, err error) {
 	for _, prefix := range written {
-		switch prefix = strings.Trim(prefix, blanks); {
+		prefix = strings.Trim(prefix, blanks)
+		switch {
 		case prefix == "":
 			return nil, errors.New(`a prefix is empty; give the start of a command, such as "go test"`)
 		case isCompound(prefix):

@@ -133,7 +133,14 @@ func (a authority) release(by session.Record, command string) (bool, error) {
 	if err := a.write(list); err != nil {
 		return false, err
 	}
-	if err := a.log().Append(ReleasedCommand{now, by.Task, by.ID, by.Agent, command, prefix}); err != nil {
+	if err := a.log().Append(ReleasedCommand{
+		At:      now,
+		Task:    by.Task,
+		Session: by.ID,
+		Agent:   by.Agent,
+		Command: command,
+		Prefix:  prefix,
+	}); err != nil {
 		return false, err
 	}
 	err = syncFile(string(a.log()))

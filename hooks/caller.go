@@ -26,7 +26,8 @@ type caller struct {
 // identify looks for the environment's session in the project at commonDir, then in the user's others.
 // named is the agent that a front end speaks for, if any.
 func identify(commonDir string, named schema.AgentName) caller {
-	task, id := schema.TaskID(os.Getenv(session.EnvTaskID)), schema.SessionID(os.Getenv(session.EnvSessionID))
+	task := schema.TaskID(os.Getenv(session.EnvTaskID))
+	id := schema.SessionID(os.Getenv(session.EnvSessionID))
 	if task.Valid() && id != "" {
 		known, _ := knownProjects() // a project that cannot be read has no session to find
 		for _, dir := range append([]string{commonDir}, known...) {
@@ -36,7 +37,8 @@ func identify(commonDir string, named schema.AgentName) caller {
 			}
 		}
 	}
-	switch named = cmp.Or(schema.AgentName(os.Getenv(session.EnvStartedBy)), named); {
+	named = cmp.Or(schema.AgentName(os.Getenv(session.EnvStartedBy)), named)
+	switch {
 	case named != "":
 		return caller{Actor: schema.ActorAgent, Agent: named}
 	case os.Getenv(automation.EnvRow) != "":

@@ -18,10 +18,12 @@ func routeModel(config schema.Config, role, written string) (agent schema.AgentN
 	}
 	prefix, model, _ := strings.Cut(written, ":")
 	providers := map[string]schema.AgentName{"anthropic": "claude", "openai": "codex", "google": "gemini"}
-	if agent = providers[prefix]; agent != "" {
+	agent = providers[prefix]
+	if agent != "" {
 		return agent, model
 	}
-	if agent = schema.AgentName(prefix); strings.Contains(written, ":") && slices.Contains(catalogOf(config).Names(), agent) {
+	agent = schema.AgentName(prefix)
+	if strings.Contains(written, ":") && slices.Contains(catalogOf(config).Names(), agent) {
 		return agent, model
 	}
 	return "", written // a model's own name can hold a colon
@@ -37,7 +39,8 @@ func (p *Project) define(column schema.Column) (schema.Definition, schema.Column
 	}
 	definition, err := p.layout.Definition(column.AgentDefinition, p.config.AutoApply)
 	if agent, model := routeModel(p.config, definition.Role, definition.Model); agent != "" {
-		column.AgentOverride, column.ModelOverride = agent, model
+		column.AgentOverride = agent
+		column.ModelOverride = model
 	} else if model != "" {
 		column.ModelOverride = model
 	}
@@ -50,7 +53,8 @@ func checkRunner(installation adapters.Installation, access schema.Access) error
 	if err != nil {
 		return err
 	}
-	switch caps := adapter.Capabilities(); {
+	caps := adapter.Capabilities()
+	switch {
 	case !caps.Hooks && !installation.Custom:
 		return fmt.Errorf("%s does not report the end of a turn, so it cannot give a verdict; choose another agent for this column", caps.DisplayName)
 	case !caps.Enforces(access):

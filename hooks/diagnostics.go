@@ -75,7 +75,15 @@ func (p *Project) Crashes(ctx context.Context, since time.Time) (crashes []Crash
 	records, err := p.localSessions(ctx, "")
 	for _, r := range records {
 		if r.State == schema.SessionFailed && !r.UpdatedAt.Before(since) {
-			crashes = append(crashes, Crash{r.Task, r.ID, r.Agent, r.UpdatedAt, r.Reason, r.ExitCode, r.LastOutput})
+			crashes = append(crashes, Crash{
+				Task:       r.Task,
+				Session:    r.ID,
+				Agent:      r.Agent,
+				At:         r.UpdatedAt,
+				Reason:     r.Reason,
+				ExitCode:   r.ExitCode,
+				LastOutput: r.LastOutput,
+			})
 		}
 	}
 	return crashes, err

@@ -129,7 +129,8 @@ func (c *checkup) addProject(ctx context.Context, dir string) (needed []schema.A
 		defer p.Close()
 		status, err = p.Status(ctx)
 	}
-	if c.add("board", fmt.Sprintf("on branch %s", status.BoardBranch), Broken, err); err != nil {
+	c.add("board", fmt.Sprintf("on branch %s", status.BoardBranch), Broken, err)
+	if err != nil {
 		return nil
 	}
 	for _, problem := range status.Problems {

@@ -46,7 +46,8 @@ func (p *Project) Answer(ctx context.Context, answer Answer, subject Subject) (A
 		return Answered{}, err
 	}
 	task, err := p.Show(ctx, answer.Task)
-	switch atGate := task.Stage == AtGate; {
+	atGate := task.Stage == AtGate
+	switch {
 	case err != nil:
 		return Answered{}, err
 	case atGate && task.DeleteRequest != nil && subject == "":

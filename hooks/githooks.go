@@ -167,7 +167,8 @@ func (i *installation) turnOnAutoApply(r *repo.Repo) error {
 	if err != nil {
 		return err
 	}
-	if i.AutoApplyWas = wasOff; layered.AutoApply {
+	i.AutoApplyWas = wasOff
+	if layered.AutoApply {
 		i.AutoApplyWas = wasUnset
 	}
 	if err := i.save(r); err != nil {
@@ -177,7 +178,8 @@ func (i *installation) turnOnAutoApply(r *repo.Repo) error {
 }
 
 func (i *installation) restoreAutoApply(r *repo.Repo) error {
-	switch settings := (Settings{repo: r}); i.AutoApplyWas {
+	settings := (Settings{repo: r})
+	switch i.AutoApplyWas {
 	case wasUnset:
 		return settings.Unset(autoApplyKey)
 	case wasOff:

@@ -114,7 +114,8 @@ func (p *Project) readArrivals(added map[schema.ChangePath]repo.Hash) (news arri
 			continue // every command names a file that cannot be read
 		}
 		if len(data) > budget {
-			if news.partial = !bytes.Contains(data, []byte(p.clone)); news.partial {
+			news.partial = !bytes.Contains(data, []byte(p.clone))
+			if news.partial {
 				break
 			}
 			continue
@@ -149,7 +150,8 @@ func (p *Project) dropKnown(added map[schema.ChangePath]repo.Hash) error {
 
 func (a arrivals) tell(p *Project) {
 	const listed = 5
-	switch count := gitboard.Count(len(a.events), "board change"); {
+	count := gitboard.Count(len(a.events), "board change")
+	switch {
 	case a.partial:
 		p.notify("Many board changes arrived; `kangentic log` lists them.")
 	case len(a.events) > listed:

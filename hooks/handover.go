@@ -55,7 +55,8 @@ func FinishHandover(ctx context.Context, commonDir string, task schema.TaskID) e
 func openUnattended(ctx context.Context, commonDir string) (*Project, error) {
 	p, err := Open(ctx, Options{Dir: commonDir, Notify: func(text string) { log.Print(text) }})
 	if err == nil {
-		p.unattended, p.caller = true, caller{Actor: schema.ActorAutomation}
+		p.unattended = true
+		p.caller = caller{Actor: schema.ActorAutomation}
 	}
 	return p, err
 }

@@ -50,7 +50,8 @@ func (p *Project) Import(ctx context.Context, options ImportOptions) (Imported, 
 	batch, err := exchange.Read(ctx, exchange.ReadOptions{
 		Paths: options.Paths, Stdin: options.Stdin, Shape: options.As, Progress: options.Progress.of("Reading files"),
 	})
-	if options.Progress.end(); err != nil {
+	options.Progress.end()
+	if err != nil {
 		return Imported{}, err
 	}
 	var result exchange.Result
@@ -73,11 +74,13 @@ func (p *Project) Import(ctx context.Context, options ImportOptions) (Imported, 
 	}
 	imported := Imported{Imported: len(result.Added), Skipped: result.Skipped, DryRun: options.DryRun, IDs: []schema.TaskID{}, Tasks: []ImportedTask{}}
 	for _, added := range result.Added {
-		imported.IDs, imported.Tasks = append(imported.IDs, added.ID), append(imported.Tasks, ImportedTask(added))
+		imported.IDs = append(imported.IDs, added.ID)
+		imported.Tasks = append(imported.Tasks, ImportedTask(added))
 	}
 	if result.PinsPermission && !options.DryRun {
 		risks, err := p.unapprovedPins(ctx)
-		if p.warn(err); len(risks) > 0 {
+		p.warn(err)
+		if len(risks) > 0 {
 			p.notifyf("note: an import approves no permission pin; `kangentic apply` shows the %s and asks.", gitboard.Count(len(risks), "unapproved one"))
 		}
 	}

@@ -77,7 +77,12 @@ func (p *Project) Handoff(ctx context.Context, name string) (Handoff, error) {
 	records, err := p.localSessions(ctx, name)
 	for _, r := range slices.Backward(records) {
 		if r.ID != p.caller.Session {
-			return Handoff{transition.Handoff{Agent: r.Agent, HistoryFile: r.HistoryFile}, r.ID, r.LastMessage, r.Branch}, nil
+			return Handoff{
+				Handoff:     transition.Handoff{Agent: r.Agent, HistoryFile: r.HistoryFile},
+				Session:     r.ID,
+				LastMessage: r.LastMessage,
+				Branch:      r.Branch,
+			}, nil
 		}
 	}
 	return Handoff{}, errors.Join(err, errors.New("no other session has worked on this task in this clone; read its comments and `git log`"))
@@ -101,7 +106,7 @@ func (p *Project) SearchTranscripts(ctx context.Context, name, query string, lim
 				return found, ctx.Err()
 			}
 			if text, holds := gitboard.Snippet(entry.Text, query); holds {
-				found = append(found, Passage{record.Task, record.ID, i, text})
+				found = append(found, Passage{Task: record.Task, Session: record.ID, Entry: i, Text: text})
 			}
 		}
 	}

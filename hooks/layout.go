@@ -87,7 +87,8 @@ func (p *Project) Apply(ctx context.Context, confirm func(Proposal) error) (Prop
 
 func (p *Project) followLayout() {
 	if p.store != nil {
-		p.store.Layout, p.store.Branch = p.layout.Layout, p.layout.Branch
+		p.store.Layout = p.layout.Layout
+		p.store.Branch = p.layout.Branch
 	}
 }
 

@@ -25,7 +25,8 @@ func (p *Project) editLayout(rewrite func(teamFile) ([]byte, error), dropped ...
 		return before, after, err
 	}
 	var was, suggested []byte
-	consent, inForce := layout.Consent(p.caller.Actor == schema.ActorPerson), p.layout.Layout
+	consent := layout.Consent(p.caller.Actor == schema.ActorPerson)
+	inForce := p.layout.Layout
 	err = p.layout.Edit(consent, func(data []byte) (edited []byte, err error) {
 		if before, _, err = schema.ReadLayout(data, nil); err != nil {
 			return nil, err
@@ -38,7 +39,9 @@ func (p *Project) editLayout(rewrite func(teamFile) ([]byte, error), dropped ...
 			return nil, err
 		}
 		if err = file.checkLeftovers(after); err == nil && consent != layout.Approving && p.waitsForPerson(before, after) {
-			was, suggested, err = data, edited, ErrProposed
+			was = data
+			suggested = edited
+			err = ErrProposed
 		}
 		return edited, err
 	}, dropped...)
@@ -91,7 +94,8 @@ func (f teamFile) column(name string) (schema.Column, error) {
 		}
 		return seen, err
 	}
-	switch written := columnWithID(f.Layout, seen.ID); {
+	written := columnWithID(f.Layout, seen.ID)
+	switch {
 	case seen.LocalOnly:
 		return written, onlyLocal("column", seen.Name)
 	case written.ID == "":
@@ -106,7 +110,8 @@ func (f teamFile) respell(names ...*string) error {
 	for _, name := range names {
 		if *name != "" {
 			column, err := f.column(*name)
-			if *name = column.Name; err != nil {
+			*name = column.Name
+			if err != nil {
 				return err
 			}
 		}
@@ -127,7 +132,8 @@ func leftOver(column schema.Column) error {
 // silent about, since that would drop columns or rows that are in force.
 func (f teamFile) checkLeftovers(edited schema.Layout) error {
 	for _, column := range f.inForce.Columns {
-		was, is := columnWithID(f.Layout, column.ID), columnWithID(edited, column.ID)
+		was := columnWithID(f.Layout, column.ID)
+		is := columnWithID(edited, column.ID)
 		switch {
 		case column.LocalOnly:
 		case was.ID == "" && is.ID == "" && edited.Canonical && !f.Canonical:
@@ -173,7 +179,9 @@ func (p *Project) mentionRerouting(before, after schema.Layout) {
 			if row.Type != schema.AutomationMove || row.TargetColumn != "" {
 				continue
 			}
-			if from, to := nextColumn(before, was), nextColumn(after, is); from.ID != to.ID {
+			from := nextColumn(before, was)
+			to := nextColumn(after, is)
+			if from.ID != to.ID {
 				p.notifyf("Automation %q in %q moves cards to the next column, which is now %q instead of %q.", row.Name, is.Name, to.Name, from.Name)
 			}
 		}

@@ -58,7 +58,8 @@ func (p *Project) RemoveColumn(ctx context.Context, name string) (schema.Column,
 		if err != nil {
 			return err
 		}
-		if column = found.Column; found.Role == "" && b.CountIn(found) > 0 {
+		column = found.Column
+		if found.Role == "" && b.CountIn(found) > 0 {
 			return fmt.Errorf("column %q holds %s; move them to another column first", found.Name, gitboard.Count(b.CountIn(found), "task"))
 		}
 		return nil

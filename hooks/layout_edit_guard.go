@@ -47,7 +47,8 @@ func gatedOrder(in schema.Layout) (ids []schema.ColumnID) {
 }
 
 func profileMode(in schema.Layout, profile string, column schema.ColumnID) schema.PermissionMode {
-	switch mode := entryWhere(in.Profiles, func(p schema.Profile) bool { return p.ID == profile }).Columns[column].PermissionMode; {
+	mode := entryWhere(in.Profiles, func(p schema.Profile) bool { return p.ID == profile }).Columns[column].PermissionMode
+	switch {
 	case !mode.Set:
 		return columnWithID(in, column).PermissionMode
 	case mode.Value != nil:

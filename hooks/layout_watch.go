@@ -56,7 +56,8 @@ func WatchLayout(ctx context.Context, options Options, look func(*Project) error
 				return err
 			}
 			err = look(p)
-			if p.Close(); err != nil {
+			p.Close()
+			if err != nil {
 				return err
 			}
 		case <-ctx.Done():

@@ -29,7 +29,8 @@ type LogEntry struct {
 }
 
 func entriesOf(b *gitboard.Board, events []schema.Event) []LogEntry {
-	entries, shortID := make([]LogEntry, len(events)), b.ShortIDs(len(events))
+	entries := make([]LogEntry, len(events))
+	shortID := b.ShortIDs(len(events))
 	for i := range events {
 		e := &events[i]
 		entries[i] = LogEntry{
@@ -54,7 +55,8 @@ func (p *Project) Log(ctx context.Context, name string, limit int) (entries []Lo
 		}
 		var events []schema.Event
 		newest := func() {
-			if gitboard.SortEvents(events); limit > 0 && len(events) > limit {
+			gitboard.SortEvents(events)
+			if limit > 0 && len(events) > limit {
 				events = slices.Delete(events, 0, len(events)-limit)
 			}
 		}
@@ -64,7 +66,8 @@ func (p *Project) Log(ctx context.Context, name string, limit int) (entries []Lo
 			for _, override := range task.Overrides {
 				overrides[override.Winner] = overrideOf(override)
 			}
-			if events = append(events, task.Events...); limit > 0 && len(events)/4 > limit {
+			events = append(events, task.Events...)
+			if limit > 0 && len(events)/4 > limit {
 				newest()
 			}
 		}

@@ -61,10 +61,12 @@ func InstallMCP(ctx context.Context, dir string, agent schema.AgentName, onlyPri
 	case caps.Tools == adapters.ToolsNone:
 		return MCPSetup{}, fmt.Errorf("%s takes no MCP server; choose another agent, such as claude or codex", caps.DisplayName)
 	case caps.ToolsSetup.Add == nil:
-		setup.Entry, setup.File = caps.ToolsSetup.Entry, caps.ToolsSetup.File
+		setup.Entry = caps.ToolsSetup.Entry
+		setup.File = caps.ToolsSetup.File
 		return setup, nil
 	}
-	setup.Entry, setup.Command = "", caps.AddToolsCommand()
+	setup.Entry = ""
+	setup.Command = caps.AddToolsCommand()
 	if onlyPrint {
 		return setup, nil
 	}
@@ -76,7 +78,8 @@ func InstallMCP(ctx context.Context, dir string, agent schema.AgentName, onlyPri
 	if err != nil {
 		return MCPSetup{}, err
 	}
-	if setup.Outcome = MCPKept; written {
+	setup.Outcome = MCPKept
+	if written {
 		setup.Outcome = MCPAdded
 	}
 	return setup, nil

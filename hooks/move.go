@@ -48,13 +48,15 @@ func (p *Project) Move(ctx context.Context, move Move) (Moved, error) {
 		c.intent = transition.NoSpawn
 	}
 	c.record = func(d *gitboard.Draft) (err error) {
-		to, place := d.Columns.Of(d.Current(task.ID).Column), gitboard.Place{Side: move.Side}
+		to := d.Columns.Of(d.Current(task.ID).Column)
+		place := gitboard.Place{Side: move.Side}
 		if move.Other != "" {
 			other, err := d.Find(move.Other)
 			if err != nil {
 				return err
 			}
-			if place.Other = other.ID; move.Column == "" {
+			place.Other = other.ID
+			if move.Column == "" {
 				to = d.Columns.Of(other.Column)
 			}
 		}
@@ -94,7 +96,8 @@ func (p *Project) Undo(ctx context.Context) (undone []LogEntry, err error) {
 		slices.Reverse(undone)
 		return d.Undo(command)
 	}
-	if last := command[0]; slices.ContainsFunc(command, func(e schema.Event) bool { return e.Kind == schema.Moved }) {
+	last := command[0]
+	if slices.ContainsFunc(command, func(e schema.Event) bool { return e.Kind == schema.Moved }) {
 		c := change{task: last.Task, record: record, quiet: true}
 		// Going back must not start what was not running before.
 		if _, had, _ := p.sessions.Latest(last.Task); !had {

@@ -53,11 +53,14 @@ func noticeOf(e *schema.Event) automation.Notification {
 	notice := automation.Notification{At: time.Now().UTC(), Task: e.Task, Title: e.Title}
 	switch e.Kind {
 	case schema.Moved:
-		notice.Cause, notice.Body = automation.CauseGate, gateNotice(e.To, e.Task)
+		notice.Cause = automation.CauseGate
+		notice.Body = gateNotice(e.To, e.Task)
 	case schema.Commented:
-		notice.Cause, notice.Body = automation.CauseComment, fmt.Sprintf("%s commented: %.500s", gitboard.Byline(e), e.Text)
+		notice.Cause = automation.CauseComment
+		notice.Body = fmt.Sprintf("%s commented: %.500s", gitboard.Byline(e), e.Text)
 	default:
-		notice.Cause, notice.Body = automation.CauseAssignment, fmt.Sprintf("%s assigned it to %s", gitboard.Byline(e), e.Assignee)
+		notice.Cause = automation.CauseAssignment
+		notice.Body = fmt.Sprintf("%s assigned it to %s", gitboard.Byline(e), e.Assignee)
 	}
 	return notice
 }
@@ -107,7 +110,8 @@ func (p *Project) mentionArrivals(ctx context.Context) error {
 		slices.Sort(told)
 		for i := range news {
 			if _, known := slices.BinarySearch(told, news[i].ID); !known {
-				fresh, notices = append(fresh, news[i].ID), append(notices, noticeOf(&news[i]))
+				fresh = append(fresh, news[i].ID)
+				notices = append(notices, noticeOf(&news[i]))
 			}
 		}
 		return fresh

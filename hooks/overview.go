@@ -96,7 +96,8 @@ func (p *Project) overview(ctx context.Context, from Viewpoint) (o Overview, err
 	}
 	slices.Sort(always)
 	err = p.view(ctx, func(b *gitboard.Board) error {
-		o.Columns, o.Backlog = from.stacks(b), b.CountIn(gitboard.Backlog())
+		o.Columns = from.stacks(b)
+		o.Backlog = b.CountIn(gitboard.Backlog())
 		cards := from.inReach(b, o.Columns, always)
 		tasks, err := p.present(b, cards...)
 		o.Cards = make(map[schema.TaskID]*Card, len(tasks))
@@ -125,7 +126,8 @@ func (v Viewpoint) stacks(b *gitboard.Board) (stacks []Stack) {
 
 func (v Viewpoint) inReach(b *gitboard.Board, stacks []Stack, always []schema.TaskID) (cards []gitboard.Card) {
 	for _, stack := range stacks {
-		centre, focus := stack.Row(v.Rows), slices.Index(stack.IDs, v.Focus)
+		centre := stack.Row(v.Rows)
+		focus := slices.Index(stack.IDs, v.Focus)
 		near := func(row, other int) bool { return max(row-other, other-row) <= v.Reach }
 		for row, id := range stack.IDs {
 			_, wanted := slices.BinarySearch(always, id)
@@ -144,7 +146,8 @@ func (p *Project) addIndicators(ctx context.Context, o Overview) {
 	p.warn(err)
 	for _, pointer := range pointers {
 		if card := o.Cards[pointer.Task]; card != nil {
-			if card.Teammate = nil; pointer.Clone != p.clone {
+			card.Teammate = nil
+			if pointer.Clone != p.clone {
 				card.Teammate = &pointer
 			}
 		}

@@ -61,7 +61,8 @@ func (l *Lookout) follow(p *Project, from Viewpoint) error {
 		folders = append(folders, projectsDir())
 		for _, commonDir := range known {
 			if inputs, err := sessionsIn(commonDir).Inputs(); err == nil {
-				folders, files = append(folders, inputs.Roll), slices.AppendSeq(files, maps.Values(inputs.Records))
+				folders = append(folders, inputs.Roll)
+				files = slices.AppendSeq(files, maps.Values(inputs.Records))
 			}
 		}
 	}

@@ -93,7 +93,8 @@ func (p *Project) ReservePorts(ctx context.Context, name string, count int) (por
 				return fmt.Errorf("ports %d to %d are all reserved or in use; delete tasks that no longer need theirs", firstDevPort, lastDevPort)
 			}
 			if _, held := book.Holders[port]; !held && !portInUse(port) {
-				book.Holders[port], ports = holder, append(ports, port)
+				book.Holders[port] = holder
+				ports = append(ports, port)
 			}
 		}
 		return nil

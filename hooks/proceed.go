@@ -22,12 +22,14 @@ func (t *turn) proceed(ctx context.Context) error {
 	if holds, err := t.heldBack(ctx, t.card); len(holds) > 0 || err != nil {
 		return cmp.Or(err, t.freeSlot(ctx, holds))
 	}
-	heading, arrival := t.card.Heading, t.arrival
+	heading := t.card.Heading
+	arrival := t.arrival
 	move := change{task: t.id, heading: true, record: func(d *gitboard.Draft) error {
 		return d.Move(t.id, d.Columns.Of(heading), gitboard.Place{})
 	}}
 	_, cause := t.transit(ctx, move)
-	switch _, err := t.locate(ctx); {
+	_, err := t.locate(ctx)
+	switch {
 	case errors.Is(err, errSuperseded):
 		return t.settle(pendingMove, t.id)
 	case err != nil:
@@ -75,7 +77,8 @@ func (t *transit) deferMove(ctx context.Context, to *gitboard.Column) error {
 	if _, err := t.update(ctx, func(d *gitboard.Draft) error { return d.Head(t.id, schema.Deferred, to, "") }); err != nil {
 		return err
 	}
-	if t.notifyf("%s is full, so the card moves there when it has room.", to.Name); t.message.Run != "" {
+	t.notifyf("%s is full, so the card moves there when it has room.", to.Name)
+	if t.message.Run != "" {
 		t.hold(t.message)
 	}
 	return t.memory.Save()

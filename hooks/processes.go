@@ -67,9 +67,11 @@ func processOf(name ProcessName, r session.Record) Process {
 	case r.State.Live():
 		end = time.Now()
 	case r.Paused:
-		process.State, process.Reason = ProcessStopped, r.Reason
+		process.State = ProcessStopped
+		process.Reason = r.Reason
 	case r.ExitCode == nil:
-		process.State, process.Reason = ProcessFailed, r.Reason
+		process.State = ProcessFailed
+		process.Reason = r.Reason
 	default:
 		process.Reason = cmp.Or(strings.Replace(r.Reason, "the agent", "it", 1), "it exited with code 0")
 	}
@@ -92,7 +94,8 @@ func (p *Project) processNames() (names []ProcessName) {
 }
 
 func (p *Project) processesOf(ctx context.Context, ids ...schema.TaskID) ([]Process, error) {
-	processes, names := []Process{}, p.processNames()
+	processes := []Process{}
+	names := p.processNames()
 	for _, id := range ids {
 		for _, name := range names {
 			if record, found, err := p.processStore(name).LatestProcess(ctx, id); err != nil {
@@ -143,7 +146,8 @@ func (p *Project) formerTask(ctx context.Context, name string) (id schema.TaskID
 		if err == nil {
 			id = task.ID
 		} else if known, _ := p.worktrees.Tasks(); slices.Contains(known, schema.TaskID(name)) {
-			id, err = schema.TaskID(name), nil
+			id = schema.TaskID(name)
+			err = nil
 		}
 		return err
 	})

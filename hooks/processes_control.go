@@ -120,7 +120,8 @@ func (p *Project) launchProcess(ctx context.Context, id schema.TaskID, name Proc
 }
 
 func (p *Project) awaitReady(ctx context.Context, id schema.TaskID, name ProcessName, timeout time.Duration) (Process, error) {
-	limited, cancel := ctx, func() {}
+	limited := ctx
+	cancel := func() {}
 	if timeout > 0 {
 		limited, cancel = context.WithTimeout(ctx, timeout)
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"kangentic/adapters/session"
 	"kangentic/gitboard"
@@ -27,6 +28,8 @@ type Options struct {
 	// Dir is any folder in the repository.
 	Dir    string
 	Notify Notify
+	// OnNotice receives each notice as data. If it is set, Notify is not called.
+	OnNotice func(schema.Notice)
 	// Writes says that the caller will change the board, so that git can be asked for the author meanwhile.
 	Writes bool
 	// Agent is the one that the caller speaks for, unless the environment names a session.
@@ -57,12 +60,22 @@ type Project struct {
 
 // Open finds the board, and tidies up after any supervisor that has died.
 func Open(ctx context.Context, options Options) (*Project, error) {
+	if options.OnNotice != nil {
+		options.Notify = func(line string) {
+			notice := schema.AboutTask.Infof("%s", line)
+			if text, ok := strings.CutPrefix(line, "warning: "); ok {
+				notice = schema.AboutTask.Warnf("%s", text)
+			}
+			options.OnNotice(notice)
+		}
+	}
 	r, err := repo.Open(options.Dir)
 	if err != nil {
 		return nil, err
 	}
 	p := &Project{repo: r, notify: options.Notify, owner: worktrees.Owner(r), sessions: sessionsOf(r)}
-	p.identity, p.caller = identityOf(ctx, r, options.Writes), identify(r.CommonDir, options.Agent)
+	p.identity = identityOf(ctx, r, options.Writes)
+	p.caller = identify(r.CommonDir, options.Agent)
 	if err := p.load(); err != nil {
 		p.Close()
 		return nil, err

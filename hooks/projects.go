@@ -107,7 +107,8 @@ func LocateProject(name, dir string) (string, error) {
 	projects, err := projectsBeside(dir)
 	var paths, names []string
 	for _, project := range projects {
-		if names = append(names, project.Name); strings.EqualFold(project.Name, name) {
+		names = append(names, project.Name)
+		if strings.EqualFold(project.Name, name) {
 			paths = append(paths, project.Path)
 		}
 	}
@@ -133,7 +134,8 @@ func AllSessions(ctx context.Context, notify Notify) ([]SessionPointer, error) {
 	}
 	for _, dir := range known {
 		current, err := currentSessions(ctx, Options{Dir: dir, Notify: notify})
-		if sessions = append(sessions, current...); err != nil {
+		sessions = append(sessions, current...)
+		if err != nil {
 			notify("warning: " + dir + ": " + err.Error())
 		}
 	}

@@ -79,7 +79,8 @@ func (p *Project) FindPullRequest(ctx context.Context, name string, branch schem
 	if err != nil {
 		return "", err
 	}
-	if branch = cmp.Or(branch, task.Branch); !branch.Valid() {
+	branch = cmp.Or(branch, task.Branch)
+	if !branch.Valid() {
 		return "", fmt.Errorf("task %s has no branch %q to look up; give the pull request's address", task.ID, branch)
 	}
 	f, err := p.findForge(ctx)
@@ -153,12 +154,14 @@ func (p *Project) learn(ctx context.Context, f forge, cards []gitboard.Card) err
 	if err != nil {
 		return unanswered{err}
 	}
-	learned, found := map[schema.TaskID]*github.Pull{}, map[schema.TaskID]schema.PullRequest{}
+	learned := map[schema.TaskID]*github.Pull{}
+	found := map[schema.TaskID]schema.PullRequest{}
 	for i := range cards {
 		if card := &cards[i]; card.PullRequest != "" && len(answers[i]) > 0 {
 			learned[card.ID] = &answers[i][0]
 		} else if pull := f.choose(answers[i], card); pull != nil {
-			learned[card.ID], found[card.ID] = pull, pull.Status.URL
+			learned[card.ID] = pull
+			found[card.ID] = pull.Status.URL
 		}
 	}
 	now := time.Now()
@@ -167,7 +170,8 @@ func (p *Project) learn(ctx context.Context, f forge, cards []gitboard.Card) err
 			card := &cards[i]
 			record := pullRecord{Link: cmp.Or(card.PullRequest, found[card.ID]), AskedAt: now}
 			if pull := learned[card.ID]; pull != nil {
-				if record.Status = &pull.Status; pull.Unsettled {
+				record.Status = &pull.Status
+				if pull.Unsettled {
 					record.UnsettledSince = cmp.Or(records.of(card).UnsettledSince, now)
 				}
 			}
@@ -189,7 +193,8 @@ func (p *Project) linkFound(ctx context.Context, asked []gitboard.Card, found ma
 	defer p.report(ctx)
 	_, err = p.store.Update(ctx, gitboard.Author{By: person, Actor: schema.ActorAutomation, Clone: p.clone}, func(d *gitboard.Draft) error {
 		for _, card := range asked {
-			link, task := found[card.ID], d.Current(card.ID)
+			link := found[card.ID]
+			task := d.Current(card.ID)
 			if link == "" || task == nil || task.Deleted || task.PullRequest != "" || task.Branch != card.Branch {
 				continue
 			}

@@ -56,7 +56,8 @@ func (p *Project) OpenPullRequest(ctx context.Context, name string, options NewP
 	if opened.PushedTo, err = p.pushBranch(ctx, &task.Card, remote); err != nil {
 		return opened, err
 	}
-	if opened.Created = link == ""; opened.Created {
+	opened.Created = link == ""
+	if opened.Created {
 		if link, err = github.Create(ctx, p.projectPath(), proposal); err != nil {
 			return opened, fmt.Errorf("%s is on %s, but has no pull request yet: %w", task.Branch, remote, err)
 		}
@@ -144,7 +145,8 @@ func (p *Project) pushBranch(ctx context.Context, card *gitboard.Card, remote re
 	}
 	// A pre-push hook expects to run in the checkout of what is pushed.
 	worktree, _, err := p.worktrees.Lookup(card.ID)
-	if p.warn(err); worktree.Path != "" {
+	p.warn(err)
+	if worktree.Path != "" {
 		if changes, _ := p.repo.Run(ctx, repo.Command{Dir: worktree.Path, Args: []string{"--no-optional-locks", "status", "--porcelain"}}); changes != "" {
 			p.notifyf("warning: %s has uncommitted changes, which the pull request will lack", worktree.Path)
 		}

@@ -94,7 +94,9 @@ func (records pullRecords) due(cards []gitboard.Card, now time.Time) (batch []gi
 		if !ever {
 			continue
 		}
-		switch next, waits[card.ID] = min(next, wait), wait; {
+		next = min(next, wait)
+		waits[card.ID] = wait
+		switch {
 		case wait >= unsettledPace:
 		case card.PullRequest != "":
 			linked = append(linked, card)
@@ -153,7 +155,8 @@ func (p *Project) followedCards(ctx context.Context, f forge) (cards []gitboard.
 			done := b.Columns.Of(ref).Role == schema.RoleDone
 			for card := range b.Cards(ref) {
 				if _, askable := f.question(&card); askable && (!done || time.Since(card.UpdatedAt) < doneFollowedFor) {
-					cards, followed[card.ID] = append(cards, card), true
+					cards = append(cards, card)
+					followed[card.ID] = true
 				}
 			}
 		}

@@ -26,7 +26,8 @@ type pullRecords map[schema.TaskID]pullRecord
 
 // of ignores what was learned about a link that the card no longer has.
 func (records pullRecords) of(card *gitboard.Card) pullRecord {
-	switch record := records[card.ID]; card.PullRequest {
+	record := records[card.ID]
+	switch card.PullRequest {
 	case record.Link:
 		return record
 	case "": // its branch has a pull request that someone unlinked, which must not make it due for ever

@@ -77,7 +77,8 @@ func (p *Project) Summary(ctx context.Context) (summary Summary, err error) {
 		summary.Sessions[record.State]++
 	}
 	err = p.view(ctx, func(b *gitboard.Board) error {
-		summary.Columns, summary.Backlog = nil, b.CountIn(gitboard.Backlog())
+		summary.Columns = nil
+		summary.Backlog = b.CountIn(gitboard.Backlog())
 		for _, column := range b.Columns {
 			summary.Columns = append(summary.Columns, ColumnCount{column.Column, column.Ghost, b.CountIn(column)})
 		}
@@ -106,7 +107,8 @@ func (p *Project) CurrentTask(ctx context.Context, dir string, branch schema.Bra
 		return p.caller.Task, nil
 	}
 	if branch == "" {
-		if id = worktrees.Owner(checkout); id != "" {
+		id = worktrees.Owner(checkout)
+		if id != "" {
 			return id, nil
 		}
 		if branch, err = checkout.CurrentBranch(); err != nil {

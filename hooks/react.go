@@ -42,7 +42,8 @@ func laneDir(commonDir string, task schema.TaskID, lane Lane) string {
 
 // spool is a supervisor's answer to a happening.
 func spool(commonDir string, h session.Happening) error {
-	lane, runs := noticeLane, automation.OpenRunLog(filepath.Join(commonDir, "kangentic"))
+	lane := noticeLane
+	runs := automation.OpenRunLog(filepath.Join(commonDir, "kangentic"))
 	if automation.IsMessage(h.Message) {
 		return settleMessage(filepath.Join(commonDir, "kangentic"), h)
 	}
@@ -143,15 +144,18 @@ func (p *Project) announce(ctx context.Context, h session.Happening) error {
 		column = b.Columns.Of(card.Column)
 		return nil
 	})
-	cause, body := automation.CauseFailure, fmt.Sprintf("%s failed: %s", h.Record.Agent, h.Problem)
+	cause := automation.CauseFailure
+	body := fmt.Sprintf("%s failed: %s", h.Record.Agent, h.Problem)
 	switch h.Kind {
 	case session.NeedsPerson:
-		cause, body = automation.CauseWaiting, fmt.Sprintf("%s is waiting for you: %s", h.Record.Agent, h.Record.Reason)
+		cause = automation.CauseWaiting
+		body = fmt.Sprintf("%s is waiting for you: %s", h.Record.Agent, h.Record.Reason)
 	case session.Stale:
 		if err != nil || card.Deleted || column.Role != "" {
 			return err
 		}
-		cause, body = automation.CauseStale, fmt.Sprintf("%s has been idle in %s for %s; send it a message, or move the card on",
+		cause = automation.CauseStale
+		body = fmt.Sprintf("%s has been idle in %s for %s; send it a message, or move the card on",
 			h.Record.Agent, column.Name, time.Duration(p.config.StaleSeconds)*time.Second)
 	case session.Undelivered:
 		body = fmt.Sprintf("a message did not reach %s: %s", h.Record.Agent, h.Problem)
@@ -198,7 +202,8 @@ func (t *turn) react(ctx context.Context, h session.Happening) error {
 }
 
 func (t *turn) runTurnEndRows(ctx context.Context, h session.Happening, column schema.Column) error {
-	t.reply, t.userMessages = h.Record.LastMessage, h.Record.UserMessages
+	t.reply = h.Record.LastMessage
+	t.userMessages = h.Record.UserMessages
 	for _, row := range column.Automations.OnTurnEnd {
 		if _, err := t.runRow(ctx, transition.Row{Automation: row, Column: column, Group: schema.GroupTurnEnd}); err != nil {
 			return err

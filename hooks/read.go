@@ -189,7 +189,8 @@ func (p *Project) Show(ctx context.Context, name string) (Detail, error) {
 		}
 		tasks, err := p.present(b, cards...)
 		if err == nil {
-			detail.Task, detail.Blockers = tasks[0], tasks[1:]
+			detail.Task = tasks[0]
+			detail.Blockers = tasks[1:]
 		}
 		return err
 	})

@@ -50,7 +50,9 @@ func (p *Project) heldBack(ctx context.Context, card gitboard.Card) (waitsFor []
 	var blockers []blocker
 	err = p.view(ctx, func(b *gitboard.Board) error {
 		workflow, enrolled := b.WorkflowOf(card)
-		if waitsFor, blockers = nil, nil; enrolled && workflow.Run.State == gitboard.Blocked {
+		waitsFor = nil
+		blockers = nil
+		if enrolled && workflow.Run.State == gitboard.Blocked {
 			waitsFor = []string{fmt.Sprintf("the workflow %q to be resumed", workflow.Title)}
 		}
 		if enrolled && b.Columns.Of(card.Column).Unstarted() {

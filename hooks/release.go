@@ -63,7 +63,8 @@ func (p *Project) releaseWorktree(ctx context.Context, id schema.TaskID, options
 	if released.Rescue != "" {
 		p.notifyf("Uncommitted files are saved in %s. They come back with the worktree, or into any checkout with `git cherry-pick -n -m1 %[1]s`.", released.Rescue)
 	}
-	switch commits := gitboard.Count(released.Unmerged, "commit"); {
+	commits := gitboard.Count(released.Unmerged, "commit")
+	switch {
 	case released.BranchDeleted:
 		p.notifyf("Deleted branch %s.", released.Branch)
 	case released.Squashed:

@@ -76,7 +76,8 @@ func (t *turn) admit(ctx context.Context, row transition.Row) (run automation.Ru
 	reason := t.obstacle(row, occasion)
 	loud := reason == notApproved || reason == noJudge
 	if reason == "" && ctx.Err() != nil {
-		reason, loud = context.Cause(ctx).Error(), true
+		reason = context.Cause(ctx).Error()
+		loud = true
 	}
 	if condition := row.Automation.Condition.Agent; reason == "" && condition != "" && !t.byHand {
 		var holds bool
@@ -84,21 +85,25 @@ func (t *turn) admit(ctx context.Context, row transition.Row) (run automation.Ru
 		if err := t.aside(ctx, func() { holds, failure = t.judge(ctx, condition, occasion) }); err != nil {
 			return run, occasion, err
 		}
-		if loud = failure != nil; loud {
+		loud = failure != nil
+		if loud {
 			reason = fmt.Sprintf("%s could not judge its condition: %v", t.config.Judge.Agent, failure)
 		} else if !holds {
 			reason = fmt.Sprintf("%s judged that its condition does not hold", t.config.Judge.Agent)
 		}
 	}
 	if reason != "" {
-		if run.Status = automation.Skipped; loud {
+		run.Status = automation.Skipped
+		if loud {
 			t.alert(ctx, fmt.Sprintf("%q in %s was skipped: %s", run.Name, run.Column, reason))
 		}
 		t.log(run, automation.Skipped, reason)
 		return run, occasion, nil
 	}
-	if key := automation.KeyOf(row.Column, row.Automation); !t.byHand {
-		if t.memory.Runs[key]++; row.Group == schema.GroupTurnEnd {
+	key := automation.KeyOf(row.Column, row.Automation)
+	if !t.byHand {
+		t.memory.Runs[key]++
+		if row.Group == schema.GroupTurnEnd {
 			t.memory.Visit.Ran = append(t.memory.Visit.Ran, key)
 		}
 	}
@@ -129,7 +134,9 @@ func (t *turn) runRow(ctx context.Context, row transition.Row) (automation.Run, 
 	defer release()
 	var detail string
 	var failure error
-	switch a, variables := row.Automation, occasion.Variables; a.Type {
+	a := row.Automation
+	variables := occasion.Variables
+	switch a.Type {
 	case schema.AutomationRunScript:
 		if variables["worktreePath"] == "" {
 			detail = inMainCheckout
@@ -143,7 +150,8 @@ func (t *turn) runRow(ctx context.Context, row transition.Row) (automation.Run, 
 	case schema.AutomationNotify:
 		failure = t.raise(ctx, t.id, automation.CauseAutomation, variables.Text(cmp.Or(a.Title, "{{title}}")), variables.Text(cmp.Or(a.Body, "{{toColumn}}")))
 	case schema.AutomationSendMessage:
-		if failure, err = t.sendRow(ctx, row, messageOf(run.ID, a, occasion)); failure == nil {
+		failure, err = t.sendRow(ctx, row, messageOf(run.ID, a, occasion))
+		if failure == nil {
 			return run, err // the supervisor logs how it ends
 		}
 	case schema.AutomationMove:
@@ -204,7 +212,8 @@ func (t *turn) enqueue(ctx context.Context, message session.Message) error {
 	before := time.Now()
 	err := t.sessions.Enqueue(ctx, t.id, message)
 	if err == nil {
-		t.memory.Visit.Since, t.toldAgent = before, true
+		t.memory.Visit.Since = before
+		t.toldAgent = true
 	}
 	return err
 }
@@ -246,7 +255,8 @@ func (t *turn) moveTo(name string) change {
 
 // alert tells the person at the terminal, or when there is none, leaves a notification.
 func (t *turn) alert(ctx context.Context, text string) {
-	if t.notify("warning: " + text); t.unattended {
+	t.notify("warning: " + text)
+	if t.unattended {
 		if err := t.raise(context.WithoutCancel(ctx), t.id, automation.CauseFailure, t.card.Title, text); err != nil {
 			t.notify("warning: " + err.Error())
 		}

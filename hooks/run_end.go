@@ -95,7 +95,8 @@ func (t *turn) reactInRun(ctx context.Context, h session.Happening, column schem
 	case schema.Success:
 		reply = ""
 	case "":
-		verdict, reply = schema.Failure, strings.TrimSpace("The turn ended with no verdict.\n\n"+reply)
+		verdict = schema.Failure
+		reply = strings.TrimSpace("The turn ended with no verdict.\n\n" + reply)
 	}
 	if t.memory.Worker && !t.workerIsAlive() {
 		return t.blockRun(ctx, t.id, h.Record.Run, func(schema.EventID) string { return "its worker died, so its work was not pushed" })

@@ -59,7 +59,17 @@ func (t *transit) writeScriptJob() error {
 	card := t.card
 	job := scriptJob{
 		Versioned: private.Current(), Definition: t.definition,
-		Card:  scriptCard{card.ID, card.Title, card.Description, t.to.Name, card.Priority, orEmpty(card.Labels), card.Assignee, card.Branch, ""},
+		Card: scriptCard{
+			ID:          card.ID,
+			Title:       card.Title,
+			Description: card.Description,
+			Column:      t.to.Name,
+			Priority:    card.Priority,
+			Labels:      orEmpty(card.Labels),
+			Assignee:    card.Assignee,
+			Branch:      card.Branch,
+			Failure:     "",
+		},
 		Agent: cmp.Or(t.defined.AgentOverride, t.config.Agent.Default), Model: t.defined.ModelOverride, Effort: t.defined.EffortOverride,
 	}
 	if t.setback != nil {
@@ -104,7 +114,8 @@ func RunScript(ctx context.Context, commonDir string, id schema.TaskID, out io.W
 func (job scriptJob) ask(ctx context.Context, config schema.Config, role, prompt string) (string, error) {
 	agent, model := routeModel(config, role, schema.AutoModel)
 	if agent == "" {
-		agent, model = job.Agent, cmp.Or(model, job.Model)
+		agent = job.Agent
+		model = cmp.Or(model, job.Model)
 	}
 	installation, err := catalogOf(config).Detect(ctx, agent)
 	if err != nil {

@@ -35,7 +35,8 @@ func (p *Project) Retry(ctx context.Context, retry Retry) (Moved, error) {
 	}
 	return p.transit(ctx, change{task: task.ID, intent: intent, fresh: retry.Fresh, retry: true, record: func(d *gitboard.Draft) error {
 		card := d.Current(task.ID).Card
-		if column := d.Columns.Of(card.Column); card.Run.State != gitboard.Blocked {
+		column := d.Columns.Of(card.Column)
+		if card.Run.State != gitboard.Blocked {
 			return fmt.Errorf("%s is not blocked, so there is nothing to retry; `kangentic show %s` says how it stands", d.Describe(card), d.ShortID(card.ID))
 		} else if retry.NoSpawn {
 			return d.Requeue(task.ID)
@@ -80,7 +81,9 @@ func (t *transit) holdStart() (release func(), err error) {
 
 // specifyRun ties a session to the run.
 func (t *transit) specifyRun(spec *session.Spec) error {
-	spec.Run, spec.Timeout, spec.StaleAfter = t.opened, t.to.Timeout(), 0
+	spec.Run = t.opened
+	spec.Timeout = t.to.Timeout()
+	spec.StaleAfter = 0
 	if t.to.Kind == schema.KindScript {
 		return t.writeScriptJob()
 	}

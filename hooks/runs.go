@@ -18,7 +18,8 @@ func (p *Project) runLog() automation.RunLog { return automation.OpenRunLog(p.re
 
 // log only warns: the row has had its effect, whether or not that can be written down.
 func (p *Project) log(run automation.Run, status automation.Status, detail string) {
-	run.Status, run.Detail = status, detail
+	run.Status = status
+	run.Detail = detail
 	if err := p.runLog().Add(run); err != nil {
 		p.notify("warning: write the run log: " + err.Error())
 	}
@@ -98,7 +99,8 @@ func (p *Project) RunAutomation(ctx context.Context, taskName, rowName, column s
 	if err != nil {
 		return Run{}, err
 	}
-	t.byHand, t.reply = true, record.LastMessage
+	t.byHand = true
+	t.reply = record.LastMessage
 	run, err := t.runRow(ctx, row)
 	if err == nil {
 		err = t.memory.Save()
@@ -127,14 +129,16 @@ func (p *Project) rowNamed(name, columnName string, own schema.Column) (transiti
 	for _, column := range columns {
 		for group, a := range column.Automations.All() {
 			row := transition.Row{Automation: a, Column: column.Column, Group: group}
-			if names = append(names, a.Name); strings.EqualFold(a.Name, name) && column.ID == own.ID {
+			names = append(names, a.Name)
+			if strings.EqualFold(a.Name, name) && column.ID == own.ID {
 				return row, nil
 			} else if strings.EqualFold(a.Name, name) {
 				found = append(found, row)
 			}
 		}
 	}
-	switch nearest := schema.Nearest(name, names); {
+	nearest := schema.Nearest(name, names)
+	switch {
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:

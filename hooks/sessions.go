@@ -28,7 +28,8 @@ func (t named) wayOn(command, effect string) string {
 		return "its card is no longer on the board"
 	}
 	if t.blocked {
-		command, effect = "retry", "runs the blocked card again"
+		command = "retry"
+		effect = "runs the blocked card again"
 	}
 	return fmt.Sprintf("`kangentic %s %s` %s", command, t.short, effect)
 }
@@ -41,7 +42,8 @@ func (p *Project) sessionTask(ctx context.Context, name string) (task named, err
 			task = named{ID: found.ID, short: b.ShortID(found.ID), summary: b.Describe(found.Card), blocked: found.Run.State == gitboard.Blocked, gone: found.Deleted}
 		} else if id := schema.TaskID(name); id.Valid() && p.inUse(id) {
 			// The card can leave with a branch or a revert, and its agent must stay within reach.
-			task, err = named{ID: id, short: name, summary: name, gone: true}, nil
+			task = named{ID: id, short: name, summary: name, gone: true}
+			err = nil
 		}
 		return err
 	})
@@ -198,7 +200,8 @@ func (p *Project) Activity(ctx context.Context, name string, activity session.Ac
 		return errors.New("the message is over the limit of 1 MiB; shorten it")
 	}
 	if name == "" {
-		if name = os.Getenv(session.EnvTaskID); name == "" {
+		name = os.Getenv(session.EnvTaskID)
+		if name == "" {
 			return fmt.Errorf("%s is not set, so this is not an agent's session; name the task with --task", session.EnvTaskID)
 		}
 	}

@@ -39,7 +39,8 @@ func ConfigIn(dir string) (schema.Config, error) {
 func userDir(variable string, fallback func() (string, error)) string {
 	dir := os.Getenv(variable)
 	if dir == "" {
-		if dir, _ = fallback(); dir == "" {
+		dir, _ = fallback()
+		if dir == "" {
 			return "" // there is no home folder
 		}
 	}

@@ -93,7 +93,8 @@ func (p *Project) Sync(ctx context.Context, sync Sync) (synced Synced, err error
 			p.notifyf("Your own branch %s lacks that commit, so pull there before you push it.", sync.Branch)
 		}
 	}
-	if synced.LayoutUnshared, err = p.layout.Unshared(); synced.LayoutUnshared {
+	synced.LayoutUnshared, err = p.layout.Unshared()
+	if synced.LayoutUnshared {
 		p.notifyf("Your changes to %s are unshared: they reach teammates once they are committed and pushed to %s.", schema.LayoutFile, p.layout.Branch)
 	}
 	return synced, err

@@ -14,7 +14,8 @@ import (
 func (p *Project) findShortcut(name string) (schema.Shortcut, error) {
 	var labels []string
 	for _, shortcut := range p.layout.Layout.Shortcuts {
-		if labels = append(labels, shortcut.Label); strings.EqualFold(shortcut.Label, name) || shortcut.ID == name && name != "" {
+		labels = append(labels, shortcut.Label)
+		if strings.EqualFold(shortcut.Label, name) || shortcut.ID == name && name != "" {
 			return shortcut, nil
 		}
 	}

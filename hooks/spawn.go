@@ -48,7 +48,10 @@ func (p *Project) Spawn(ctx context.Context, spawn Spawn) (Moved, error) {
 			return Moved{}, err
 		}
 	}
-	c.intent, c.agent, c.here, c.fresh = transition.Spawn, spawn.Agent, spawn.Here, spawn.Fresh
+	c.intent = transition.Spawn
+	c.agent = spawn.Agent
+	c.here = spawn.Here
+	c.fresh = spawn.Fresh
 	if !spawn.Here && current != p.defaultBases()[0] && (p.owner == "" || p.owner != id) {
 		c.base = current
 	}

@@ -93,7 +93,8 @@ func (p *Project) Status(ctx context.Context) (status Status, err error) {
 		return status, err
 	}
 	pins, err := p.unapprovedPins(ctx)
-	if status.Unapproved = slices.Concat(status.Unapproved, pins, p.unapprovedDefinitions(p.layout.Layout.Columns)); err != nil {
+	status.Unapproved = slices.Concat(status.Unapproved, pins, p.unapprovedDefinitions(p.layout.Layout.Columns))
+	if err != nil {
 		return status, err
 	}
 	status.Unapproved = orEmpty(status.Unapproved)
@@ -102,7 +103,9 @@ func (p *Project) Status(ctx context.Context) (status Status, err error) {
 		return status, err
 	}
 	err = p.view(ctx, func(b *gitboard.Board) error {
-		status.Tasks, status.Ghosts, status.Strays = b.CountIn(b.Columns...), []string{}, []Stray{}
+		status.Tasks = b.CountIn(b.Columns...)
+		status.Ghosts = []string{}
+		status.Strays = []Stray{}
 		for _, column := range b.Columns {
 			if column.Ghost {
 				status.Ghosts = append(status.Ghosts, column.Name)
@@ -124,7 +127,8 @@ func (p *Project) Status(ctx context.Context) (status Status, err error) {
 		status.DeleteRequests, err = p.deleteRequests(b)
 		return err
 	})
-	status.LiveSessions, status.Problems = len(live), orEmpty(p.store.Problems())
+	status.LiveSessions = len(live)
+	status.Problems = orEmpty(p.store.Problems())
 	return status, err
 }
 

@@ -45,7 +45,8 @@ func (p *Project) Steer(ctx context.Context, target SessionRef, text string, whe
 		return automation.Message{}, err
 	}
 	attempt := automation.Message{Task: task.ID, Session: record.ID, From: p.caller.sender(), Text: text}
-	if attempt.Detail = p.whyNotSteer(record); attempt.Detail != "" {
+	attempt.Detail = p.whyNotSteer(record)
+	if attempt.Detail != "" {
 		attempt.Status = automation.Refused
 	}
 	log := p.messageLog(task.ID)
@@ -79,7 +80,8 @@ func (p *Project) offer(ctx context.Context, attempt automation.Message, text st
 	case err != nil && ctx.Err() != nil:
 		return attempt, err // the supervisor may have it, and then logs how it ends
 	case err != nil:
-		attempt.Status, attempt.Detail = automation.Undelivered, err.Error()
+		attempt.Status = automation.Undelivered
+		attempt.Detail = err.Error()
 	case delivered:
 		attempt.Status = automation.Delivered
 	default:
@@ -113,7 +115,8 @@ func (p *Project) Messages(ctx context.Context, name string) ([]automation.Messa
 		}
 		for _, m := range messages {
 			if m.Status == automation.Queued && m.Comment == "" && (record.ID != m.Session || !record.State.Live()) {
-				m.Status, m.Detail = automation.Undelivered, "the session ended first" // its supervisor was killed
+				m.Status = automation.Undelivered
+				m.Detail = "the session ended first" // its supervisor was killed
 			}
 			all = append(all, m)
 		}

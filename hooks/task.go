@@ -117,7 +117,8 @@ func (p *Project) present(b *gitboard.Board, cards ...gitboard.Card) ([]Task, er
 	if err != nil {
 		return nil, err
 	}
-	tasks, after := make([]Task, len(cards)), b.After(cards...)
+	tasks := make([]Task, len(cards))
+	after := b.After(cards...)
 	for i := range cards {
 		fill(&tasks[i], &cards[i])
 		tasks[i].After = orEmpty(after[cards[i].ID])
@@ -135,7 +136,8 @@ func (p *Project) presenter(b *gitboard.Board, count int) (func(*Task, *gitboard
 	if err != nil {
 		return nil, err
 	}
-	shortID, pullStatus := b.ShortIDs(count), p.pullStatuses()
+	shortID := b.ShortIDs(count)
+	pullStatus := p.pullStatuses()
 	return func(task *Task, card *gitboard.Card) {
 		column := b.Columns.Of(card.Column)
 		*task = Task{

@@ -107,7 +107,8 @@ func readConversation(record session.Record) ([]history.Entry, error) {
 // foldCall keeps the start of a call's first argument.
 func foldCall(arguments string) string {
 	line, _, _ := strings.Cut(arguments, "\n")
-	if line = fmt.Sprintf("%.100s", line); line != arguments {
+	line = fmt.Sprintf("%.100s", line)
+	if line != arguments {
 		line += " …"
 	}
 	return line

@@ -144,8 +144,12 @@ func (t *transit) plan(ctx context.Context) error {
 		}
 		after := draft.Current(t.id)
 		to = b.Columns.Of(after.Column)
-		t.card, t.to, t.waitsFor = after.Card, to.Column, b.Unfinished(after.Card)
-		restarted, t.setback, t.runRefusal = b.LastReturnToTodo(after), after.Setback(), nil
+		t.card = after.Card
+		t.to = to.Column
+		t.waitsFor = b.Unfinished(after.Card)
+		restarted = b.LastReturnToTodo(after)
+		t.setback = after.Setback()
+		t.runRefusal = nil
 		if !t.retry {
 			t.runRefusal = b.CanRun(after.Card)
 		}
@@ -163,17 +167,21 @@ func (t *transit) plan(ctx context.Context) error {
 	if t.memory.Worker && t.caller.Actor != schema.ActorPerson && t.intent == transition.FollowColumn {
 		t.intent = transition.NoSpawn
 	}
-	t.fromName, t.toName = t.from.Name, t.to.Name
+	t.fromName = t.from.Name
+	t.toName = t.to.Name
 	move := transition.Move{
 		From: t.from, Intent: t.intent, Quiet: t.quiet, Agent: t.agent, Chosen: t.memory.Chosen, Fresh: t.fresh, Config: t.config,
 	}
-	if move.To, move.Pins = t.allowed(t.to, t.card); t.reorders && t.from.ID == t.to.ID {
+	move.To, move.Pins = t.allowed(t.to, t.card)
+	if t.reorders && t.from.ID == t.to.ID {
 		move.Intent = transition.Reorder
 	}
 	if t.to.Runs() {
 		var unusable error
 		t.definition, move.To, unusable = t.define(move.To)
-		t.defined, t.runRefusal, move.Brief = move.To, cmp.Or(t.runRefusal, unusable), transition.Brief(t.to, t.definition, t.setback)
+		t.defined = move.To
+		t.runRefusal = cmp.Or(t.runRefusal, unusable)
+		move.Brief = transition.Brief(t.to, t.definition, t.setback)
 	} else if t.setback != nil && t.from.Kind != "" && move.To.AutoSpawn && t.message.Run == "" {
 		t.message = automation.HeldMessage{Run: automation.NewRunID(), Text: transition.Setback(t.setback), Follows: true}
 	}
@@ -195,7 +203,8 @@ func (t *transit) plan(ctx context.Context) error {
 	}
 	_, hasWorktree, err := t.worktrees.Lookup(t.id)
 	move.HadWorktree = len(records) > 0 || hasWorktree
-	if t.steps = transition.Plan(move); t.rest != nil {
+	t.steps = transition.Plan(move)
+	if t.rest != nil {
 		t.steps = afterExit(t.steps)
 	}
 	if t.fresh && t.step(transition.PrepareWorktree) == nil {
@@ -214,7 +223,8 @@ func (p *Project) allowed(plain schema.Column, card gitboard.Card) (schema.Colum
 		p.notifyf("warning: %s came through git or from an agent, and is skipped until you approve it with `kangentic apply`", what)
 	}
 	profiles := p.layout.Layout.Profiles
-	column, pins := transition.UnderProfile(plain, p.layout.Layout, card.Pins[schema.PinProfile]), maps.Clone(card.Pins)
+	column := transition.UnderProfile(plain, p.layout.Layout, card.Pins[schema.PinProfile])
+	pins := maps.Clone(card.Pins)
 	if column.PermissionMode == schema.PermissionBypass {
 		risk := layout.BypassRisk(plain)
 		if plain.PermissionMode != schema.PermissionBypass {
@@ -252,17 +262,20 @@ func (t *transit) rehearse(ctx context.Context) error {
 		return err
 	}
 	if slices.ContainsFunc(t.steps, func(s transition.Step) bool { return s.Action == transition.PrepareWorktree }) {
-		t.worktreePath, t.card.Branch = foreseen.Path, cmp.Or(t.card.Branch, foreseen.Branch)
+		t.worktreePath = foreseen.Path
+		t.card.Branch = cmp.Or(t.card.Branch, foreseen.Branch)
 	}
 	for i := range t.steps {
-		step, message := &t.steps[i], ""
+		step := &t.steps[i]
+		message := ""
 		if step.Row != nil {
 			occasion, err := t.occasion(ctx, *step.Row)
 			if err != nil {
 				return err
 			}
 			row := step.Row.Automation
-			switch step.Row.Skip = t.obstacle(*step.Row, occasion); {
+			step.Row.Skip = t.obstacle(*step.Row, occasion)
+			switch {
 			case step.Row.Skip != "":
 				step.Description += fmt.Sprintf("; %q is skipped: %s", row.Name, step.Row.Skip)
 			case row.Type == schema.AutomationRunScript && occasion.Variables["worktreePath"] == "":
@@ -282,7 +295,8 @@ func (t *transit) rehearse(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			if step.Prompt, step.Messages = step.Launch.Opening(variables, message); step.Launch.Resume != "" {
+			step.Prompt, step.Messages = step.Launch.Opening(variables, message)
+			if step.Launch.Resume != "" {
 				step.Prompt = ""
 			}
 		}

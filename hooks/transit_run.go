@@ -50,7 +50,8 @@ func (t *transit) run(ctx context.Context) error {
 	arrived := false
 	for _, step := range t.steps {
 		stepCtx := ctx
-		switch leaving := step.Row != nil && step.Row.Group == schema.GroupExit; {
+		leaving := step.Row != nil && step.Row.Group == schema.GroupExit
+		switch {
 		case leaving:
 			stepCtx = exits
 		case t.arrival != "" && !arrived:
@@ -63,7 +64,8 @@ func (t *transit) run(ctx context.Context) error {
 		if step.Action == transition.StopSession && t.arrival != "" && t.insideOwnSession(t.id) {
 			return t.handOver(automation.Handover{From: t.from.ID, Arrival: t.arrival, Intent: t.intent, Message: t.message})
 		}
-		switch err := t.do(stepCtx, step); {
+		err := t.do(stepCtx, step)
+		switch {
 		case err == nil:
 		case errors.Is(err, errSuperseded):
 			t.notify("The card was moved again meanwhile, so the rest of this move was dropped.")
@@ -101,9 +103,11 @@ func (t *transit) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	switch moves := t.from.ID != t.to.ID && t.rest == nil; {
+	moves := t.from.ID != t.to.ID && t.rest == nil
+	switch {
 	case author.Actor == schema.ActorPerson:
-		t.memory.Chain, t.memory.Worker = 0, false
+		t.memory.Chain = 0
+		t.memory.Worker = false
 	case moves && t.memory.Chain >= maxChain:
 		return t.stopChain(ctx)
 	case moves:
@@ -149,7 +153,8 @@ func (t *transit) stopChain(ctx context.Context) error {
 	if t.heading {
 		return fmt.Errorf("it has made %d %w", maxChain, errChain)
 	}
-	if t.memory.Chain++; t.memory.Chain > maxChain+1 {
+	t.memory.Chain++
+	if t.memory.Chain > maxChain+1 {
 		return stopped
 	}
 	_, err := t.update(ctx, func(d *gitboard.Draft) error { return d.Comment(t.id, "This card was "+stopped.Error()+".") })
@@ -238,11 +243,13 @@ func (t *transit) recordEvents(ctx context.Context, unpin []schema.Pin) (err err
 		if err == nil && t.worktree != nil && t.worktree.Branch != "" {
 			err = d.Bind(t.id, t.worktree.Branch, t.worktree.Base)
 		}
-		t.card, arrival = d.Current(t.id).Card, d.Current(t.id).Arrival()
+		t.card = d.Current(t.id).Card
+		arrival = d.Current(t.id).Arrival()
 		return err
 	}, t.attachments...)
 	if err == nil {
-		t.arrival, t.opened = arrival, opened
+		t.arrival = arrival
+		t.opened = opened
 	}
 	return err
 }
@@ -264,7 +271,9 @@ func (t *transit) prepareWorktree(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if t.worktree, t.undoWorktree = &worktree, undo; t.fresh && worktree.Branch != "" {
+	t.worktree = &worktree
+	t.undoWorktree = undo
+	if t.fresh && worktree.Branch != "" {
 		t.notifyf("It starts over on branch %s.", worktree.Branch)
 	}
 	return nil

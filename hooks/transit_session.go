@@ -98,7 +98,8 @@ func (t *transit) startSession(ctx context.Context, launch transition.Launch, op
 	if err != nil {
 		return err
 	}
-	t.started, t.memory.Held = &launch, nil
+	t.started = &launch
+	t.memory.Held = nil
 	t.warn(t.passOnComments(ctx, t.id))
 	t.memory.Chosen = cmp.Or(t.agent, t.memory.Chosen)
 	for _, other := range t.waitsFor {

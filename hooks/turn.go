@@ -74,13 +74,16 @@ func (t *turn) remember() error {
 func (t *turn) locate(ctx context.Context) (column schema.Column, err error) {
 	err = t.view(ctx, func(b *gitboard.Board) error {
 		task := b.Task(t.id)
-		if t.arrival = task.Arrival(); t.arrival == "" {
+		t.arrival = task.Arrival()
+		if t.arrival == "" {
 			return fmt.Errorf("task %s: %w", t.id, errSuperseded)
 		}
-		t.card, column = task.Card, b.Columns.Of(task.Column).Column
+		t.card = task.Card
+		column = b.Columns.Of(task.Column).Column
 		return nil
 	})
-	t.fromName, t.toName = t.memory.Visit.From, column.Name
+	t.fromName = t.memory.Visit.From
+	t.toName = column.Name
 	return column, err
 }
 

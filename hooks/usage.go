@@ -97,7 +97,8 @@ func splitUsage(total schema.Usage, updated time.Time, replies []history.Reply) 
 	for _, reply := range replies {
 		if !reply.At.IsZero() {
 			rest := total.Beyond(reply.Usage)
-			shares, total = append(shares, history.Reply{At: reply.At, Usage: total.Beyond(rest)}), rest
+			shares = append(shares, history.Reply{At: reply.At, Usage: total.Beyond(rest)})
+			total = rest
 		}
 	}
 	return append(shares, history.Reply{At: updated, Usage: rounded(total)})
@@ -128,7 +129,8 @@ func reportOf(by Grouping, rows map[string]UsageRow) UsageReport {
 	report := UsageReport{By: by, Rows: []UsageRow{}}
 	for _, row := range rows {
 		row.Usage = rounded(row.Usage)
-		report.Rows, report.Total = append(report.Rows, row), rounded(report.Total.Plus(row.Usage))
+		report.Rows = append(report.Rows, row)
+		report.Total = rounded(report.Total.Plus(row.Usage))
 	}
 	weight := func(row UsageRow) int64 {
 		if by.isPeriod() {

@@ -38,13 +38,15 @@ func (p *Project) variablesOf(ctx context.Context, card gitboard.Card) (schema.V
 	}
 	worktree, _, err := p.worktrees.Lookup(card.ID)
 	// The desktop app's templates count on these two being one line, with the colon built in.
-	title, description := strings.Join(strings.Fields(card.Title), " "), strings.Join(strings.Fields(card.Description), " ")
+	title := strings.Join(strings.Fields(card.Title), " ")
+	description := strings.Join(strings.Fields(card.Description), " ")
 	if description != "" {
 		description = ": " + description
 	}
 	var pullState schema.PullRequestState
 	if status := p.pullStatuses()(&card); status != nil {
-		card.PullRequest, pullState = status.URL, status.State // the link may be only a number
+		card.PullRequest = status.URL
+		pullState = status.State // the link may be only a number
 	}
 	return schema.Variables{
 		"title": title, "taskTitle": title, "description": description, "task_xml": transition.Envelope(card.Title, card.Description),

@@ -59,7 +59,8 @@ func Watch(ctx context.Context, options Options, look func(*Project, Changes) er
 			if seen == nil || !reflect.ValueOf(changes).IsZero() {
 				err = look(p, changes)
 			}
-			if p.Close(); err != nil {
+			p.Close()
+			if err != nil {
 				return err
 			}
 			seen = now
@@ -110,7 +111,8 @@ func (p *Project) lookSince(ctx context.Context, seen *sight, files *fileWatch) 
 	if !first {
 		ids = slices.Compact(slices.Sorted(slices.Values(append(ids, now.pulls.changedSince(seen.pulls)...))))
 	}
-	if now.tasks = mark; err == nil && len(ids) > 0 {
+	now.tasks = mark
+	if err == nil && len(ids) > 0 {
 		changes.Tasks, changes.Removed, err = p.presentChanged(ctx, ids)
 	}
 	if err != nil {
@@ -165,7 +167,8 @@ func (p *Project) changedSessions(ids []schema.TaskID, known map[schema.TaskID]*
 		record, found, err := p.sessions.Latest(id)
 		p.warn(err)
 		if session := sessionOf(record); found && !reflect.DeepEqual(session, known[id]) {
-			known[id], changes = session, append(changes, SessionChange{id, *session})
+			known[id] = session
+			changes = append(changes, SessionChange{id, *session})
 		}
 	}
 	return changes

@@ -45,18 +45,21 @@ func (w *fileWatch) close() { _ = w.watcher.Close() }
 
 // follow replaces what is watched. Folders below root may come and go.
 func (w *fileWatch) follow(files []string, roll, root string) error {
-	w.wanted, w.roll = map[string]bool{}, roll
+	w.wanted = map[string]bool{}
+	w.roll = roll
 	folders := map[string]bool{roll: true}
 	for _, folder := range w.open {
 		folders[folder] = true
 	}
 	files = slices.Concat(files, w.open)
 	for _, path := range files {
-		w.wanted[path], folders[filepath.Dir(path)] = true, true
+		w.wanted[path] = true
+		folders[filepath.Dir(path)] = true
 	}
 	for _, path := range append(files, roll) {
 		for ; strings.HasPrefix(path, root+string(filepath.Separator)); path = filepath.Dir(path) {
-			w.wanted[path], folders[filepath.Dir(path)] = true, true
+			w.wanted[path] = true
+			folders[filepath.Dir(path)] = true
 		}
 	}
 	watched := w.watcher.WatchList()
@@ -80,8 +83,10 @@ func (w *fileWatch) follow(files []string, roll, root string) error {
 
 // takeNames returns what has come or gone in the roll since the last call, if that is known.
 func (w *fileWatch) takeNames() (names []string, complete bool) {
-	names, complete = w.names, w.complete
-	w.names, w.complete = nil, true
+	names = w.names
+	complete = w.complete
+	w.names = nil
+	w.complete = true
 	return names, complete
 }
 
@@ -97,12 +102,14 @@ func (w *fileWatch) wait(ctx context.Context) bool {
 			switch {
 			case event.Op == fsnotify.Chmod: // on macOS, reading a file can cause that
 			case filepath.Dir(event.Name) == w.roll:
-				w.names, w.due = append(w.names, filepath.Base(event.Name)), true
+				w.names = append(w.names, filepath.Base(event.Name))
+				w.due = true
 			case w.wanted[event.Name], slices.Contains(w.open, filepath.Dir(event.Name)):
 				w.due = true
 			}
 		case <-w.watcher.Errors: // events were lost
-			w.due, w.complete = true, false
+			w.due = true
+			w.complete = false
 		case <-w.wake:
 			return true
 		case <-gathered:

@@ -43,7 +43,8 @@ func RunWorker(ctx context.Context, options Options, work Work) error {
 		return err
 	}
 	unlock, alone, err := private.TryLock(p.workLockPath())
-	if p.Close(); err != nil {
+	p.Close()
+	if err != nil {
 		return err
 	}
 	defer unlock()
@@ -93,7 +94,8 @@ func lookForWork(ctx context.Context, options Options, w worker) (busy bool, err
 		return false, err
 	}
 	defer w.Close()
-	w.caller, w.unattended = caller{Actor: schema.ActorAutomation}, true
+	w.caller = caller{Actor: schema.ActorAutomation}
+	w.unattended = true
 	upstream, hasRemote := w.repo.Upstream(w.layout.Branch)
 	author, err := w.identity()
 	if !hasRemote {
@@ -129,7 +131,8 @@ func lookForWork(ctx context.Context, options Options, w worker) (busy bool, err
 			}
 			return true, w.take(ctx, claim)
 		}
-		busy, err = true, nil
+		busy = true
+		err = nil
 	}
 	return busy, err
 }
@@ -147,7 +150,8 @@ func (w *worker) served(columns gitboard.Columns) (served gitboard.Columns, err 
 		if err != nil {
 			return nil, err
 		}
-		if served = append(served, column); !runColumn(columns, column).Runs() {
+		served = append(served, column)
+		if !runColumn(columns, column).Runs() {
 			return nil, fmt.Errorf("a worker cannot serve %s, where no run ends in a verdict; give the column the kind agent or script", column.Name)
 		}
 	}
@@ -181,10 +185,12 @@ func (w *worker) readyCards(ctx context.Context) (ready []claims.Claim, err erro
 		ready = nil
 		for _, card := range b.In(served...) {
 			column := b.Columns.Of(card.Column)
-			target, wanted := runColumn(b.Columns, column), slices.ContainsFunc(startable, func(t Task) bool { return t.ID == card.ID })
+			target := runColumn(b.Columns, column)
+			wanted := slices.ContainsFunc(startable, func(t Task) bool { return t.ID == card.ID })
 			if card.IsHeading() {
 				workflow, _ := b.WorkflowOf(card)
-				target, wanted = b.Columns.Of(card.Heading), card.Run.ByWorker && workflow.Run.State != gitboard.Blocked
+				target = b.Columns.Of(card.Heading)
+				wanted = card.Run.ByWorker && workflow.Run.State != gitboard.Blocked
 			} else if _, enrolled := b.WorkflowOf(card); enrolled && column.Unstarted() {
 				wanted = false // the clone that runs its workflow sends it off
 			}

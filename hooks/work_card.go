@@ -34,7 +34,8 @@ func (w *worker) renew(ctx context.Context, claim claims.Claim) (*lease, error) 
 	}
 	book := claims.Book{Repo: own, Remote: w.book.Remote, Author: w.book.Author}
 	lost, lose := context.WithCancelCause(ctx)
-	stopping, stopped := make(chan struct{}), make(chan struct{})
+	stopping := make(chan struct{})
+	stopped := make(chan struct{})
 	l := &lease{claim: claim, lost: lost, stop: sync.OnceFunc(func() {
 		close(stopping)
 		<-stopped
@@ -96,7 +97,9 @@ func (w *worker) begin(ctx context.Context, id schema.TaskID) error {
 		if _, err := t.locate(ctx); err != nil {
 			return err
 		}
-		t.memory.Worker, t.memory.Chain, t.worthRemembering = true, 0, true
+		t.memory.Worker = true
+		t.memory.Chain = 0
+		t.worthRemembering = true
 		if err := t.memory.Save(); err != nil { // before a run exists that could outlive this process
 			return err
 		}
@@ -128,7 +131,8 @@ func (w *worker) seeThrough(ctx context.Context, claim claims.Claim) error {
 
 // finish waits for the run to end, then pushes the branch, the events and the release, in that order.
 func (w *worker) finish(ctx context.Context, l *lease, claim claims.Claim, since time.Time) error {
-	id, reason := claim.Task, "its worker is done with it"
+	id := claim.Task
+	reason := "its worker is done with it"
 	if err := w.follow(l.lost, id); ctx.Err() != nil {
 		reason = "its worker was stopped"
 	} else if err != nil {
@@ -165,7 +169,8 @@ func (w *worker) follow(ctx context.Context, id schema.TaskID) error {
 			card, _ := b.Card(id)
 			return card.Run.State != gitboard.Running || card.Run.Clone != w.clone, nil
 		})
-		if cancel(); ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded) {
+		cancel()
+		if ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded) {
 			return cmp.Or(context.Cause(ctx), err)
 		}
 	}

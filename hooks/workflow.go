@@ -80,7 +80,8 @@ func (p *Project) describeWorkflows(ctx context.Context, choose func(*gitboard.B
 				State: stateOf(card, members), Local: card.Run.Clone == p.clone && len(p.undertaken(card.ID)) > 0, Tasks: []Member{},
 			}
 			for i, member := range members {
-				cards[member.ID], workflow.Tasks = member, append(workflow.Tasks, Member{Task: tasks[i], Route: routeOf(b, member)})
+				cards[member.ID] = member
+				workflow.Tasks = append(workflow.Tasks, Member{Task: tasks[i], Route: routeOf(b, member)})
 			}
 			workflows = append(workflows, workflow)
 		}
@@ -89,7 +90,8 @@ func (p *Project) describeWorkflows(ctx context.Context, choose func(*gitboard.B
 	for _, workflow := range workflows {
 		for i, member := range workflow.Tasks {
 			waitsFor, waitErr := p.waitsFor(ctx, cards[member.ID])
-			workflow.Tasks[i].WaitsFor, err = waitsFor, cmp.Or(err, waitErr)
+			workflow.Tasks[i].WaitsFor = waitsFor
+			err = cmp.Or(err, waitErr)
 		}
 	}
 	return workflows, err
@@ -125,8 +127,10 @@ func (p *Project) waitsFor(ctx context.Context, card gitboard.Card) ([]string, e
 	var waitsFor []string
 	var blockers []blocker
 	err := p.view(ctx, func(b *gitboard.Board) error {
-		column, to := b.Columns.Of(card.Column), b.Columns.Of(card.Heading)
-		if waitsFor = []string{}; column.Unstarted() || canStart(b, card) {
+		column := b.Columns.Of(card.Column)
+		to := b.Columns.Of(card.Heading)
+		waitsFor = []string{}
+		if column.Unstarted() || canStart(b, card) {
 			blockers = blockersOf(b, card)
 		}
 		if workflow, enrolled := b.WorkflowOf(card); enrolled && workflow.Run.State == gitboard.Blocked && column.Role != schema.RoleDone {

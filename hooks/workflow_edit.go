@@ -82,7 +82,8 @@ func (p *Project) EditWorkflow(ctx context.Context, edit WorkflowEdit) (Workflow
 }
 
 func (edit WorkflowEdit) head(d *gitboard.Draft) (schema.TaskID, error) {
-	if none := new(string); edit.Workflow == "" {
+	none := new(string)
+	if edit.Workflow == "" {
 		return d.AddWorkflow(*cmp.Or(edit.Title, none), *cmp.Or(edit.Brief, none))
 	}
 	workflow, err := d.FindWorkflow(edit.Workflow)

@@ -90,7 +90,8 @@ func (p *Project) PauseWorkflow(ctx context.Context, name string) (Workflow, err
 func (p *Project) driveWorkflow(ctx context.Context, id schema.TaskID) error {
 	return p.inTurn(id, func(*turn) error {
 		var waiting, approved []gitboard.Card
-		ours, undertaken := false, p.undertaken(id)
+		ours := false
+		undertaken := p.undertaken(id)
 		err := p.view(ctx, func(b *gitboard.Board) error {
 			workflow, _ := b.Card(id)
 			members := b.Members(id)
@@ -155,7 +156,8 @@ func (t *turn) stepWorkflow(ctx context.Context, column schema.Column) error {
 		return t.raise(ctx, t.id, automation.CauseWaiting, t.card.Title, fmt.Sprintf("stays in %s until you move it: %s", column.Name, why))
 	}
 	lines := strings.Split(strings.TrimSpace(t.reply), "\n")
-	switch verdict, _ := schema.ReadVerdict(t.reply); {
+	verdict, _ := schema.ReadVerdict(t.reply)
+	switch {
 	case strings.HasPrefix(strings.ToLower(strings.TrimLeft(lines[len(lines)-1], "*_ ")), "needs owner:"):
 		return needsPerson(lines[len(lines)-1])
 	case verdict == schema.Failure:
@@ -192,7 +194,8 @@ func (p *Project) Cancel(ctx context.Context, name, reason string) (canceled []T
 	}
 	var dependents []gitboard.Card
 	err = p.view(ctx, func(b *gitboard.Board) error {
-		if dependents = b.Dependents(task.ID); b.Columns.Of(task.Column).Role == schema.RoleDone && !task.Canceled {
+		dependents = b.Dependents(task.ID)
+		if b.Columns.Of(task.Column).Role == schema.RoleDone && !task.Canceled {
 			return fmt.Errorf("%s is done, so it cannot be cancelled; move it back first", b.Describe(task.Card))
 		}
 		for _, card := range append([]gitboard.Card{task.Card}, dependents...) {
@@ -213,7 +216,8 @@ func (p *Project) Cancel(ctx context.Context, name, reason string) (canceled []T
 			}
 			return cmp.Or(d.Cancel(card.ID, reason), d.Move(card.ID, d.Columns[len(d.Columns)-1], gitboard.Place{}))
 		}})
-		canceled, reason = append(canceled, moved.Task), fmt.Sprintf("It waited for %s, which was cancelled.", task.ID)
+		canceled = append(canceled, moved.Task)
+		reason = fmt.Sprintf("It waited for %s, which was cancelled.", task.ID)
 	}
 	return canceled, err
 }

@@ -135,7 +135,8 @@ func (p *Project) resolveEdit(edit Edit, card gitboard.Card, change *gitboard.Ed
 	}
 	if edit.Labels != nil {
 		wanted := gitboard.Card{Labels: *edit.Labels}
-		change.AddLabels, change.RemoveLabels = wanted.Labels, slices.DeleteFunc(slices.Clone(card.Labels), wanted.HasLabel)
+		change.AddLabels = wanted.Labels
+		change.RemoveLabels = slices.DeleteFunc(slices.Clone(card.Labels), wanted.HasLabel)
 	}
 	if edit.Rewrite == nil {
 		return nil

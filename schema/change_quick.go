@@ -22,7 +22,8 @@ func readAsWritten(documents []byte) (events []Event, ok bool) {
 		events = append(events, Event{})
 		e := &events[len(events)-1]
 		for _, f := range e.textFields() {
-			if *f.value = rest.text(f.key); f.key == "priority" {
+			*f.value = rest.text(f.key)
+			if f.key == "priority" {
 				e.Labels = rest.labels()
 			}
 		}

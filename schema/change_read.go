@@ -41,7 +41,8 @@ func readEdited(data []byte) ([]Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch format, _ := strconv.Atoi(lookup(header, "format")); {
+	format, _ := strconv.Atoi(lookup(header, "format"))
+	switch {
 	case format < 1 || lookup(header, "event") != "":
 		return nil, errors.New("line 1: it does not start with a `format: 1` line and a `---` line")
 	case format > Format:
@@ -90,7 +91,8 @@ func nextDocument(decoder *yaml.Decoder) (*yaml.Node, error) {
 		if alias := findAlias(&document); alias != nil {
 			return nil, fmt.Errorf("line %d: YAML aliases are not allowed", alias.Line)
 		}
-		switch root := document.Content[0]; {
+		root := document.Content[0]
+		switch {
 		case root.Kind == yaml.MappingNode:
 			return root, nil
 		case root.Kind != yaml.ScalarNode || root.Value != "":
@@ -129,7 +131,8 @@ func readEvent(mapping *yaml.Node) (Event, error) {
 	fields := e.textFields()
 	seen := make(map[string]bool, len(fields))
 	for i := 0; i < len(mapping.Content); i += 2 {
-		key, value := mapping.Content[i].Value, mapping.Content[i+1]
+		key := mapping.Content[i].Value
+		value := mapping.Content[i+1]
 		if seen[key] {
 			return e, fmt.Errorf("the key %q stands twice; is a `---` line missing?", key)
 		}
@@ -164,7 +167,8 @@ func (e *Event) set(fields []field, key string, value *yaml.Node) error {
 	default:
 		for _, f := range fields {
 			if f.key == key {
-				if *f.value = value.Value; value.Kind != yaml.ScalarNode {
+				*f.value = value.Value
+				if value.Kind != yaml.ScalarNode {
 					return fmt.Errorf("`%s` is not text", key)
 				}
 				break

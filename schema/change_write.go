@@ -34,7 +34,8 @@ func slugOf(text, ifEmpty string) string {
 	slug := strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
 		return (r < 'a' || r > 'z') && (r < '0' || r > '9')
 	}), "-")
-	if slug = strings.TrimRight(slug[:min(len(slug), 20)], "-"); slug == "" {
+	slug = strings.TrimRight(slug[:min(len(slug), 20)], "-")
+	if slug == "" {
 		return ifEmpty
 	}
 	return slug
@@ -92,11 +93,13 @@ func appendText(out []byte, text string) []byte {
 		strings.ContainsFunc(body, func(r rune) bool { return r != '\n' && r != '\t' && !shows(r) }) {
 		return appendLine(out, text)
 	}
-	if out = append(out, '|'); !endsLine {
+	out = append(out, '|')
+	if !endsLine {
 		out = append(out, '-')
 	}
 	for line := range strings.SplitSeq(body, "\n") {
-		if out = append(out, '\n'); line != "" {
+		out = append(out, '\n')
+		if line != "" {
 			out = append(append(out, "  "...), line...)
 		}
 	}
@@ -121,7 +124,8 @@ func isPlain(text string) bool {
 		strings.ContainsFunc(text, func(r rune) bool { return !shows(r) }) {
 		return false
 	}
-	switch first := text[0]; {
+	first := text[0]
+	switch {
 	case first >= '0' && first <= '9':
 		// Ids start with a digit as often as not. Quote what could be a number or a date.
 		return strings.Count(text, "-") > 3 || strings.Trim(strings.ToLower(text), "0123456789abcdefxotz_.:+- ") != ""

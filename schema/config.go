@@ -155,7 +155,12 @@ func LookupSetting(key string, files ...ConfigFile) (Setting, error) {
 	}
 	slices.Sort(sources)
 	value, err := jsontree.Marshal(entries)
-	return Setting{known.name, value, strings.Join(slices.Compact(sources), ", "), known.help}, err
+	return Setting{
+		Key:    known.name,
+		Value:  value,
+		Source: strings.Join(slices.Compact(sources), ", "),
+		Help:   known.help,
+	}, err
 }
 
 func loadConfig(files []ConfigFile) (Config, []Setting, error) {
@@ -179,15 +184,16 @@ func loadConfig(files []ConfigFile) (Config, []Setting, error) {
 				return Config{}, nil, err
 			}
 			for _, value := range values {
-				entry, data := AgentName(value.Key), value.Value.JSON()
+				entry := AgentName(value.Key)
+				data := value.Value.JSON()
 				if !key.store(&config, entry, data) {
 					return Config{}, nil, configErrorAt(value.Value, "%s must be %s; correct or remove it", OneLine(key.fullName(entry)), key.expected)
 				}
-				found[entry] = Setting{key.fullName(entry), data, root.File, key.help}
+				found[entry] = Setting{Key: key.fullName(entry), Value: data, Source: root.File, Help: key.help}
 			}
 		}
 		if len(found) == 0 {
-			found[""] = Setting{key.name, key.fallback, "default", key.help}
+			found[""] = Setting{Key: key.name, Value: key.fallback, Source: "default", Help: key.help}
 		}
 		for _, entry := range slices.Sorted(maps.Keys(found)) {
 			settings = append(settings, found[entry])
@@ -221,7 +227,8 @@ func (k configKey) valuesIn(root *jsontree.Node) ([]jsontree.Member, error) {
 	}
 	node := root
 	for i, step := range path {
-		if node = node.Get(step); node == nil {
+		node = node.Get(step)
+		if node == nil {
 			return nil, nil
 		}
 		if (i < len(path)-1 || k.hasEntries) && node.Kind != jsontree.Object {

@@ -43,9 +43,11 @@ func Nearest(word string, candidates []string) []string {
 func closeness(word, candidate string) (rank int, ok bool) {
 	length := utf8.RuneCountInString(word)
 	limit := min(max(length/3, 1), 3)
-	whole, part := typos(word, candidate, limit), limit+1
+	whole := typos(word, candidate, limit)
+	part := limit + 1
 	if length >= 3 {
-		wanted, words := splitWords(word), splitWords(candidate)
+		wanted := splitWords(word)
+		words := splitWords(candidate)
 		phrase := strings.Join(wanted, " ")
 		for i := 0; len(wanted) > 0 && i+len(wanted) <= len(words); i++ {
 			part = min(part, typos(phrase, strings.Join(words[i:i+len(wanted)], " "), limit))

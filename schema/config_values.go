@@ -101,7 +101,8 @@ func jsonList(typed string) json.RawMessage {
 	}
 	list := jsontree.Node{Kind: jsontree.Array}
 	for path := range strings.SplitSeq(typed, ",") {
-		if path = strings.TrimSpace(path); path != "" {
+		path = strings.TrimSpace(path)
+		if path != "" {
 			list.Items = append(list.Items, &jsontree.Node{Kind: jsontree.String, Text: path})
 		}
 	}

@@ -76,7 +76,8 @@ func readDefinition(name DefinitionName, file []byte) (Definition, error) {
 	lines := strings.Split(WithLF(string(data)), "\n")
 	var marks []int
 	for i, line := range lines {
-		if line = strings.TrimRight(line, " \t"); line == "---" {
+		line = strings.TrimRight(line, " \t")
+		if line == "---" {
 			marks = append(marks, i)
 		} else if line != "" && marks == nil {
 			break
@@ -114,7 +115,8 @@ func readFrontMatter(text string) (map[string]string, error) {
 	if err := yaml.Unmarshal([]byte(text), &written); err != nil {
 		return nil, fmt.Errorf("write each line of its front matter as `key: value`, once (%s)", strings.Join(strings.Fields(err.Error()), " "))
 	}
-	known, keys := []string{"name", "role", "model", "permission_profile", "description"}, map[string]string{}
+	known := []string{"name", "role", "model", "permission_profile", "description"}
+	keys := map[string]string{}
 	for key, value := range written {
 		name := matchChoice(key, known)
 		if _, repeated := keys[name]; name == "" || repeated {

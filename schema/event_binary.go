@@ -83,6 +83,8 @@ func (u *Unpacker) Event() Event {
 	for _, f := range e.textFields() {
 		*f.value = u.Text()
 	}
-	e.Labels, e.At, e.ID = UnpackList[Label](u), u.Time(), EventID(u.Text())
+	e.Labels = UnpackList[Label](u)
+	e.At = u.Time()
+	e.ID = EventID(u.Text())
 	return e
 }

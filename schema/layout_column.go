@@ -21,7 +21,8 @@ func (d *columnDrafts) read() []Column {
 			SessionTarget: TargetMain, SessionSpawnStrategy: SpawnOrResume, PlanApproval: PlanManual,
 			LocalOnly: draft.localOnly, LocalKeys: draft.localKeys,
 		}
-		if column.Stage = d.readStage(o, draft.role); draft.role == "" {
+		column.Stage = d.readStage(o, draft.role)
+		if draft.role == "" {
 			d.readAgentSettings(o, column)
 			column.AutoSpawn = column.AutoSpawn && column.Kind != KindGate
 		} else {

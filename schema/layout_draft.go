@@ -48,7 +48,8 @@ func draftColumns(team *layoutObject) (*columnDrafts, *layoutError) {
 		}
 		draft := &columnDraft{name: name, node: node}
 		column := d.object(draft)
-		draft.id, draft.role = ColumnID(strings.TrimSpace(column.text("id"))), readRole(column)
+		draft.id = ColumnID(strings.TrimSpace(column.text("id")))
+		draft.role = readRole(column)
 		if draft.id != "" {
 			if twin := d.byID[draft.id]; twin != nil {
 				return nil, layoutErrorAt(node.Get("id"), "columns %q and %q have the same id; delete the id of the newer one", twin.name, name)
@@ -132,9 +133,11 @@ func (d *columnDrafts) placeSystemColumn(role Role, columns *jsontree.Node) {
 	if from >= 0 {
 		d.list = slices.Delete(d.list, from, from+1)
 	}
-	to, end := 0, "first"
+	to := 0
+	end := "first"
 	if role == RoleDone {
-		to, end = len(d.list), "last"
+		to = len(d.list)
+		end = "last"
 	}
 	if from >= 0 && from != to {
 		d.object(holder).warn(holder.node, "role %q always comes %s; moved there", role, end)

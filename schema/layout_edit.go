@@ -32,7 +32,8 @@ func editLayout(team []byte, change func(*layoutEdit) error) ([]byte, error) {
 	if failure != nil {
 		return nil, failure
 	}
-	e, document := &layoutEdit{root: root}, jsontree.NewDocument(team, root)
+	e := &layoutEdit{root: root}
+	document := jsontree.NewDocument(team, root)
 	before, _, err := e.read()
 	if err != nil {
 		return nil, err
@@ -115,7 +116,8 @@ func (w Warning) keyAmong(keys []string) string {
 
 // cleanName returns a name as it will be read back.
 func cleanName(kind, name string) (string, error) {
-	switch name = strings.TrimSpace(name); {
+	name = strings.TrimSpace(name)
+	switch {
 	case name == "":
 		return "", Invalid.Errorf("name", "the %s's name is empty; give it one", kind)
 	case len(name) > maxKeyBytes:

@@ -53,7 +53,8 @@ func AddColumn(team []byte, change ColumnChange, place Place) ([]byte, error) {
 			return err
 		}
 		column := &columnDraft{name: name, node: newObject("name", name)}
-		if e.columns.identify(column); e.columns.canonical {
+		e.columns.identify(column)
+		if e.columns.canonical {
 			column.node.Put("id", jsontree.From(column.id), columnKeys())
 			column.node.Put("autoSpawn", jsontree.From(true), columnKeys())
 		}
@@ -99,7 +100,8 @@ func RemoveColumn(team []byte, id ColumnID) ([]byte, error) {
 			return err
 		}
 		list := e.root.Get("columns")
-		if list.Remove(column.node); len(list.Items) == 0 {
+		list.Remove(column.node)
+		if len(list.Items) == 0 {
 			e.writeOut(e.columns.list[0])
 		}
 		e.writeIDs()
@@ -145,7 +147,8 @@ func (e *layoutEdit) updateColumn(column *columnDraft, change ColumnChange) erro
 		}
 	}
 	change.AgentChange = change.withStrategy(column.node, TargetMain)
-	change.SessionTarget, change.SpawnStrategy = omitting(change.SessionTarget, TargetMain), omitting(change.SpawnStrategy, SpawnOrResume)
+	change.SessionTarget = omitting(change.SessionTarget, TargetMain)
+	change.SpawnStrategy = omitting(change.SpawnStrategy, SpawnOrResume)
 	return e.checked(func() {
 		if change.PermissionMode.given() {
 			column.node.Delete("permissionStrategy") // it would show through
@@ -181,7 +184,8 @@ func (e *layoutEdit) placeColumn(column *columnDraft, place Place) error {
 	board := e.columns.list
 	at := len(board) - 1
 	if place.Anchor != "" {
-		if at = slices.Index(board, e.columns.byName[nameKey(place.Anchor)]); at < 0 {
+		at = slices.Index(board, e.columns.byName[nameKey(place.Anchor)])
+		if at < 0 {
 			return notInFile("column", place.Anchor, nil)
 		}
 		if place.After {
@@ -191,7 +195,8 @@ func (e *layoutEdit) placeColumn(column *columnDraft, place Place) error {
 	if at == 0 || at == len(board) {
 		return e.fixedEnds()
 	}
-	list, previous := e.root.Get("columns"), board[at-1]
+	list := e.root.Get("columns")
+	previous := board[at-1]
 	switch {
 	case previous == column || board[at] == column:
 	case previous.role == "" || previous.node == list.Items[0]:
@@ -209,7 +214,8 @@ func (e *layoutEdit) writeOut(column *columnDraft) {
 		return
 	}
 	model := systemColumn(column.role)
-	if model.Name = column.name; e.columns.canonical {
+	model.Name = column.name
+	if e.columns.canonical {
 		model.ID = column.id
 	}
 	at := len(list.Items)

@@ -88,7 +88,8 @@ func (c ProfileChange) applyTo(e *layoutEdit, profile *jsontree.Node) error {
 			"sessionTarget", "sessionSpawnStrategy", "planExitTarget",
 		}, c.withStrategy(entry, "").updates()...)
 	})
-	if entries.Prune(string(column.id)); !entries.Has(string(column.id)) {
+	entries.Prune(string(column.id))
+	if !entries.Has(string(column.id)) {
 		return err
 	}
 	if column.role != "" {
@@ -179,7 +180,8 @@ func (l entryList) find(e *layoutEdit, name string) (*jsontree.Node, error) {
 		if name != "" && entryID(entry) == name {
 			return entry, nil
 		}
-		if names = append(names, entry.TextOf(l.nameKey)); name != "" && nameKey(entry.TextOf(l.nameKey)) == nameKey(name) {
+		names = append(names, entry.TextOf(l.nameKey))
+		if name != "" && nameKey(entry.TextOf(l.nameKey)) == nameKey(name) {
 			found = append(found, entry)
 		}
 	}

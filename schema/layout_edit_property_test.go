@@ -33,7 +33,8 @@ func randomEdit(r *rand.Rand, want *Layout, name string) fileEdit {
 	at := 1 + r.IntN(len(want.Columns)-2)
 	column, id := &want.Columns[at], want.Columns[at].ID
 	rows := &column.Automations.OnEnter
-	switch choice := r.IntN(8); {
+	choice := r.IntN(8)
+	switch {
 	case choice == 0:
 		place := Place{Anchor: column.Name}
 		want.Columns = slices.Insert(want.Columns, at, Column{ID: deriveColumnID(name), Name: name, Color: defaultColumnColor, AutoSpawn: true})
@@ -67,7 +68,8 @@ func randomEdit(r *rand.Rand, want *Layout, name string) fileEdit {
 	case choice == 4 && len(*rows) > 0:
 		gone := r.IntN(len(*rows))
 		edit := removeRow(id, (*rows)[gone].Name)
-		if *rows = slices.Delete(*rows, gone, gone+1); len(*rows) == 0 {
+		*rows = slices.Delete(*rows, gone, gone+1)
+		if len(*rows) == 0 {
 			*rows = nil
 		}
 		return edit

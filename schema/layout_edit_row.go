@@ -133,7 +133,8 @@ func (r writtenRow) hasUnreadCondition() bool {
 }
 
 func (c AutomationChange) applyTo(row writtenRow) {
-	node, kind := row.node, cmp.Or(c.Type, row.Type)
+	node := row.node
+	kind := cmp.Or(c.Type, row.Type)
 	if kind != row.Type || c.Message.given() {
 		node.Put("type", jsontree.From(kind), rowKeys())
 		if row.Type == AutomationSendMessage {
@@ -165,7 +166,8 @@ func (c AutomationChange) conditionOver(condition Condition) Condition {
 		condition.Agent = strings.TrimSpace(c.Condition.Value)
 	}
 	if c.FinalLine.given() {
-		condition.Patterns, condition.FromUser = nil, false
+		condition.Patterns = nil
+		condition.FromUser = false
 		for _, written := range c.FinalLine.Value {
 			text, exclude := strings.CutPrefix(strings.TrimSpace(written), "!")
 			condition.Patterns = append(condition.Patterns, TextPattern{text, exclude})

@@ -17,7 +17,8 @@ func AddAutomation(team []byte, id ColumnID, change AutomationChange, place Plac
 		if err != nil {
 			return err
 		}
-		if change.Type = change.ImpliedType(); change.Type == "" {
+		change.Type = change.ImpliedType()
+		if change.Type == "" {
 			return fmt.Errorf("automation %q does nothing; give it a type, a message, a script or a url", name)
 		}
 		if anchor, err := e.row(column, place.Anchor); err == nil {
@@ -63,7 +64,8 @@ func RemoveAutomation(team []byte, id ColumnID, name string) ([]byte, error) {
 		if err != nil {
 			return err
 		}
-		if row.takeOut(column); len(e.writtenRows(column)) == 0 {
+		row.takeOut(column)
+		if len(e.writtenRows(column)) == 0 {
 			column.node.Delete("autoCommand", "autoCommandMode") // it would show through
 		}
 		column.node.Prune("automations")
@@ -179,7 +181,8 @@ func (e *layoutEdit) updateRow(column *columnDraft, row writtenRow, change Autom
 		row.takeOut(column)
 	}
 	err := e.checked(func() {
-		if change.applyTo(row); row.group != group {
+		change.applyTo(row)
+		if row.group != group {
 			putBeside(groupList(column, group), row.node, nil, false)
 		}
 	})

@@ -65,7 +65,8 @@ func (a *Automation) readCondition(o *layoutObject, finalLine string, group Auto
 		a.Condition.Patterns = []TextPattern{{Text: finalLine}}
 		return
 	}
-	switch condition, ok := readConditionObject(node); {
+	condition, ok := readConditionObject(node)
+	switch {
 	case !ok:
 		a.switchOff(o, node, "this version cannot read the condition")
 	case len(condition.Patterns) > 0 && group != GroupTurnEnd:
@@ -79,7 +80,8 @@ func (a *Automation) readCondition(o *layoutObject, finalLine string, group Auto
 }
 
 func readConditionObject(node *jsontree.Node) (condition Condition, ok bool) {
-	agent, text := node.Get("agent"), node.Get("text")
+	agent := node.Get("agent")
+	text := node.Get("text")
 	if !hasOnlyKeys(node, "agent", "text") || agent != nil && agent.Kind != jsontree.String {
 		return Condition{}, false
 	}

@@ -17,7 +17,8 @@ func (d *columnDrafts) mergeLocal(local *layoutObject) *layoutError {
 	}
 	var added []*columnDraft
 	for i, node := range nodes {
-		id, name := ColumnID(strings.TrimSpace(node.TextOf("id"))), strings.TrimSpace(node.TextOf("name"))
+		id := ColumnID(strings.TrimSpace(node.TextOf("id")))
+		name := strings.TrimSpace(node.TextOf("name"))
 		draft := cmp.Or(d.byID[id], d.byTeamName[nameKey(name)])
 		switch {
 		case draft == nil && name == "":
@@ -31,7 +32,8 @@ func (d *columnDrafts) mergeLocal(local *layoutObject) *layoutError {
 			draft.override(local.child(node, named("column", draft.name)))
 			// A name that only served to find the column does not respell it.
 			if draft.id == id && name != "" {
-				draft.name, draft.localKeys = name, append(draft.localKeys, "name")
+				draft.name = name
+				draft.localKeys = append(draft.localKeys, "name")
 			}
 		}
 		if column := local.child(node, named("column", draft.name)); node.Get("role") != nil && readRole(column) != draft.role {
@@ -55,7 +57,8 @@ func (c *columnDraft) override(local *layoutObject) {
 	c.node = c.node.Clone()
 	if patch.Has("automations") || patch.Has("autoCommand") {
 		c.node.Delete("automations", "autoCommand")
-		c.localAutomations, c.localKeys = true, append(c.localKeys, "automations")
+		c.localAutomations = true
+		c.localKeys = append(c.localKeys, "automations")
 	}
 	if patch.Has("permissionMode") || patch.Has("permissionStrategy") {
 		c.node.Delete("permissionMode", "permissionStrategy")

@@ -158,7 +158,8 @@ type nameSet map[string]int
 
 // claim returns name, or if that is taken the first free one of "name (2)", "name (3)" and so on.
 func (s nameSet) claim(name string) string {
-	key, unique := nameKey(name), name
+	key := nameKey(name)
+	unique := name
 	for s[nameKey(unique)] > 0 {
 		s[key]++
 		unique = fmt.Sprintf("%s (%d)", name, s[key])

@@ -97,7 +97,8 @@ func readKind(o *layoutObject, role Role) ColumnKind {
 	if node == nil || string(node.JSON()) == `""` {
 		return ""
 	}
-	switch kind := matchChoice(strings.TrimSpace(node.Text), ColumnKinds()); {
+	kind := matchChoice(strings.TrimSpace(node.Text), ColumnKinds())
+	switch {
 	case role == RoleDone, role == RoleTodo && kind != KindGate && kind != "":
 		o.warn(node, "this column cannot be of kind %s; ignored", OneLine(string(node.JSON())))
 		return ""

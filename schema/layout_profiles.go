@@ -32,7 +32,8 @@ func readProfiles(team *layoutObject, columns *columnDrafts) []Profile {
 
 // readColumn keeps an entry even if its column is gone, since the column may come back.
 func (p *Profile) readColumn(profile *layoutObject, entry jsontree.Member, columns *columnDrafts) {
-	id, name := ColumnID(entry.Key), entry.Key
+	id := ColumnID(entry.Key)
+	name := entry.Key
 	if draft := columns.byID[id]; draft != nil {
 		name = draft.name
 	}

@@ -47,7 +47,8 @@ func ReadLayout(team, local []byte) (Layout, []Warning, error) {
 	if !LayoutIsBlank(local) {
 		merged, mergedWarnings, failure := readWithLocal(root, local)
 		if failure == nil {
-			layout, warnings = merged, mergedWarnings
+			layout = merged
+			warnings = mergedWarnings
 		} else {
 			warnings = append(warnings, Warning{failure.File, failure.Line, failure.Cause + " (until then " + LayoutFile + " applies alone)"})
 		}

@@ -123,12 +123,16 @@ func (r rowReader) readFields(o *layoutObject, row *Automation) {
 		row.Script = o.text("script")
 		row.TimeoutMinutes = cmp.Or(o.count("timeoutMinutes", maxScriptMinutes, fmt.Sprint(defaultScriptMinutes)), defaultScriptMinutes)
 	case AutomationWebhook:
-		row.URL, row.Body, row.Headers = o.text("url"), o.text("body"), readHeaders(o)
+		row.URL = o.text("url")
+		row.Body = o.text("body")
+		row.Headers = readHeaders(o)
 		row.Method = cmp.Or(readChoice(o, "method", "POST", "GET", "PUT"), "POST")
 	case AutomationNotify:
-		row.Title, row.Body = cmp.Or(o.text("title"), "{{title}}"), cmp.Or(o.text("body"), "{{toColumn}}")
+		row.Title = cmp.Or(o.text("title"), "{{title}}")
+		row.Body = cmp.Or(o.text("body"), "{{toColumn}}")
 	case AutomationSpawnAgent:
-		row.Agent, row.PromptTemplate = AgentName(o.text("agent")), o.text("promptTemplate")
+		row.Agent = AgentName(o.text("agent"))
+		row.PromptTemplate = o.text("promptTemplate")
 		row.NonInteractive = o.flag("nonInteractive", false)
 	case AutomationMove:
 		row.Message = o.text("message")

@@ -52,7 +52,8 @@ func NewLayoutFile(template Template, boardBranch Branch) ([]byte, error) {
 
 func pipelineColumns() []Column {
 	requirements := systemColumn(RoleTodo)
-	requirements.Name, requirements.Stage = "Requirements", Stage{Kind: KindGate, OnSuccess: "In Progress"}
+	requirements.Name = "Requirements"
+	requirements.Stage = Stage{Kind: KindGate, OnSuccess: "In Progress"}
 	return []Column{
 		requirements,
 		{

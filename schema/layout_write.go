@@ -74,7 +74,8 @@ func (a Automation) MarshalJSON() ([]byte, error) {
 	// Desktop app v0.46 drops a condition that is an object and runs the row
 	// unguarded, so use its spelling wherever that can say the same.
 	if c := a.Condition; len(c.Patterns) == 1 && !c.Patterns[0].Exclude && !c.FromUser && c.Agent == "" {
-		row.Condition, row.FinalLine = Condition{}, c.Patterns[0].Text
+		row.Condition = Condition{}
+		row.FinalLine = c.Patterns[0].Text
 	}
 	return jsontree.Marshal(row)
 }

@@ -43,7 +43,8 @@ func TestActionsSurviveWrapping(t *testing.T) {
 			t.Errorf("it is worded as %q, want %q", got, want)
 		}
 	}
-	if got, want := WarningOf(inner).String(), "warning: no session; `kangentic spawn w1v9 --fresh` starts one"; got != want {
+	got, want := WarningOf(inner).String(), "warning: no session; `kangentic spawn w1v9 --fresh` starts one"
+	if got != want {
 		t.Errorf("it reads %q, want %q", got, want)
 	}
 }

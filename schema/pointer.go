@@ -60,7 +60,8 @@ func (u Usage) Beyond(other Usage) Usage {
 
 // Line returns the pointer as a line of a note.
 func (p Pointer) Line() ([]byte, error) {
-	p.Format, p.At = Format, p.At.UTC().Truncate(time.Millisecond)
+	p.Format = Format
+	p.At = p.At.UTC().Truncate(time.Millisecond)
 	var line bytes.Buffer
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)

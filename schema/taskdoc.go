@@ -48,7 +48,8 @@ func ReadTaskDocument(r io.Reader, d TaskDocument) (TaskDocument, error) {
 	if !isHeading {
 		return d, errors.New("the `# Title` line is missing; it comes first after the fields")
 	}
-	d.Title, d.Description = strings.TrimSpace(title), strings.TrimLeft(description, "\n")
+	d.Title = strings.TrimSpace(title)
+	d.Description = strings.TrimLeft(description, "\n")
 	return d, nil
 }
 
@@ -84,7 +85,8 @@ func listOf[T ~string](node yaml.Node) (list []T) {
 		list = append(list, T(item.Value))
 	}
 	for item := range strings.SplitSeq(node.Value, ",") {
-		if item = strings.TrimSpace(item); item != "" && node.Tag != "!!null" {
+		item = strings.TrimSpace(item)
+		if item != "" && node.Tag != "!!null" {
 			list = append(list, T(item))
 		}
 	}

@@ -66,7 +66,8 @@ func quotingAt(file *syntax.File, offset uint) (format, problem string) {
 		switch node := node.(type) {
 		case *syntax.Redirect:
 			if node.Hdoc != nil && holds(node.Hdoc) {
-				if format = doubleQuoted; node.Word.Lit() == "" || strings.Contains(node.Word.Lit(), `\`) {
+				format = doubleQuoted
+				if node.Word.Lit() == "" || strings.Contains(node.Word.Lit(), `\`) {
 					problem = "in a here-document whose end word is quoted; remove those quotes"
 				}
 			}

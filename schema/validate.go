@@ -91,7 +91,7 @@ func (r rules) check(document *jsontree.Node) (findings []Finding) {
 	err := r.compiled.Validate(instanceOf(document))
 	failure, invalid := errors.AsType[*jsonschema.ValidationError](err)
 	if err != nil && !invalid {
-		return []Finding{{SeverityError, document.File, document.Line, err.Error()}}
+		return []Finding{{Severity: SeverityError, File: document.File, Line: document.Line, Cause: err.Error()}}
 	}
 	for pending := []*jsonschema.ValidationError{failure}; invalid && len(pending) > 0; pending = pending[1:] {
 		if next := pending[0]; len(next.Causes) > 0 {

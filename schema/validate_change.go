@@ -16,7 +16,7 @@ import (
 func (v *Validator) ChangeFile(path ChangePath, data []byte) (findings []Finding) {
 	var refusal Finding
 	if _, err := ReadChangeFile(data); err != nil {
-		refusal = Finding{SeverityError, string(path), 0, err.Error()}
+		refusal = Finding{Severity: SeverityError, File: string(path), Line: 0, Cause: err.Error()}
 		if _, noLine := fmt.Sscanf(refusal.Cause, "line %d:", &refusal.Line); noLine == nil {
 			_, refusal.Cause, _ = strings.Cut(refusal.Cause, ": ")
 		}
@@ -33,7 +33,12 @@ func (v *Validator) ChangeFile(path ChangePath, data []byte) (findings []Finding
 		document := changeTree(string(path), mapping)
 		kind := document.Get("event")
 		if kind.Is(jsontree.String) && kind.Text != "" && !EventKind(kind.Text).Known() {
-			findings = append(findings, Finding{SeverityWarning, kind.File, kind.Line, fmt.Sprintf("this version does not know the event %q, and skips it", kind.Text)})
+			findings = append(findings, Finding{
+				Severity: SeverityWarning,
+				File:     kind.File,
+				Line:     kind.Line,
+				Cause:    fmt.Sprintf("this version does not know the event %q, and skips it", kind.Text),
+			})
 		}
 		if mapping.Line == refusal.Line && !kind.Is(jsontree.String) {
 			continue
@@ -63,7 +68,8 @@ func changeTree(file string, node *yaml.Node) *jsontree.Node {
 	case yaml.MappingNode:
 		tree.Kind = jsontree.Object
 		for pair := range slices.Chunk(node.Content, 2) {
-			key, value := pair[0].Value, changeTree(file, pair[1])
+			key := pair[0].Value
+			value := changeTree(file, pair[1])
 			if _, err := strconv.Atoi(value.Text); key == "format" && err == nil {
 				value.Kind = jsontree.Number
 			}

@@ -11,7 +11,8 @@ func (v *Validator) Layout(team, local []byte) []Finding {
 	// The team file is read alone, since a personal override can hide its mistakes.
 	_, warnings, err := ReadLayout(team, nil)
 	findings := checkLayoutFile(v.team, LayoutFile, team, warnings, err)
-	if warnings = nil; err == nil {
+	warnings = nil
+	if err == nil {
 		_, warnings, _ = ReadLayout(team, local) // only the team file can fail
 	}
 	return append(findings, checkLayoutFile(v.local, LocalLayoutFile, local, warnings, nil)...)
@@ -24,12 +25,17 @@ func checkLayoutFile(rules rules, file string, data []byte, warnings []Warning, 
 	}
 	root, failure := parseLayoutFile(file, data)
 	if failure != nil {
-		return []Finding{{SeverityError, file, failure.Line, failure.Cause}}
+		return []Finding{{Severity: SeverityError, File: file, Line: failure.Line, Cause: failure.Cause}}
 	}
 	findings := rules.check(root)
 	if failure, refused := errors.AsType[*layoutError](refusal); refused {
 		findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Line == failure.Line })
-		findings = append(findings, Finding{SeverityError, file, failure.Line, failure.Cause})
+		findings = append(findings, Finding{
+			Severity: SeverityError,
+			File:     file,
+			Line:     failure.Line,
+			Cause:    failure.Cause,
+		})
 	}
 	failed := map[int]bool{}
 	for _, finding := range findings {
@@ -37,7 +43,12 @@ func checkLayoutFile(rules rules, file string, data []byte, warnings []Warning, 
 	}
 	for _, warning := range warnings {
 		if warning.File == file && !failed[warning.Line] {
-			findings = append(findings, Finding{severityOf(warning), file, warning.Line, warning.Message})
+			findings = append(findings, Finding{
+				Severity: severityOf(warning),
+				File:     file,
+				Line:     warning.Line,
+				Cause:    warning.Message,
+			})
 		}
 	}
 	return sortFindings(findings)

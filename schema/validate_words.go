@@ -27,7 +27,8 @@ func newViolation(source, document *jsontree.Node, failure *jsonschema.Validatio
 	steps := pointerSteps(fragment)
 	v := violation{rule: source, value: document}
 	for i, step := range steps {
-		if v.keyword = step; i < len(steps)-1 {
+		v.keyword = step
+		if i < len(steps)-1 {
 			v.rule = stepInto(v.rule, step)
 		}
 	}
@@ -69,19 +70,24 @@ func (v *violation) enter(step string) {
 		noun = "row"
 	}
 	index, _ := strconv.Atoi(step)
-	switch name := cmp.Or(v.value.TextOf("name"), v.value.TextOf("label")); {
+	name := cmp.Or(v.value.TextOf("name"), v.value.TextOf("label"))
+	switch {
 	case !inList && v.key == "columns": // a profile's, by id
-		v.subject, v.key = append(v.subject, named(noun, step)), ""
+		v.subject = append(v.subject, named(noun, step))
+		v.key = ""
 	case !inList:
 		v.key = strings.TrimPrefix(v.key+"."+step, ".")
 	case !slices.Contains([]string{"column", "row", "shortcut", "profile", "action", "transition"}, noun):
 		v.key = fmt.Sprintf("item %d of %s", index+1, v.key)
 	case strings.TrimSpace(name) != "":
-		v.subject, v.key = append(v.subject, named(noun, name)), ""
+		v.subject = append(v.subject, named(noun, name))
+		v.key = ""
 	case noun == "row":
-		v.subject, v.key = append(v.subject, fmt.Sprintf("row %d of %s", index+1, strings.TrimPrefix(v.key, "automations."))), ""
+		v.subject = append(v.subject, fmt.Sprintf("row %d of %s", index+1, strings.TrimPrefix(v.key, "automations.")))
+		v.key = ""
 	default:
-		v.subject, v.key = append(v.subject, fmt.Sprintf("%s %d", noun, index+1)), ""
+		v.subject = append(v.subject, fmt.Sprintf("%s %d", noun, index+1))
+		v.key = ""
 	}
 }
 
@@ -92,7 +98,7 @@ func (v violation) findings() (findings []Finding) {
 		if len(v.subject) > 0 {
 			cause = strings.Join(v.subject, ", ") + ": " + cause
 		}
-		findings = append(findings, Finding{severity, at.File, at.Line, cause})
+		findings = append(findings, Finding{Severity: severity, File: at.File, Line: at.Line, Cause: cause})
 	}
 	switch v.keyword {
 	case "required":
@@ -119,7 +125,8 @@ func (v violation) findings() (findings []Finding) {
 }
 
 func (v violation) advice() (Severity, string) {
-	if written := strings.TrimSpace(v.value.Text); v.keyword == "enum" && v.value.Kind == jsontree.String {
+	written := strings.TrimSpace(v.value.Text)
+	if v.keyword == "enum" && v.value.Kind == jsontree.String {
 		// The readers take these, so only editors and other tools object.
 		if written == "" {
 			return SeverityWarning, "leave the key out"
@@ -131,7 +138,8 @@ func (v violation) advice() (Severity, string) {
 	if advice := v.rule.TextOf("errorMessage"); advice != "" {
 		return SeverityError, advice
 	}
-	switch bound := v.rule.Get(v.keyword); v.keyword {
+	bound := v.rule.Get(v.keyword)
+	switch v.keyword {
 	case "enum":
 		return SeverityError, "use " + alternatives(v.listed())
 	case "type":

@@ -82,8 +82,11 @@ func (j *job) ownWorktree(ctx context.Context) (adminDir, error) {
 	if err != nil || found < 0 {
 		return "", err
 	}
-	admin, folder := admins[found], j.folder()
-	switch at, linked := admin.checkout(), adminOf(folder); {
+	admin := admins[found]
+	folder := j.folder()
+	at := admin.checkout()
+	linked := adminOf(folder)
+	switch {
 	case linked == admin && at == canonical(folder):
 		return admin, nil
 	case linked != "" && filepath.Base(string(linked)) == filepath.Base(string(admin)):

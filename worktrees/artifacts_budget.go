@@ -52,7 +52,8 @@ type load struct {
 
 func (l load) with(candidates ...*candidate) load {
 	for _, c := range candidates {
-		l.files, l.bytes = l.files+1, l.bytes+c.Bytes
+		l.files = l.files + 1
+		l.bytes = l.bytes + c.Bytes
 	}
 	return l
 }
@@ -74,7 +75,8 @@ func allot(found []*candidate) {
 		share float64
 	}
 	var single, whole []bid
-	asked, bundles := map[string]load{}, map[string][]*candidate{}
+	asked := map[string]load{}
+	bundles := map[string][]*candidate{}
 	for _, c := range found {
 		switch {
 		case c.skipped != "":
@@ -112,7 +114,8 @@ func manifestOf(found []*candidate) Manifest {
 	m := Manifest{At: time.Now().UTC(), Files: []Artifact{}, Skipped: []Skipped{}}
 	groups := map[group][]*candidate{}
 	for _, c := range found {
-		if g := (group{c.folder, c.skipped}); c.skipped != "" {
+		g := (group{c.folder, c.skipped})
+		if c.skipped != "" {
 			groups[g] = append(groups[g], c)
 		} else {
 			m.Files = append(m.Files, c.Artifact)
@@ -120,11 +123,16 @@ func manifestOf(found []*candidate) Manifest {
 	}
 	for g, files := range groups {
 		if all := (load{}).with(files...); all.files > maxSkippedInFolder {
-			m.Skipped = append(m.Skipped, Skipped{g.folder, all.files, all.bytes, g.reason})
+			m.Skipped = append(m.Skipped, Skipped{
+				Path:   g.folder,
+				Files:  all.files,
+				Bytes:  all.bytes,
+				Reason: g.reason,
+			})
 			continue
 		}
 		for _, c := range files {
-			m.Skipped = append(m.Skipped, Skipped{c.Path, 1, c.Bytes, g.reason})
+			m.Skipped = append(m.Skipped, Skipped{Path: c.Path, Files: 1, Bytes: c.Bytes, Reason: g.reason})
 		}
 	}
 	slices.SortFunc(m.Files, func(a, b Artifact) int { return cmp.Compare(a.Path, b.Path) })
@@ -143,7 +151,12 @@ func abridge(lines []Skipped) []Skipped {
 	rest := map[SkipReason]Skipped{}
 	for _, s := range lines[maxSkippedLines:] {
 		sum := rest[s.Reason]
-		rest[s.Reason] = Skipped{wholeWorktree, sum.Files + s.Files, sum.Bytes + s.Bytes, s.Reason}
+		rest[s.Reason] = Skipped{
+			Path:   wholeWorktree,
+			Files:  sum.Files + s.Files,
+			Bytes:  sum.Bytes + s.Bytes,
+			Reason: s.Reason,
+		}
 	}
 	lines = lines[:maxSkippedLines]
 	for _, reason := range slices.Sorted(maps.Keys(rest)) {

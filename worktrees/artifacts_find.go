@@ -30,7 +30,8 @@ func newCandidate(name, folder string, ignored bool, info fs.FileInfo) *candidat
 	c := &candidate{Artifact: Artifact{Path: name, Ignored: ignored}, folder: folder}
 	parts := strings.Split(name, "/")
 	if at := slices.IndexFunc(parts[:len(parts)-1], func(part string) bool { return slices.Contains(reproducible, part) }); at >= 0 {
-		c.folder, c.reproducible = strings.Join(parts[:at+1], "/")+"/", true
+		c.folder = strings.Join(parts[:at+1], "/") + "/"
+		c.reproducible = true
 	}
 	switch {
 	case info == nil:
@@ -40,7 +41,9 @@ func newCandidate(name, folder string, ignored bool, info fs.FileInfo) *candidat
 	case !info.Mode().IsRegular():
 		c.skipped = SkippedSpecial
 	default:
-		if c.Bytes, c.mode = info.Size(), info.Mode(); c.Bytes > maxArtifactBytes {
+		c.Bytes = info.Size()
+		c.mode = info.Mode()
+		if c.Bytes > maxArtifactBytes {
 			c.skipped = SkippedTooLarge
 		}
 	}
@@ -68,7 +71,8 @@ func (j *job) findArtifacts(ctx context.Context, root *os.Root, s snapshot) ([]*
 	seen := map[string]bool{}
 	add := func(c *candidate) {
 		if !seen[c.Path] {
-			seen[c.Path], found = true, append(found, c)
+			seen[c.Path] = true
+			found = append(found, c)
 		}
 	}
 	for name, blob := range changed {
@@ -90,7 +94,8 @@ func (j *job) findArtifacts(ctx context.Context, root *os.Root, s snapshot) ([]*
 				info, _ = entry.Info() // with none, it counts as unreadable
 			}
 			relative, _ := inside(root.Name(), path)
-			if add(newCandidate(relative, folder, true, info)); entry != nil && entry.IsDir() {
+			add(newCandidate(relative, folder, true, info))
+			if entry != nil && entry.IsDir() {
 				return fs.SkipDir
 			}
 			return nil

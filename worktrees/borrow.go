@@ -25,7 +25,8 @@ func (j *job) borrow(checkout string, branch, base schema.Branch) (Undo, error) 
 	before := j.rec
 	j.rec.Active, j.rec.Borrowed, j.rec.Unbound = true, j.locate(checkout), branch == ""
 	if branch != "" {
-		j.rec.Branch, j.rec.Base = branch, base
+		j.rec.Branch = branch
+		j.rec.Base = base
 	}
 	return func(context.Context) error { return j.revertRecord(before) }, j.save()
 }

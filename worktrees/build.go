@@ -37,7 +37,8 @@ func (j *job) build(ctx context.Context, req Request, p plan) (Undo, error) {
 		return nil, err
 	}
 	// Written first, so that whoever comes after a kill knows that the folder is ours and unfinished.
-	j.rec.Active, j.rec.Making = false, &b.attempt
+	j.rec.Active = false
+	j.rec.Making = &b.attempt
 	if err := j.save(); err != nil {
 		return nil, err
 	}
@@ -103,7 +104,8 @@ func (j *job) addWorktree(ctx context.Context, p plan) (admin adminDir, err erro
 		if _, err := j.in(ctx, j.startedIn(), args...); err != nil {
 			return err
 		}
-		if admin = adminOf(j.folder()); admin == "" {
+		admin = adminOf(j.folder())
+		if admin == "" {
 			return fmt.Errorf("git made no worktree at %s", j.folder())
 		}
 		return j.register(ctx, admin, p.base)
@@ -172,7 +174,8 @@ func (j *job) undoBuild(ctx context.Context, b built) error {
 }
 
 func (j *job) takeBack(ctx context.Context, b built) error {
-	j.rec.Active, j.rec.Making = false, &b.attempt
+	j.rec.Active = false
+	j.rec.Making = &b.attempt
 	if err := j.abandon(ctx); err != nil {
 		return err
 	}

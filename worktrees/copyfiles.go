@@ -46,7 +46,8 @@ func (j *job) copyFiles(ctx context.Context) (map[string]digest, error) {
 		if copied[name] != "" {
 			continue
 		}
-		switch sum, err := copyFile(from, to, name); {
+		sum, err := copyFile(from, to, name)
+		switch {
 		case err == nil:
 			copied[name] = sum
 		case !errors.Is(err, fs.ErrNotExist):

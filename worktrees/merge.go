@@ -52,7 +52,8 @@ func (m *Manager) Merge(ctx context.Context, req Request, author schema.Person) 
 
 	done := Merged{Branch: p.branch, Base: p.base}
 	d, err := j.git.Compare(p.tip, into)
-	switch upstream := upstreamOf(j.git, p.base); {
+	upstream := upstreamOf(j.git, p.base)
+	switch {
 	case err != nil:
 		return done, err
 	case d.MergeBase == "":
@@ -73,7 +74,8 @@ func (m *Manager) Merge(ctx context.Context, req Request, author schema.Person) 
 	if err := j.advance(ctx, p.base, done.Checkout, done.Commit); err != nil {
 		return done, fmt.Errorf("%s was not changed: %w", p.base, err)
 	}
-	done.Commits, done.FastForward = d.Ahead, done.Commit == p.tip
+	done.Commits = d.Ahead
+	done.FastForward = done.Commit == p.tip
 	j.followUpstream(ctx, p.base, done.Commit, fetched, local == "")
 	return done, nil
 }

@@ -15,8 +15,10 @@ import (
 // findWork returns the newest of the task's branch, here or as it was pushed.
 func (j *job) findWork(ctx context.Context, req Request) (plan, error) {
 	candidates := []schema.Branch{req.Branch}
-	if w, live, _ := j.Lookup(j.task); req.StartedBy == "" || req.Branch == "" { // begin has read the record
-		if candidates = append(candidates, j.rec.Branch); live && !w.Borrowed {
+	w, live, _ := j.Lookup(j.task)
+	if req.StartedBy == "" || req.Branch == "" { // begin has read the record
+		candidates = append(candidates, j.rec.Branch)
+		if live && !w.Borrowed {
 			renamed, _ := branchAt(w.Path) // a broken worktree only means one candidate fewer
 			candidates = append(candidates, renamed)
 		}

@@ -81,10 +81,12 @@ func (m *Manager) readRecord(task schema.TaskID) (record, error) {
 func (m *Manager) describe(task schema.TaskID, rec record) Worktree {
 	w := Worktree{Task: task, Path: m.path(rec.Folder), Branch: rec.Branch, Base: rec.Base, FetchFailed: rec.FetchFailed}
 	if rec.Borrowed != "" {
-		w.Path, w.Borrowed = m.path(rec.Borrowed), true
+		w.Path = m.path(rec.Borrowed)
+		w.Borrowed = true
 	}
 	if rec.Unbound {
-		w.Branch, w.Base = "", ""
+		w.Branch = ""
+		w.Base = ""
 	}
 	return w
 }

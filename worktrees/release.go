@@ -59,7 +59,8 @@ func (m *Manager) Release(ctx context.Context, task schema.TaskID, o ReleaseOpti
 		return done, err
 	}
 	w := m.describe(task, j.rec)
-	done.Branch, done.Base = w.Branch, w.Base
+	done.Branch = w.Branch
+	done.Base = w.Base
 	rescues, err := j.rescues(ctx)
 	if err != nil {
 		return done, err
@@ -150,7 +151,8 @@ func (j *job) remove(ctx context.Context, admin adminDir) (kept string, err erro
 	if len(ignored) > 0 {
 		j.notify("ignored files went with the worktree: %s", some(ignored))
 	}
-	j.rec.Active, j.rec.Copied = false, nil
+	j.rec.Active = false
+	j.rec.Copied = nil
 	return "", j.save()
 }
 
@@ -197,7 +199,8 @@ func (j *job) releaseBranch(ctx context.Context, o ReleaseOptions, done *Release
 		j.notify("kept branch %s (%v)", done.Branch, err)
 		return context.Cause(ctx)
 	}
-	if done.BranchDeleted = true; o.Force && done.Unmerged > 0 {
+	done.BranchDeleted = true
+	if o.Force && done.Unmerged > 0 {
 		done.LostTip = tip
 	}
 	return nil

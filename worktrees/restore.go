@@ -92,8 +92,10 @@ func (j *job) diff(ctx context.Context, from, to repo.Hash) (changes, error) {
 		return c, err
 	}
 	for pair := range slices.Chunk(fields(output), 2) {
-		header, name := strings.Fields(pair[0]), pair[1] // :old-mode new-mode old-hash new-hash status
-		switch status := header[4]; {
+		header := strings.Fields(pair[0])
+		name := pair[1] // :old-mode new-mode old-hash new-hash status
+		status := header[4]
+		switch {
 		case header[1] == gitlinkMode, status == "D" && header[0] == ":"+gitlinkMode:
 			c.gitlinks = append(c.gitlinks, header[1]+" "+header[3]+"\t"+name)
 		case status == "D":

@@ -37,7 +37,8 @@ func (j *job) newScratchIndex(admin adminDir) scratchIndex {
 }
 
 func (s scratchIndex) discard() {
-	_, _ = os.Remove(s.file), os.Remove(s.file+".lock") // they exist only after a kill
+	_ = os.Remove(s.file)
+	_ = os.Remove(s.file + ".lock") // they exist only after a kill
 }
 
 func (s scratchIndex) run(ctx context.Context, paths []string, args ...string) (string, error) {

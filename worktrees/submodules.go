@@ -48,7 +48,8 @@ func (j *job) populateSubmodules(ctx context.Context) {
 	}
 	var empty []string
 	for line := range strings.Lines(output) {
-		if _, name, _ := strings.Cut(strings.TrimSpace(line), " "); line[0] == '-' {
+		_, name, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if line[0] == '-' {
 			empty = append(empty, name)
 		}
 	}

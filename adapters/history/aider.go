@@ -38,7 +38,8 @@ func (a *aider) gather(role Role, line string, r *recorder) {
 	if role != a.role {
 		a.flush(r)
 	}
-	if a.role = role; len(a.pending)+len(line) < maxLineBytes {
+	a.role = role
+	if len(a.pending)+len(line) < maxLineBytes {
 		a.pending = append(append(a.pending, line...), '\n')
 	}
 }
@@ -72,7 +73,8 @@ func aiderUsage(report string) schema.Usage {
 		number, name, _ := strings.Cut(strings.TrimSuffix(item, "."), " ")
 		amounts[name], _ = strconv.ParseFloat(strings.NewReplacer("$", "", ",", "", "k", "e3").Replace(number), 64)
 	}
-	sent, cached := int64(amounts["sent"]), int64(amounts["cache hit"])
+	sent := int64(amounts["sent"])
+	cached := int64(amounts["cache hit"])
 	if sent >= cached { // whether it includes them depends on the provider
 		sent -= cached
 	}

@@ -27,7 +27,8 @@ func (a *antigravity) decode(data []byte, r *recorder) {
 	if !parse(data, &step) {
 		return
 	}
-	switch r.at(step.At); {
+	r.at(step.At)
+	switch {
 	case step.Type == "USER_INPUT":
 		text := step.Content.text()
 		r.prompt(cmp.Or(inTag(text, "USER_REQUEST"), text))

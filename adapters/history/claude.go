@@ -46,7 +46,8 @@ func (c *claude) decode(data []byte, r *recorder) {
 		return
 	}
 	r.at(line.Timestamp)
-	switch message := line.Message; {
+	message := line.Message
+	switch {
 	case line.Type == "user":
 		r.prompt(userBlocks(message.Content, r))
 	case line.Type == "attachment" && line.Attachment.Type == "queued_command" && line.Attachment.CommandMode == "prompt":

@@ -80,7 +80,8 @@ func (c *codex) event(p codexPayload, r *recorder) {
 			r.spend(schema.Usage{InputTokens: last.Input - last.Cached, CachedTokens: last.Cached, OutputTokens: last.Output})
 		}
 	case "task_complete", "turn_complete", "turn_aborted":
-		if r.Failure = nil; p.Error != nil {
+		r.Failure = nil
+		if p.Error != nil {
 			kinds := map[string]FailureKind{"server_overloaded": Overloaded, "usage_limit_exceeded": UsageLimit}
 			r.fail(cmp.Or(kinds[p.Error.Info], Other), p.TurnID, p.Error.Message)
 		}

@@ -30,7 +30,8 @@ func (copilot) decode(data []byte, r *recorder) {
 		return
 	}
 	r.at(line.Timestamp)
-	switch d := line.Data; line.Type {
+	d := line.Data
+	switch line.Type {
 	case "session.start", "session.resume":
 		r.model(d.SelectedModel)
 	case "user.message":

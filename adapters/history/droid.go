@@ -15,7 +15,8 @@ func (droid) decode(data []byte, r *recorder) {
 	if !parse(data, &line) || line.Type != "message" {
 		return
 	}
-	switch r.at(line.Timestamp); line.Message.Role {
+	r.at(line.Timestamp)
+	switch line.Message.Role {
 	case RoleUser:
 		r.prompt(userBlocks(line.Message.Content, r))
 	case RoleAssistant:

@@ -116,7 +116,8 @@ func TestEveryFormatReadsAlike(t *testing.T) {
 			check(t, err)
 			var total, secondDay schema.Usage
 			for _, reply := range replies {
-				if total = total.Plus(reply.Usage); reply.At.Day() == 2 {
+				total = total.Plus(reply.Usage)
+				if reply.At.Day() == 2 {
 					secondDay = secondDay.Plus(reply.Usage)
 				}
 			}

@@ -69,7 +69,8 @@ func (gemini) decode(data []byte, r *recorder) {
 			}
 		}
 	}
-	switch t := line.Tokens; line.Type {
+	t := line.Tokens
+	switch line.Type {
 	case "user":
 		recordParts(line.Content, RoleUser, r, once(r.prompt))
 	case "gemini":
@@ -105,7 +106,9 @@ func (qwen) decode(data []byte, r *recorder) {
 		return
 	}
 	r.at(line.Timestamp)
-	switch u, event := line.UsageMetadata, line.SystemPayload.UIEvent; {
+	u := line.UsageMetadata
+	event := line.SystemPayload.UIEvent
+	switch {
 	case line.Type == "user" && cmp.Or(line.Provenance, "real_user") == "real_user":
 		recordParts(line.Message.Parts, RoleUser, r, r.prompt)
 	case line.Type == "tool_result":

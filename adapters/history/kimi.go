@@ -42,7 +42,8 @@ func (kimi) decode(data []byte, r *recorder) {
 	if line.Timestamp > 0 {
 		r.at(time.UnixMilli(int64(line.Timestamp * 1000)).UTC().Format(time.RFC3339Nano))
 	}
-	switch p := line.Message.Payload; line.Message.Type {
+	p := line.Message.Payload
+	switch line.Message.Type {
 	case "TurnBegin":
 		r.prompt(p.UserInput.text())
 	case "SteerInput":

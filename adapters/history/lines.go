@@ -39,7 +39,8 @@ func (p *position) readLines(file io.ReaderAt, visit func(line []byte)) error {
 	var line []byte
 	for {
 		part, err := reader.ReadSlice('\n')
-		if p.inHugeLine = p.inHugeLine || len(line)+len(part) > maxLineBytes; p.inHugeLine {
+		p.inHugeLine = p.inHugeLine || len(line)+len(part) > maxLineBytes
+		if p.inHugeLine {
 			p.offset += int64(len(line) + len(part))
 			line = line[:0]
 		} else {

@@ -16,7 +16,8 @@ func (opencode) decode(data []byte, r *recorder) {
 	if !parse(data, &line) {
 		return
 	}
-	switch r.at(line.At); line.Role {
+	r.at(line.At)
+	switch line.Role {
 	case RoleUser:
 		r.prompt(line.Text)
 	case RoleAssistant:

@@ -41,12 +41,17 @@ func (r *recorder) at(timestamp string) {
 }
 
 func (r *recorder) add(entry Entry) {
-	if entry.At = r.now; r.transcript != nil {
+	entry.At = r.now
+	if r.transcript != nil {
 		r.transcript.entries = append(r.transcript.entries, entry)
 	}
 }
 
-func (r *recorder) beginTurn() { r.UserMessages, r.Failure, r.answered = nil, nil, false }
+func (r *recorder) beginTurn() {
+	r.UserMessages = nil
+	r.Failure = nil
+	r.answered = false
+}
 
 // prompt records a message that begins a turn.
 func (r *recorder) prompt(text string) {
@@ -58,15 +63,19 @@ func (r *recorder) prompt(text string) {
 
 // user records a message within a turn.
 func (r *recorder) user(text string) {
-	if text = strings.TrimSpace(text); text != "" {
-		r.UserMessages, r.Failure = keepLast(maxUserMessages, r.UserMessages, clip(text, maxUserBytes)), nil
+	text = strings.TrimSpace(text)
+	if text != "" {
+		r.UserMessages = keepLast(maxUserMessages, r.UserMessages, clip(text, maxUserBytes))
+		r.Failure = nil
 		r.add(Entry{Role: RoleUser, Text: text})
 	}
 }
 
 func (r *recorder) assistant(text string) {
-	if text = strings.TrimSpace(text); text != "" {
-		r.Recent, r.Failure = keepLast(maxRecent, r.Recent, clip(text, maxRecentBytes)), nil
+	text = strings.TrimSpace(text)
+	if text != "" {
+		r.Recent = keepLast(maxRecent, r.Recent, clip(text, maxRecentBytes))
+		r.Failure = nil
 		r.add(Entry{Role: RoleAssistant, Text: text})
 		if !r.answered {
 			r.answered = true

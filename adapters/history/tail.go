@@ -62,7 +62,8 @@ func (t *Tail) markIn(file io.ReaderAt) (m mark) {
 // summary shares nothing with the recorder, so that the caller can keep it.
 func (t *Tail) summary() Summary {
 	s := t.recorder.Summary
-	s.Recent, s.UserMessages = slices.Clone(s.Recent), slices.Clone(s.UserMessages)
+	s.Recent = slices.Clone(s.Recent)
+	s.UserMessages = slices.Clone(s.UserMessages)
 	if s.Failure != nil {
 		s.Failure = new(*s.Failure)
 	}

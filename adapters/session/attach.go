@@ -118,7 +118,8 @@ func (a *attachment) forwardKeys(keyboard io.Reader) (detached bool) {
 			return false
 		}
 		var keys []byte
-		if keys, detached = beforeDetach(buffer[:n]); len(keys) > 0 {
+		keys, detached = beforeDetach(buffer[:n])
+		if len(keys) > 0 {
 			a.send(request{Keys: keys})
 		}
 	}
@@ -133,7 +134,8 @@ func beforeDetach(keys []byte) (before []byte, found bool) {
 	}
 	for _, encoding := range encodings {
 		if i := bytes.Index(keys, []byte(encoding)); i >= 0 {
-			keys, found = keys[:i], true
+			keys = keys[:i]
+			found = true
 		}
 	}
 	return keys, found

@@ -121,7 +121,8 @@ func TestDetachKeyInEveryEncoding(t *testing.T) {
 	f.start(f.script("exec cat"))
 	for _, key := range []string{"\x1b[93;5u", "\x1b[93;5:1u", "\x1b[93;133u", "\x1b[27;5;93~"} {
 		p := f.attach()
-		if p.types(key); !<-p.result {
+		p.types(key)
+		if !<-p.result {
 			t.Errorf("%q did not detach", key)
 		}
 	}
@@ -131,7 +132,8 @@ func TestAttachEndsWithTheSession(t *testing.T) {
 	f := newFixture(t)
 	f.start(f.script("read -r line; echo goodbye"))
 	p := f.attach()
-	if p.types("\r"); <-p.result {
+	p.types("\r")
+	if <-p.result {
 		t.Error("the end of the session counted as a detach")
 	}
 	p.sees("goodbye")

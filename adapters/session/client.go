@@ -64,7 +64,8 @@ func (s *Store) offerCommand(task schema.TaskID, id schema.SessionID, answer, co
 	if err != nil || record.ID != id || !record.State.Live() {
 		return false, err
 	}
-	if released, err = releaser.Decide(record, command); !released {
+	released, err = releaser.Decide(record, command)
+	if !released {
 		return false, err
 	}
 	_, err = fmt.Fprintln(releaser.Answer, answer)
@@ -143,7 +144,8 @@ func (s *Store) Wait(ctx context.Context, task schema.TaskID, until func(Record)
 		if !found {
 			return Record{}, cmp.Or(loadErr, err)
 		}
-		if seen = state.Record; seen.State.Live() {
+		seen = state.Record
+		if seen.State.Live() {
 			seen = orphaned(seen) // as the next Sweep will record it
 		}
 	}

@@ -65,7 +65,8 @@ func (sv *supervisor) post(m message, done func(error)) {
 	var earlier <-chan struct{}
 	finished := make(chan struct{})
 	if m.origin < taskPrompt {
-		earlier, sv.lastPosted = sv.lastPosted, finished
+		earlier = sv.lastPosted
+		sv.lastPosted = finished
 	}
 	sv.pending[m.origin]++
 	sv.knowledge.noteAuthor(m)
@@ -130,7 +131,8 @@ func (sv *supervisor) enqueue(m Message, settled func(delivered bool)) error {
 		if errors.Is(err, ErrNotLive) {
 			err = errEndedFirst
 		}
-		if sv.republish(); err == nil {
+		sv.republish()
+		if err == nil {
 			sv.announce(Happening{Kind: Delivered, Message: m.ID})
 		} else {
 			sv.announce(Happening{Kind: Undelivered, Message: m.ID, Problem: err.Error(), Unsent: errors.Is(err, errEndedFirst)})
@@ -214,7 +216,7 @@ func (sv *supervisor) awaitOpening(m message) (delivery, error) {
 		if obstacle == "" && !closed(m.abandoned) {
 			defer sv.mu.Unlock()
 			sv.typing = &typing{message: m}
-			return delivery{sv.typing, sv, sv.run.terminal, sv.tracker.staleInput}, nil
+			return delivery{typing: sv.typing, sv: sv, terminal: sv.run.terminal, clear: sv.tracker.staleInput}, nil
 		}
 		changed := sv.changed
 		sv.mu.Unlock()
@@ -243,7 +245,8 @@ func (sv *supervisor) obstacle(m message) string {
 
 // noteReport, with the lock held, works out what a report says about the message being typed.
 func (sv *supervisor) noteReport(kind adapters.EventKind) {
-	switch t := sv.typing; {
+	t := sv.typing
+	switch {
 	case t == nil || t.taken:
 		if kind == adapters.EventSubmitted {
 			sv.noteSubmission(message{})
@@ -254,7 +257,8 @@ func (sv *supervisor) noteReport(kind adapters.EventKind) {
 			sv.noteSubmission(t.message)
 		}
 	case !sv.run.terminal.Unread():
-		if t.taken = t.entered; t.taken {
+		t.taken = t.entered
+		if t.taken {
 			sv.noteSubmission(t.message)
 		}
 	case kind == adapters.EventAnswered, kind == adapters.EventWorking && t.midTurn, t.partlyRead:

@@ -42,7 +42,8 @@ type Happening struct {
 
 // announce needs the lock held.
 func (sv *supervisor) announce(h Happening) {
-	h.Record, h.TurnBegan = sv.state.Record, sv.tracker.turnBegan.UTC()
+	h.Record = sv.state.Record
+	h.TurnBegan = sv.tracker.turnBegan.UTC()
 	sv.happenings.add(h)
 }
 
@@ -61,7 +62,8 @@ func (r *relay[T]) add(value T) {
 	if r.to == nil {
 		return
 	}
-	if r.backlog = append(r.backlog, value); !r.busy {
+	r.backlog = append(r.backlog, value)
+	if !r.busy {
 		r.busy = true
 		r.idle.Go(r.drain)
 	}
@@ -70,8 +72,10 @@ func (r *relay[T]) add(value T) {
 func (r *relay[T]) drain() {
 	for {
 		r.mu.Lock()
-		batch, to := r.backlog, r.to
-		r.backlog, r.busy = nil, len(batch) > 0
+		batch := r.backlog
+		to := r.to
+		r.backlog = nil
+		r.busy = len(batch) > 0
 		r.mu.Unlock()
 		if len(batch) == 0 {
 			return

@@ -50,7 +50,10 @@ func (k *knowledge) noteAuthor(m message) {
 }
 
 func (k *knowledge) notePrompt(m message, newTurn bool) {
-	k.prompted, k.replied, k.before, k.handled = time.Now(), false, k.summary.Recent, k.summary.Failure
+	k.prompted = time.Now()
+	k.replied = false
+	k.before = k.summary.Recent
+	k.handled = k.summary.Failure
 	if newTurn {
 		k.sent = nil
 	}
@@ -65,9 +68,11 @@ func (k *knowledge) noteEvent(record *Record, event adapters.Event) {
 	switch event.Kind {
 	case adapters.EventAnswered:
 		record.Turns++
-		record.LastMessage, k.replied = text, text != ""
+		record.LastMessage = text
+		k.replied = text != ""
 	case adapters.EventWorking:
-		record.LastMessage, k.replied = cmp.Or(text, record.LastMessage), false
+		record.LastMessage = cmp.Or(text, record.LastMessage)
+		k.replied = false
 	case adapters.EventPlanApproved:
 		record.Permission = cmp.Or(event.Permission, schema.PermissionDefault)
 		return
@@ -106,7 +111,8 @@ func (k *knowledge) turnOpener() string {
 
 // fill puts what is known on a record.
 func (k *knowledge) fill(record *Record) {
-	summary, said := k.summary, k.sent
+	summary := k.summary
+	said := k.sent
 	if record.HistoryFormat != "" {
 		said = summary.UserMessages
 	}
@@ -132,7 +138,8 @@ func (k *knowledge) fill(record *Record) {
 	if summary.Usage != (schema.Usage{}) {
 		record.Usage = summary.Usage
 	}
-	record.Usage.Turns, record.Usage.CostUSD = record.Turns, cost
+	record.Usage.Turns = record.Turns
+	record.Usage.CostUSD = cost
 	if window := cmp.Or(k.meter.ContextWindow, summary.ContextWindow); window > 0 && summary.ContextTokens > 0 {
 		record.ContextPercent = new(min(100, (100*summary.ContextTokens+window/2)/window))
 	}
@@ -149,7 +156,8 @@ func (sv *supervisor) followHistory(record Record) {
 		return
 	}
 	k.follower.close()
-	k.follower, k.summary = nil, history.Summary{}
+	k.follower = nil
+	k.summary = history.Summary{}
 	if record.HistoryFile != "" && record.HistoryFormat != "" {
 		k.follower = newFollower(record.HistoryFormat, record.HistoryFile, sv.poke)
 	}

@@ -33,7 +33,8 @@ type agentRun struct {
 // claim makes this process the task's supervisor and starts or queues the agent. If it
 // fails, the store is as it was.
 func (sv *supervisor) claim(ctx context.Context, id schema.SessionID) (err error) {
-	store, task := sv.store, sv.spec.Task
+	store := sv.store
+	task := sv.spec.Task
 	if sv.adapter, err = sv.spec.Agent.Adapter(); err != nil {
 		return err
 	}
@@ -58,7 +59,10 @@ func (sv *supervisor) claim(ctx context.Context, id schema.SessionID) (err error
 		}
 	}()
 	if !hadSession {
-		undo = append(undo, func() { _, _ = os.Remove(gate.Path()), os.Remove(store.taskPath(task, "")) })
+		undo = append(undo, func() {
+			_ = os.Remove(gate.Path())
+			_ = os.Remove(store.taskPath(task, ""))
+		})
 	}
 	if sv.state, err = store.nextState(sv.spec, id, previous); err != nil {
 		return err
@@ -82,7 +86,8 @@ func (sv *supervisor) claim(ctx context.Context, id schema.SessionID) (err error
 	if sv.listener, err = store.listen(task); err != nil {
 		return err
 	}
-	sv.state.Socket, sv.state.Lock = sv.listener.Addr().String(), proc.Inode(sv.lock.Path())
+	sv.state.Socket = sv.listener.Addr().String()
+	sv.state.Lock = proc.Inode(sv.lock.Path())
 	if err := logTo(store.sessionPath(task, id, logName)); err != nil {
 		return err
 	}
@@ -144,10 +149,16 @@ func (s *Store) nextState(spec Spec, id schema.SessionID, latest saved) (saved, 
 		}
 	}
 	if earlier.Agent == record.Agent {
-		record.Conversation, record.HistoryFile = earlier.Conversation, earlier.HistoryFile
-		record.LastMessage, record.Turns, record.StartedAt = earlier.LastMessage, earlier.Turns, earlier.StartedAt
-		record.Recent, record.ActiveModel, record.Command = earlier.Recent, earlier.ActiveModel, earlier.Command
-		record.Usage, record.ContextPercent = earlier.Usage, earlier.ContextPercent
+		record.Conversation = earlier.Conversation
+		record.HistoryFile = earlier.HistoryFile
+		record.LastMessage = earlier.LastMessage
+		record.Turns = earlier.Turns
+		record.StartedAt = earlier.StartedAt
+		record.Recent = earlier.Recent
+		record.ActiveModel = earlier.ActiveModel
+		record.Command = earlier.Command
+		record.Usage = earlier.Usage
+		record.ContextPercent = earlier.ContextPercent
 	}
 	return saved{Record: record, Life: schema.RandomID(16), Queue: spec.Limits.Dir}, nil
 }
@@ -167,7 +178,8 @@ func logTo(path string) error {
 func (sv *supervisor) launch(resume Conversation) error {
 	sv.mu.Lock()
 	defer sv.mu.Unlock()
-	spec, state := sv.spec, &sv.state
+	spec := sv.spec
+	state := &sv.state
 	executable, err := os.Executable()
 	if err != nil {
 		return err
@@ -200,24 +212,30 @@ func (sv *supervisor) launch(resume Conversation) error {
 	// Record the run first: after a crash there must be no agent that a sweep cannot find.
 	sv.tracker = newTracker(sv.caps.Hooks, prompt, !sv.caps.Hooks && state.Turns > 0, time.Now())
 	sv.tracker.releases = sv.caps.Release != ""
-	sv.tracker.midTurn, sv.tracker.greeting = sv.caps.MidTurn, !sv.caps.Hooks && state.Command != nil
+	sv.tracker.midTurn = sv.caps.MidTurn
+	sv.tracker.greeting = !sv.caps.Hooks && state.Command != nil
 	if launch.Resume == "" {
-		state.Conversation, state.HistoryFile = "", ""
+		state.Conversation = ""
+		state.HistoryFile = ""
 	}
-	state.Conversation, state.HistoryFile = cmp.Or(command.Conversation, state.Conversation), cmp.Or(command.HistoryFile, state.HistoryFile)
+	state.Conversation = cmp.Or(command.Conversation, state.Conversation)
+	state.HistoryFile = cmp.Or(command.HistoryFile, state.HistoryFile)
 	sv.followHistory(state.Record)
 	sv.knowledge.noteAuthor(message{text: launch.Prompt, origin: taskPrompt})
 	if !sv.caps.Hooks && prompt == promptInArguments {
 		sv.knowledge.read()
 		sv.knowledge.notePrompt(message{}, true)
 	}
-	state.State, state.Reason, state.UpdatedAt = sv.tracker.state, "", now()
+	state.State = sv.tracker.state
+	state.Reason = ""
+	state.UpdatedAt = now()
 	state.Command = append([]string{spec.Agent.Path}, command.Display...)
 	if err := sv.commit(state.Record); err != nil {
 		return err
 	}
 	run := &agentRun{cmd: exec.Command(spec.Agent.Path, command.Args...), resumed: launch.Resume != "", exited: make(chan struct{})}
-	run.cmd.Dir, run.cmd.Env = spec.Dir, agentEnvironment(*state, executable, command.Env)
+	run.cmd.Dir = spec.Dir
+	run.cmd.Env = agentEnvironment(*state, executable, command.Env)
 	if run.terminal, err = terminal.Start(run.cmd, sv.poke); err != nil {
 		return fmt.Errorf("start %s: %w; check it with `kangentic doctor`", sv.caps.DisplayName, err)
 	}

@@ -236,7 +236,8 @@ func TestSupervisorToldToEndSuspends(t *testing.T) {
 	f.start(f.script(spawnDescendants + "exec cat"))
 	daemon := f.pid("daemon")
 	f.check(syscall.Kill(f.pid("supervisor"), syscall.SIGTERM))
-	if f.await(schema.SessionSuspended); alive(daemon) {
+	f.await(schema.SessionSuspended)
+	if alive(daemon) {
 		t.Error("a descendant survived")
 	}
 }
@@ -250,7 +251,8 @@ func TestReportedFailureEndsTheSession(t *testing.T) {
 	if record := f.latest(); record.State != schema.SessionFailed || record.Reason != "no ␛[2Jdisk" {
 		t.Errorf("got %+v", record)
 	}
-	if f.start(spec); alive(agent) {
+	f.start(spec)
+	if alive(agent) {
 		t.Error("two agents run for one task")
 	}
 }

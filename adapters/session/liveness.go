@@ -124,7 +124,8 @@ func (s *Store) sweepInGate(task schema.TaskID) (record Record, swept bool, err 
 		survivors = leftovers.End()
 		removeSocket(state.Socket)
 	}
-	if swept = state.State.Live(); swept {
+	swept = state.State.Live()
+	if swept {
 		state.Record = orphaned(state.Record)
 		if err := save(s.latestPath(task), state); err != nil {
 			return Record{}, false, err
@@ -137,7 +138,9 @@ func (s *Store) sweepInGate(task schema.TaskID) (record Record, swept bool, err 
 }
 
 func orphaned(record Record) Record {
-	record.State, record.Reason, record.UpdatedAt = schema.SessionSuspended, reasonOrphaned, now()
+	record.State = schema.SessionSuspended
+	record.Reason = reasonOrphaned
+	record.UpdatedAt = now()
 	return record
 }
 

@@ -35,7 +35,8 @@ func pasteAgent(ctx context.Context, args []string) error {
 			return err
 		}
 		box += strings.TrimSuffix(typed, "\r")
-		if swallow--; swallow >= 0 {
+		swallow--
+		if swallow >= 0 {
 			continue
 		}
 		if err := store.Report(ctx, task, session.ActivityDone, strconv.Quote(box)); err != nil {

@@ -40,7 +40,8 @@ type ProcessRun struct {
 
 // Check refuses a Process that could never start or become ready.
 func (p Process) Check() error {
-	switch _, err := regexp.Compile(p.ReadyPattern); {
+	_, err := regexp.Compile(p.ReadyPattern)
+	switch {
 	case len(p.Command) == 0 || p.Command[0] == "":
 		return errors.New("the command is empty; give one after `--`")
 	case err != nil:

@@ -61,7 +61,8 @@ func (l *outputLog) replace(content []byte) error {
 	file, err := os.OpenFile(l.path, os.O_WRONLY|os.O_APPEND, privateFile)
 	if err == nil {
 		_ = l.file.Close() // there is none the first time
-		l.file, l.size = file, len(content)
+		l.file = file
+		l.size = len(content)
 	}
 	return err
 }
@@ -109,7 +110,8 @@ func (m *lineMatcher) write(data []byte) {
 	m.open = append(m.open, data...)
 	for raw := range bytes.FieldsFuncSeq(m.open, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if line := ansi.Strip(string(raw)); m.pattern.MatchString(line) {
-			m.pattern, m.open = nil, nil
+			m.pattern = nil
+			m.open = nil
 			m.found(line)
 			return
 		}

@@ -43,8 +43,11 @@ func (sv *supervisor) launchProcess(process Process) error {
 	if err != nil {
 		return err
 	}
-	state.Process, state.Command = &ProcessRun{Process: process, Port: process.ReadyPort}, process.Command
-	state.State, state.StartedAt, state.UpdatedAt = schema.SessionStarting, now(), now()
+	state.Process = &ProcessRun{Process: process, Port: process.ReadyPort}
+	state.Command = process.Command
+	state.State = schema.SessionStarting
+	state.StartedAt = now()
+	state.UpdatedAt = now()
 	if err := sv.commit(state.Record); err != nil {
 		return err
 	}
@@ -84,7 +87,10 @@ func (sv *supervisor) awaitProcess(run *agentRun) {
 	defer sv.mu.Unlock()
 	if sv.ending == nil {
 		code, how := exitStatus(run.cmd.ProcessState)
-		sv.commitProcess(func(r *Record) { r.State, r.ExitCode = how.state, &code })
+		sv.commitProcess(func(r *Record) {
+			r.State = how.state
+			r.ExitCode = &code
+		})
 	}
 }
 
@@ -109,11 +115,13 @@ func (sv *supervisor) markReady(line string) {
 		return
 	}
 	run := *sv.state.Process // earlier records share it
-	if run.Ready = true; localAddress.MatchString(line) {
+	run.Ready = true
+	if localAddress.MatchString(line) {
 		run.Port, _ = strconv.Atoi(localAddress.FindStringSubmatch(line)[1])
 	}
 	sv.commitProcess(func(r *Record) {
-		if r.Process = &run; r.State == schema.SessionStarting {
+		r.Process = &run
+		if r.State == schema.SessionStarting {
 			r.State = schema.SessionRunning
 		}
 	})

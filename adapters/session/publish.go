@@ -44,7 +44,8 @@ func (sv *supervisor) findConversation() {
 	if id == "" {
 		return
 	}
-	sv.state.Conversation, sv.state.HistoryFile = id, historyFile
+	sv.state.Conversation = id
+	sv.state.HistoryFile = historyFile
 	sv.followHistory(sv.state.Record)
 	sv.changes.add(sv.state.Record)
 	if sv.ending != nil {
@@ -81,7 +82,8 @@ func (sv *supervisor) report(from schema.SessionID, event adapters.Event) error 
 	defer sv.poke()
 	record := sv.state.Record
 	if event.Conversation != "" && event.Conversation != record.Conversation {
-		record.Conversation, record.HistoryFile = event.Conversation, ""
+		record.Conversation = event.Conversation
+		record.HistoryFile = ""
 	}
 	if event.HistoryFile != "" {
 		record.HistoryFile = event.HistoryFile
@@ -121,13 +123,18 @@ func (sv *supervisor) republish() {
 func (sv *supervisor) publish(record Record) error {
 	defer sv.broadcast()
 	old := sv.state.Record
-	record.State, record.Reason, record.RetryAt = sv.tracker.state, sv.tracker.reason, time.Time{}
+	record.State = sv.tracker.state
+	record.Reason = sv.tracker.reason
+	record.RetryAt = time.Time{}
 	switch {
 	case record.State != schema.SessionIdle:
 	case sv.retry.timer != nil:
-		record.State, record.Reason, record.RetryAt = schema.SessionWaiting, sv.retryReason(), sv.retry.at
+		record.State = schema.SessionWaiting
+		record.Reason = sv.retryReason()
+		record.RetryAt = sv.retry.at
 	case sv.pending[enqueued] > 0 || sv.pending[continuation] > 0:
-		record.State, record.Reason = schema.SessionRunning, ""
+		record.State = schema.SessionRunning
+		record.Reason = ""
 	}
 	sv.knowledge.fill(&record)
 	if sv.ending != nil || reflect.DeepEqual(record, old) {

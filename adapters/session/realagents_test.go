@@ -260,7 +260,8 @@ func TestRealCommitInTheWorktree(t *testing.T) {
 			f.answerDialog(f.approve)
 		}
 		f.wantAnswer("committed")
-		if subject, status := run(f.TB, f.dir, "git", "log", "-1", "--format=%s"), run(f.TB, f.dir, "git", "status", "--porcelain"); subject != "Greet" || status != "" {
+		subject, status := run(f.TB, f.dir, "git", "log", "-1", "--format=%s"), run(f.TB, f.dir, "git", "status", "--porcelain")
+		if subject != "Greet" || status != "" {
 			f.Errorf("the last commit is %q, and the status %q", subject, status)
 		}
 	})

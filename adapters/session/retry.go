@@ -37,14 +37,16 @@ func (spec Spec) retryWaits() []time.Duration {
 
 // scheduleRetry, with the lock held, starts the countdown if this failure has one.
 func (sv *supervisor) scheduleRetry(failure history.Failure) (scheduled bool) {
-	waits, r := sv.spec.retryWaits(), &sv.retry
+	waits := sv.spec.retryWaits()
+	r := &sv.retry
 	if !sv.caps.CapacityRetry || failure.Kind != history.Overloaded || r.attempts >= len(waits) || sv.pending[sent] > 0 {
 		return false
 	}
 	wait := waits[r.attempts]
 	r.attempts++
 	ctx, withdraw := context.WithCancel(context.Background())
-	r.at, r.withdraw = now().Add(wait), withdraw
+	r.at = now().Add(wait)
+	r.withdraw = withdraw
 	r.timer = time.AfterFunc(wait, func() {
 		sv.mu.Lock()
 		defer sv.mu.Unlock()
@@ -85,7 +87,8 @@ func (sv *supervisor) cancelRetry() (cancelled bool) {
 func (sv *supervisor) dropRetry() (cancelled bool) {
 	sv.mu.Lock()
 	defer sv.mu.Unlock()
-	if cancelled = sv.cancelRetry(); cancelled {
+	cancelled = sv.cancelRetry()
+	if cancelled {
 		sv.republish()
 	}
 	return cancelled

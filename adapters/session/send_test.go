@@ -76,7 +76,8 @@ func TestMessagesAreHeldInOrderWhileWaiting(t *testing.T) {
 	f.check(errors.Join(<-first, <-last))
 	f.wantAnswer("got last")
 	p.detach()
-	if answer, lines := f.file("answer"), f.file("lines"); answer != "no" || lines != "first\nlast" {
+	answer, lines := f.file("answer"), f.file("lines")
+	if answer != "no" || lines != "first\nlast" {
 		t.Errorf("the prompt got %q, and later the agent read %q", answer, lines)
 	}
 }
@@ -88,7 +89,8 @@ func TestUnreadMessageIsTakenBack(t *testing.T) {
 		f.await(schema.SessionIdle)
 		ctx, giveUp := context.WithCancel(f.ctx)
 		_, result := f.sendHeld(ctx, "abandoned")
-		if giveUp(); !errors.Is(<-result, context.Canceled) {
+		giveUp()
+		if !errors.Is(<-result, context.Canceled) {
 			t.Error("Send did not say that it gave up")
 		}
 		f.letGo()
@@ -206,7 +208,8 @@ func TestConversationIsResumedOrStartedOver(t *testing.T) {
 	spec.Resume = f.start(spec).ID
 	conversation := string(f.wantAnswer("turn 1").Conversation)
 	f.stop()
-	if got, want := f.changes(), fmt.Sprintf("starting running %s suspended %[1]s", conversation); got != want {
+	got, want := f.changes(), fmt.Sprintf("starting running %s suspended %[1]s", conversation)
+	if got != want {
 		t.Errorf("callbacks: %q, want %q", got, want)
 	}
 

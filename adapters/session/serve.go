@@ -107,7 +107,9 @@ func (sv *supervisor) fail(reason string) error {
 		return nil // the final record got there first
 	}
 	state := sv.state
-	state.State, state.Reason, state.UpdatedAt = sv.ending.state, sv.ending.reason, now()
+	state.State = sv.ending.state
+	state.Reason = sv.ending.reason
+	state.UpdatedAt = now()
 	return save(sv.here.latestPath(state.Task), state)
 }
 
@@ -125,7 +127,8 @@ func (sv *supervisor) mirror(l link) string {
 	if run == nil {
 		return sv.peek()
 	}
-	viewer, gone := run.terminal.Watch(), hangUp(l)
+	viewer := run.terminal.Watch()
+	gone := hangUp(l)
 	defer viewer.Close()
 	for {
 		_, more := viewer.Next(gone)
@@ -194,7 +197,8 @@ func (sv *supervisor) attach(l link, first request) error {
 	defer viewer.Close()
 
 	// Keys are typed from a goroutine of their own, so that a detach is heard even if the agent has stopped reading.
-	left, keys := make(chan struct{}), make(chan []byte, 1024)
+	left := make(chan struct{})
+	keys := make(chan []byte, 1024)
 	go func() {
 		for next := range keys {
 			_ = terminal.Type(next) // fails only when the output ends too
@@ -219,7 +223,8 @@ func (sv *supervisor) attach(l link, first request) error {
 	}()
 	for more := true; more; {
 		var output []byte
-		if output, more = viewer.Next(left); l.out.Encode(reply{Output: output}) != nil {
+		output, more = viewer.Next(left)
+		if l.out.Encode(reply{Output: output}) != nil {
 			return nil
 		}
 	}

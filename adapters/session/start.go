@@ -43,7 +43,8 @@ func (s *Store) Start(ctx context.Context, spec Spec) (Record, error) {
 	spec.Dir = workDir
 
 	cmd := exec.Command(executable, "internal", "supervise", dir, string(spec.Task), string(id))
-	cmd.Dir, cmd.Env = dir, cleanEnvironment()
+	cmd.Dir = dir
+	cmd.Env = cleanEnvironment()
 	conn, err := proc.StartDetached(cmd)
 	if err != nil {
 		return Record{}, fmt.Errorf("start a supervisor: %w", err)

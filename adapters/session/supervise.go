@@ -200,15 +200,18 @@ func (sv *supervisor) live(ctx context.Context) Record {
 // follow reviews the terminal until the agent exits, which makes it return true,
 // or has to be stopped. At rest it has no timer running.
 func (sv *supervisor) follow(ctx context.Context, run *agentRun) (exited bool) {
-	poked, stopping := sv.poked, sv.stopping
+	poked := sv.poked
+	stopping := sv.stopping
 	due := time.After(0)
 	var graceOver <-chan time.Time
 	for {
 		select {
 		case <-poked:
-			poked, due = nil, time.After(reviewInterval)
+			poked = nil
+			due = time.After(reviewInterval)
 		case <-due:
-			poked, due = sv.poked, nil
+			poked = sv.poked
+			due = nil
 			sv.mu.Lock()
 			if next := sv.review(); next > 0 {
 				due = time.After(next)
@@ -226,7 +229,8 @@ func (sv *supervisor) follow(ctx context.Context, run *agentRun) (exited bool) {
 			if sv.ending.state != schema.SessionFailed {
 				return false
 			}
-			stopping, graceOver = nil, time.After(failureGrace)
+			stopping = nil
+			graceOver = time.After(failureGrace)
 		case <-graceOver:
 			return false
 		}
@@ -263,8 +267,11 @@ func (sv *supervisor) conclude(process *os.ProcessState, screen string) Record {
 	sv.knowledge.read()
 	sv.knowledge.fill(&record)
 	sv.knowledge.follower.close()
-	record.State, record.Reason, record.Paused = sv.ending.state, sv.ending.reason, sv.ending.paused
-	record.UpdatedAt, record.RetryAt = now(), time.Time{}
+	record.State = sv.ending.state
+	record.Reason = sv.ending.reason
+	record.Paused = sv.ending.paused
+	record.UpdatedAt = now()
+	record.RetryAt = time.Time{}
 	if record.State != schema.SessionSuspended {
 		lines := strings.Split(screen, "\n")
 		record.ExitCode = exitCode
@@ -277,14 +284,16 @@ func (sv *supervisor) conclude(process *os.ProcessState, screen string) Record {
 	}
 	last := Happening{Record: record, TurnBegan: sv.tracker.turnBegan.UTC()}
 	if sv.tracker.answered {
-		sv.tracker.answered, last.Kind = false, TurnEnded
+		sv.tracker.answered = false
+		last.Kind = TurnEnded
 		sv.happenings.add(last)
 	}
 	if record.Run != "" {
 		last.Kind = CutShort
 		sv.happenings.add(last)
 	} else if record.State == schema.SessionFailed {
-		last.Kind, last.Problem = Failed, record.Reason
+		last.Kind = Failed
+		last.Problem = record.Reason
 		sv.happenings.add(last)
 	}
 	return record

@@ -46,7 +46,8 @@ func (sv *supervisor) watchForStaleness(state schema.SessionState) {
 	if sv.staleTimer != nil {
 		sv.staleTimer.Stop()
 	}
-	if since := sv.noted; state == schema.SessionIdle && sv.spec.StaleAfter > 0 {
+	since := sv.noted
+	if state == schema.SessionIdle && sv.spec.StaleAfter > 0 {
 		sv.staleTimer = time.AfterFunc(sv.spec.StaleAfter, func() {
 			sv.mu.Lock()
 			defer sv.mu.Unlock()
@@ -76,9 +77,11 @@ func Intervals(changes []Change, now time.Time) []Interval {
 		}
 	}
 	for i := range intervals {
-		interval, end := &intervals[i], now
+		interval := &intervals[i]
+		end := now
 		if i+1 < len(intervals) {
-			interval.To, end = intervals[i+1].From, intervals[i+1].From
+			interval.To = intervals[i+1].From
+			end = intervals[i+1].From
 		} else if !interval.State.Live() {
 			break
 		}

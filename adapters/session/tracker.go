@@ -93,7 +93,8 @@ func newTracker(hooks bool, prompt promptState, reports bool, at time.Time) trac
 }
 
 func (t *tracker) set(state schema.SessionState, reason string) {
-	t.state, t.reason = state, reasonText(reason)
+	t.state = state
+	t.reason = reasonText(reason)
 }
 
 func reasonText(text string) string {
@@ -105,15 +106,25 @@ func reasonText(text string) string {
 }
 
 func (t *tracker) beginTurn() {
-	t.begun, t.inTurn, t.cutShort, t.staleInput = true, true, false, false
-	t.answered, t.failed, t.maybeOver = false, false, false
+	t.begun = true
+	t.inTurn = true
+	t.cutShort = false
+	t.staleInput = false
+	t.answered = false
+	t.failed = false
+	t.maybeOver = false
 	t.set(schema.SessionRunning, "")
 }
 
 // endTurn takes the reason why there is no answer, if there is none.
 func (t *tracker) endTurn(reason string) {
-	t.begun, t.inTurn, t.cutShort = true, false, reason != ""
-	t.staleInput, t.answered, t.maybeOver, t.queued = t.cutShort, false, false, 0
+	t.begun = true
+	t.inTurn = false
+	t.cutShort = reason != ""
+	t.staleInput = t.cutShort
+	t.answered = false
+	t.maybeOver = false
+	t.queued = 0
 	t.set(schema.SessionIdle, reason)
 }
 
@@ -124,12 +135,15 @@ func (t *tracker) failTurn(reason string) {
 
 func (t *tracker) answer() {
 	t.endTurn("")
-	t.answered, t.failed, t.greeting = !t.greeting, false, false
+	t.answered = !t.greeting
+	t.failed = false
+	t.greeting = false
 }
 
 // prompted is told that the agent has taken a prompt.
 func (t *tracker) prompted(at time.Time) {
-	t.turnBegan, t.greeting = at, false
+	t.turnBegan = at
+	t.greeting = false
 	if t.midTurn && t.inTurn {
 		t.queued++
 	}
@@ -141,7 +155,8 @@ func (t *tracker) answerSettled(at time.Time) bool {
 }
 
 func (t *tracker) report(event adapters.Event, at time.Time) {
-	t.lastEvent, t.reports = at, true
+	t.lastEvent = at
+	t.reports = true
 	// The hook for an interrupted tool can come after the one for the interruption.
 	if event.Kind == adapters.EventStarted || event.Kind == adapters.EventWorking && t.hooks && t.cutShort {
 		return
@@ -154,7 +169,8 @@ func (t *tracker) report(event adapters.Event, at time.Time) {
 		}
 		t.beginTurn()
 	case adapters.EventAsking:
-		t.begun, t.maybeOver = true, false
+		t.begun = true
+		t.maybeOver = false
 		t.set(schema.SessionWaiting, cmp.Or(event.Text, "it asks for input"))
 	case adapters.EventAnswered:
 		if t.queued == 0 {
@@ -162,7 +178,8 @@ func (t *tracker) report(event adapters.Event, at time.Time) {
 			break
 		}
 		t.beginTurn()
-		t.queued, t.maybeOver = t.queued-1, true
+		t.queued = t.queued - 1
+		t.maybeOver = true
 	case adapters.EventFailed:
 		t.failTurn(cmp.Or(event.Text, "the turn failed"))
 	case adapters.EventAborted:
@@ -176,7 +193,8 @@ func (t *tracker) observe(look adapters.Look, lastOutput, at time.Time) time.Dur
 	spoke := lastOutput.After(t.lastOutput)
 	t.lastOutput = lastOutput
 	if look != t.look {
-		t.look, t.lookSince = look, at
+		t.look = look
+		t.lookSince = at
 	}
 	t.sawBusy = t.sawBusy || look == adapters.LookBusy
 	settled := at.Sub(latest(t.lookSince, t.lastEvent))
@@ -249,7 +267,8 @@ func (t *tracker) mayBeReleased(settled time.Duration) bool {
 }
 
 func (t *tracker) observeTurn(settled, quiet time.Duration) {
-	running, waiting := t.state == schema.SessionRunning, t.state == schema.SessionWaiting
+	running := t.state == schema.SessionRunning
+	waiting := t.state == schema.SessionWaiting
 	resting := t.look == adapters.LookResting
 	switch {
 	case settled < lookSettles, t.mayBeReleased(settled):

@@ -117,7 +117,8 @@ func tell(t *testing.T, tracker tracker, story string) told {
 				at = at.Add(next)
 				next = tracker.observe(look, output, at)
 			}
-			if at = end; length == time.Hour && next != 0 {
+			at = end
+			if length == time.Hour && next != 0 {
 				t.Errorf("%q: still polling after an hour", story)
 			}
 			continue

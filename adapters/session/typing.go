@@ -93,7 +93,8 @@ func pieces(input string, lineBuffered bool) []string {
 		if lineBuffered && !strings.HasSuffix(part, "\n") { // on an empty line it would mean end of file
 			part += flushLine
 		}
-		parts, input = append(parts, part), input[lineBuffer:]
+		parts = append(parts, part)
+		input = input[lineBuffer:]
 	}
 	return append(parts, input)
 }
@@ -119,7 +120,8 @@ func (d delivery) feed(input string) error {
 			d.held("the agent is not reading its terminal")
 			err = d.awaitReader(cancel, read)
 		}
-		switch takenBack := d.locked(func() bool { return d.takenBack }); {
+		takenBack := d.locked(func() bool { return d.takenBack })
+		switch {
 		case errors.Is(err, ErrNotLive):
 			return err
 		case err != nil && !d.locked(read):
@@ -150,7 +152,8 @@ func (d delivery) typePart(part string) error {
 // awaitReader waits for the agent to read. Nobody can give up on an enqueued
 // message, so that fails once the agent has long had nothing else to do.
 func (d delivery) awaitReader(cancel <-chan struct{}, read func() bool) error {
-	begun, tracker := time.Now(), &d.sv.tracker
+	begun := time.Now()
+	tracker := &d.sv.tracker
 	_, err := d.await(0, cancel, func() bool {
 		return read() || d.origin == enqueued && tracker.state == schema.SessionIdle &&
 			time.Since(latest(begun, tracker.lastEvent)) >= turnStalls
@@ -185,7 +188,8 @@ func (d delivery) paste() error {
 		}
 		d.pause(caps.EnterDelay)
 	}
-	text, isCommand := schema.Printable(strings.TrimRight(d.text, "\r\n")), false
+	text := schema.Printable(strings.TrimRight(d.text, "\r\n"))
+	isCommand := false
 	if caps.Shortcuts {
 		text, isCommand = avoidShortcuts(text, cmp.Or(caps.TextMark, " "))
 	}

@@ -56,7 +56,8 @@ func (b bench) agents(runs int) {
 		_, ended := await()
 		_, reacted := await()
 		<-sent
-		start, react = append(start, sample{wall: started.Sub(began)}), append(react, sample{wall: reacted.Sub(ended)})
+		start = append(start, sample{wall: started.Sub(began)})
+		react = append(react, sample{wall: reacted.Sub(ended)})
 		if run == runs-1 {
 			sent = kangentic("send", task, "yes 'a line of output, of the length that a build log has' | head -c 100000000; echo flooded >>$HOME/signals")
 			await()

@@ -45,7 +45,8 @@ func writeHistory(to io.Writer, tasks int) error {
 	if err != nil {
 		return err
 	}
-	out, random := bufio.NewWriter(to), newRandom()
+	out := bufio.NewWriter(to)
+	random := newRandom()
 	now := time.Date(2024, 1, 1, 0, 0, 0, 0, time.UTC)
 	commit := func(path string, content []byte) {
 		fmt.Fprintf(out, "commit refs/heads/main\ncommitter Bench <bench@example.com> %d +0000\ndata 6\nBoard\nM 100644 inline %s\ndata %d\n%s\n",
@@ -58,10 +59,17 @@ func writeHistory(to io.Writer, tasks int) error {
 		for i := range events {
 			now = now.Add(90 * time.Second)
 			e := &events[i]
-			e.Task, e.Title, e.Order = taskID(number), events[0].Title, schema.Order(fmt.Sprintf("i%06d", number))
-			e.By, e.Actor, e.Clone, e.At, e.ID = "Bench <bench@example.com>", schema.ActorPerson, "benchmrk", now, schema.NewEventID()
+			e.Task = taskID(number)
+			e.Title = events[0].Title
+			e.Order = schema.Order(fmt.Sprintf("i%06d", number))
+			e.By = "Bench <bench@example.com>"
+			e.Actor = schema.ActorPerson
+			e.Clone = "benchmrk"
+			e.At = now
+			e.ID = schema.NewEventID()
 		}
-		if documents = schema.AppendEvents(documents, events); (number+1)%tasksPerCommit == 0 || number+1 == tasks {
+		documents = schema.AppendEvents(documents, events)
+		if (number+1)%tasksPerCommit == 0 || number+1 == tasks {
 			commit(string(schema.NewChangePath(now, "Bench")), schema.ChangeFiles(documents)[0])
 			documents = nil
 		}

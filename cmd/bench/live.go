@@ -22,8 +22,10 @@ func (b bench) liveBoard(dir string, runs int) {
 		return sample{wall: time.Since(since)}
 	}
 	open := func() (*vterm.Terminal, sample) {
-		cmd, began := exec.Command(b.binary), time.Now()
-		cmd.Dir, cmd.Env = dir, slices.Clone(b.env)
+		cmd := exec.Command(b.binary)
+		began := time.Now()
+		cmd.Dir = dir
+		cmd.Env = slices.Clone(b.env)
 		terminal, err := vterm.Start(cmd, 160, 48, color.Black)
 		check(err)
 		return terminal, until(terminal, began, func(screen string) bool { return strings.Contains(screen, "quit") })
@@ -46,7 +48,8 @@ func (b bench) liveBoard(dir string, runs int) {
 	screen, _ := terminal.Await(func(string) bool { return true })
 	_, selected, _ := strings.Cut(screen, "┏ ")
 	for run := range runs {
-		title, began := fmt.Sprintf("Retitled %d.", run), time.Now()
+		title := fmt.Sprintf("Retitled %d.", run)
+		began := time.Now()
 		b.run(dir, b.binary, "edit", strings.Fields(selected)[0], "--title", title)
 		change = append(change, until(terminal, began, func(screen string) bool { return strings.Contains(screen, title) }))
 	}

@@ -63,7 +63,8 @@ func main() {
 func build(into, program string) (binary string) {
 	binary = filepath.Join(into, path.Base(program))
 	cmd := exec.Command("go", "build", "-o", binary, program)
-	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	cmd.Stderr = os.Stderr
 	check(cmd.Run())
 	return binary
 }
@@ -87,7 +88,9 @@ type sample struct {
 func (b bench) run(dir, program string, args ...string) sample {
 	cmd := exec.Command(program, args...)
 	var notices strings.Builder
-	cmd.Dir, cmd.Env, cmd.Stderr = dir, b.env, &notices
+	cmd.Dir = dir
+	cmd.Env = b.env
+	cmd.Stderr = &notices
 	start := time.Now()
 	if err := cmd.Run(); err != nil {
 		log.Fatalf("%s %v: %v\n%s", program, args, err, &notices)
@@ -120,7 +123,8 @@ func (b bench) clone(remote, name string) string {
 func summarize(samples []sample) (result sample) {
 	walls := make([]time.Duration, len(samples))
 	for i, s := range samples {
-		walls[i], result.peakMB = s.wall, max(result.peakMB, s.peakMB)
+		walls[i] = s.wall
+		result.peakMB = max(result.peakMB, s.peakMB)
 	}
 	slices.Sort(walls)
 	result.wall = walls[len(walls)/2]

@@ -45,18 +45,21 @@ func (b bench) tools(dir string, runs int) {
 
 func (b bench) startServer(dir string) (ask func(method string) string, stop func()) {
 	server := exec.Command(b.binary, "mcp")
-	server.Dir, server.Env = dir, b.env
+	server.Dir = dir
+	server.Env = b.env
 	in, err := server.StdinPipe()
 	check(err)
 	out, err := server.StdoutPipe()
 	check(err)
 	check(server.Start())
-	answers, id := bufio.NewReader(out), 0
+	answers := bufio.NewReader(out)
+	id := 0
 	ask = func(method string) string {
 		id++
 		fmt.Fprintf(in, `{"jsonrpc":"2.0","id":%d,"method":%s}`+"\n", id, method)
 		answer, err := answers.ReadString('\n')
-		if check(err); !strings.Contains(answer, `"result"`) || strings.Contains(answer, `"isError":true`) {
+		check(err)
+		if !strings.Contains(answer, `"result"`) || strings.Contains(answer, `"isError":true`) {
 			log.Fatalf("%s: %s", method, answer)
 		}
 		return answer

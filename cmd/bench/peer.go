@@ -32,8 +32,10 @@ func (b bench) peerBoard(tasks int) string {
 	random := newRandom()
 	for number := range tasks {
 		events := life(random, layout.Columns, number)
-		created, last := events[0], events[len(events)-1]
-		fields, notes := "", ""
+		created := events[0]
+		last := events[len(events)-1]
+		fields := ""
+		notes := ""
 		for _, e := range events {
 			switch {
 			case e.Kind == schema.Labeled:

@@ -18,7 +18,8 @@ func (b bench) firstCommand(remote string) sample {
 // afterPull returns what pulls a teammate's one change, and times the next command. They share a remote of their own.
 func (b bench) afterPull(origin string) func(run int) sample {
 	b.run(b.root, "git", "clone", "--quiet", "--bare", origin, "pulled.git")
-	mine, theirs := b.clone("pulled.git", "mine"), b.clone("pulled.git", "theirs")
+	mine := b.clone("pulled.git", "mine")
+	theirs := b.clone("pulled.git", "theirs")
 	b.run(mine, b.binary, "status")
 	return func(run int) sample {
 		task := string(taskID(run))
@@ -59,10 +60,12 @@ func (b bench) withSessions(remote string) (dir string, stop func()) {
 	return dir, func() {
 		pids, err := os.ReadFile(filepath.Join(b.root, "supervisors"))
 		check(err)
-		heaviest, live := 0, 0
+		heaviest := 0
+		live := 0
 		for pid := range strings.FieldsSeq(string(pids)) {
 			if megabytes, measured := peakOf(pid); measured {
-				heaviest, live = max(heaviest, megabytes), live+1
+				heaviest = max(heaviest, megabytes)
+				live = live + 1
 			}
 		}
 		fmt.Printf("The heaviest of %d supervisors: %d MB at its peak.\n", live, heaviest)

@@ -77,11 +77,19 @@ func (b bench) targets(peer string, rounds int) {
 	compare := func(work string, ours, others map[command]*contender, limit, memoryMB float64) {
 		for _, c := range commands {
 			if ours[c] != nil {
-				targets = append(targets, target{fmt.Sprintf("%s, %s", c, work), ours[c], others[c], limit, memoryMB})
+				targets = append(targets, target{
+					work:     fmt.Sprintf("%s, %s", c, work),
+					ours:     ours[c],
+					other:    others[c],
+					limit:    limit,
+					memoryMB: memoryMB,
+				})
 			}
 		}
 	}
-	remotes, plain, cold := map[int]string{}, map[int]map[command]*contender{}, map[int]*contender{}
+	remotes := map[int]string{}
+	plain := map[int]map[command]*contender{}
+	cold := map[int]*contender{}
 	for _, tasks := range []int{small, medium, large} {
 		remotes[tasks] = b.remote(tasks)
 		timed := commands
@@ -104,13 +112,40 @@ func (b bench) targets(peer string, rounds int) {
 	compare("100000 tasks, against 1000", plain[large], plain[small], 3, 0)
 	empty := build(b.root, "kangentic/cmd/bench/empty")
 	targets = append(targets,
-		target{"first command, 10000 tasks, against 3 s", cold[medium], &contender{samples: []sample{{wall: 3 * time.Second}}}, 1, 0},
-		target{"first command, 10000 tasks, against 1000", cold[medium], cold[small], 12, 0},
-		target{"first command, 100000 tasks, against 10000", cold[large], cold[medium], 12, 0},
-		target{"show after a pull, 10000 tasks, against a warm one", r.enter(false, b.afterPull(remotes[medium])), plain[medium][show], 3, 0},
 		target{
-			"version, against an empty cobra program", process(b.root, false, func(int) []string { return []string{b.binary, "version"} }),
-			process(b.root, false, func(int) []string { return []string{empty} }), 4, 0,
+			work:     "first command, 10000 tasks, against 3 s",
+			ours:     cold[medium],
+			other:    &contender{samples: []sample{{wall: 3 * time.Second}}},
+			limit:    1,
+			memoryMB: 0,
+		},
+		target{
+			work:     "first command, 10000 tasks, against 1000",
+			ours:     cold[medium],
+			other:    cold[small],
+			limit:    12,
+			memoryMB: 0,
+		},
+		target{
+			work:     "first command, 100000 tasks, against 10000",
+			ours:     cold[large],
+			other:    cold[medium],
+			limit:    12,
+			memoryMB: 0,
+		},
+		target{
+			work:     "show after a pull, 10000 tasks, against a warm one",
+			ours:     r.enter(false, b.afterPull(remotes[medium])),
+			other:    plain[medium][show],
+			limit:    3,
+			memoryMB: 0,
+		},
+		target{
+			work:     "version, against an empty cobra program",
+			ours:     process(b.root, false, func(int) []string { return []string{b.binary, "version"} }),
+			other:    process(b.root, false, func(int) []string { return []string{empty} }),
+			limit:    4,
+			memoryMB: 0,
 		})
 	compare("100000 files, against none", board(b.withManyFiles(remotes[small]), small, commands...), plain[small], 1.5, 0)
 	compare("5000 refs, against none", board(b.withManyRefs(remotes[small]), small, commands...), plain[small], 1.5, 0)
@@ -132,11 +167,13 @@ func printTargets(targets []target) {
 	}
 	for _, t := range targets {
 		ours := summarize(t.ours.samples)
-		if fmt.Fprintf(table, "%s\t%.1f\t%.0f\t", t.work, ours.wall.Seconds()*1000, ours.peakMB); t.other == nil {
+		fmt.Fprintf(table, "%s\t%.1f\t%.0f\t", t.work, ours.wall.Seconds()*1000, ours.peakMB)
+		if t.other == nil {
 			fmt.Fprintln(table, "\t\t\t\tno -peer")
 			continue
 		}
-		other, verdict := summarize(t.other.samples), "holds"
+		other := summarize(t.other.samples)
+		verdict := "holds"
 		took := ours.wall.Seconds() / other.wall.Seconds()
 		if took > t.limit || t.memoryMB > 0 && ours.peakMB > t.memoryMB {
 			verdict = "MISSED"

@@ -61,7 +61,8 @@ func readPast(ts *testscript.TestScript, terminal *os.File, unseen, text string)
 	buffer := make([]byte, 4096)
 	for !strings.Contains(unseen, text) {
 		n, err := terminal.Read(buffer)
-		if unseen += string(buffer[:n]); err != nil {
+		unseen += string(buffer[:n])
+		if err != nil {
 			ts.Fatalf("never saw %q in %q", text, unseen)
 		}
 	}

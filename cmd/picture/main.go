@@ -30,7 +30,7 @@ type shot struct {
 }
 
 func main() {
-	s := shot{paper: color.RGBA{0x15, 0x18, 0x1e, 0xff}, ink: color.RGBA{0xe2, 0xe6, 0xeb, 0xff}}
+	s := shot{paper: color.RGBA{R: 0x15, G: 0x18, B: 0x1e, A: 0xff}, ink: color.RGBA{R: 0xe2, G: 0xe6, B: 0xeb, A: 0xff}}
 	size := flag.String("size", "132x22", "the terminal's columns and rows")
 	light := flag.Bool("light", false, "use a light terminal")
 	flag.IntVar(&s.more, "more", 0, "add this many tasks, with titles in several scripts")
@@ -38,7 +38,8 @@ func main() {
 	flag.StringVar(&s.see, "see", "help", "then wait for this text")
 	flag.Parse()
 	if *light {
-		s.paper, s.ink = color.White, color.RGBA{0x1c, 0x20, 0x26, 0xff}
+		s.paper = color.White
+		s.ink = color.RGBA{R: 0x1c, G: 0x20, B: 0x26, A: 0xff}
 	}
 	if _, err := fmt.Sscanf(*size, "%dx%d", &s.columns, &s.rows); err != nil {
 		log.Fatalf("-size %q is not like 80x24", *size)
@@ -64,7 +65,8 @@ func (s shot) take() error {
 	}
 	shell := func(script string, args ...string) *exec.Cmd {
 		cmd := exec.Command("sh", append([]string{"-ec", `PATH=$HOME/bin:$PATH; ` + script, "sh"}, args...)...)
-		cmd.Dir, cmd.Env = home, env
+		cmd.Dir = home
+		cmd.Env = env
 		return cmd
 	}
 	defer func() { _ = shell(sample, "stop").Run() }()

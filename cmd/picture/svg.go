@@ -33,7 +33,9 @@ func (s shot) svg(rows [][]uv.Cell) string {
 	var under, over strings.Builder
 	for row, cells := range rows {
 		for column := 0; column < len(cells); {
-			first, text, end := cells[column], cells[column].Content, column+max(cells[column].Width, 1)
+			first := cells[column]
+			text := cells[column].Content
+			end := column + max(cells[column].Width, 1)
 			stroke, isStroke := strokes[text]
 			joins := func(next uv.Cell) bool {
 				isLetter := func(c uv.Cell) bool { return len(c.Content) == 1 && c.Content != " " }
@@ -42,18 +44,22 @@ func (s shot) svg(rows [][]uv.Cell) string {
 			for ; end < len(cells) && joins(cells[end]); end++ {
 				text += cells[end].Content
 			}
-			ink, paper := cmp.Or(first.Style.Fg, s.ink), first.Style.Bg
+			ink := cmp.Or(first.Style.Fg, s.ink)
+			paper := first.Style.Bg
 			if first.Style.Attrs&uv.AttrReverse != 0 {
 				ink, paper = cmp.Or(paper, s.paper), ink
 			}
-			x, y, width := margin+column*cellWidth, margin+row*cellHeight, (end-column)*cellWidth
+			x := margin + column*cellWidth
+			y := margin + row*cellHeight
+			width := (end - column) * cellWidth
 			if paper != nil {
 				fmt.Fprintf(&under, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s"/>`, x, y, width, cellHeight, hex(paper))
 			}
 			if first.Style.Underline != 0 {
 				fmt.Fprintf(&over, `<path d="M%d %dh%d" stroke="%s"/>`, x, y+cellHeight-1, width, hex(ink))
 			}
-			switch weight := map[bool]string{true: ` font-weight="bold"`}[first.Style.Attrs&uv.AttrBold != 0]; {
+			weight := map[bool]string{true: ` font-weight="bold"`}[first.Style.Attrs&uv.AttrBold != 0]
+			switch {
 			case isStroke:
 				path := ""
 				for at := x; at < x+width; at += cellWidth {

@@ -55,7 +55,8 @@ const (
 func (s *State) Apply(consent Consent) error {
 	return s.change(func(current *record) error {
 		next, err := s.proposed(*current)
-		if *current = next; err != nil || consent == Unapproving {
+		*current = next
+		if err != nil || consent == Unapproving {
 			return err
 		}
 		current.approve(current.unapproved())
@@ -71,7 +72,8 @@ func (s *State) change(edit func(*record) error) error {
 	if err != nil {
 		return err
 	}
-	s.applied, s.Pending = changed, false
+	s.applied = changed
+	s.Pending = false
 	return s.readApplied()
 }
 

@@ -44,7 +44,8 @@ func PlanRisk(column schema.Column) Risk {
 
 // RowRisk is that of a script or a webhook. Other rows have none.
 func RowRisk(column schema.Column, row schema.Automation) (Risk, bool) {
-	switch where := fmt.Sprintf("%q in %s", row.Name, column.Name); row.Type {
+	where := fmt.Sprintf("%q in %s", row.Name, column.Name)
+	switch row.Type {
 	case schema.AutomationRunScript:
 		return newRisk(fmt.Sprintf("%s runs the script %q", where, row.Script), "script", row.Script), true
 	case schema.AutomationWebhook:

@@ -37,7 +37,8 @@ func boardBranch(r *repo.Repo, layout schema.Layout) (schema.Branch, error) {
 	}
 	branches, err := r.Refs(context.Background(), "refs/heads")
 	for ref := range branches {
-		if only, _ := ref.Branch(); len(branches) == 1 {
+		only, _ := ref.Branch()
+		if len(branches) == 1 {
 			return only, nil
 		}
 	}

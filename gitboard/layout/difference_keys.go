@@ -17,7 +17,8 @@ const excerptRunes = 120
 type keyChange struct{ key, before, after string }
 
 func keyChanges[T any](before, after T, except []string) (changes []keyChange) {
-	was, is := keysOf(before), keysOf(after)
+	was := keysOf(before)
+	is := keysOf(after)
 	all := maps.Clone(was)
 	maps.Copy(all, is)
 	for _, key := range slices.Sorted(maps.Keys(all)) {
@@ -95,7 +96,8 @@ func spell(value string, isText bool) string {
 // fromFirstDifference drops a long shared start, which would make two excerpts look the same.
 func fromFirstDifference(before, after string) (string, string) {
 	const context = 30
-	was, is := []rune(before), []rune(after)
+	was := []rune(before)
+	is := []rune(after)
 	shared := 0
 	for shared < min(len(was), len(is)) && was[shared] == is[shared] {
 		shared++

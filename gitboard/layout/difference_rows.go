@@ -31,7 +31,8 @@ func Rows(column schema.Column) (rows []Row) {
 }
 
 func rowDifference(before, after schema.Column) []string {
-	was, is := Rows(before), Rows(after)
+	was := Rows(before)
+	is := Rows(after)
 	pairs, removed := pair(was, is, func(a, b Row) bool { return strings.EqualFold(a.Name, b.Name) }, func(a, b Row) bool {
 		a.Name = b.Name
 		return reflect.DeepEqual(a, b)
@@ -46,7 +47,8 @@ func rowDifference(before, after schema.Column) []string {
 		}
 		lines = append(lines, rowChanges(p.before, p.after)...)
 		if when := p.after.When; when == p.before.When {
-			reordered[when], last[when] = reordered[when] || p.at < last[when], p.at
+			reordered[when] = reordered[when] || p.at < last[when]
+			last[when] = p.at
 		}
 	}
 	for _, row := range removed {

@@ -40,12 +40,15 @@ func (s *State) Edit(consent Consent, rewrite func(team []byte) ([]byte, error),
 		if err := s.write(files.Team, edited); err != nil {
 			return err
 		}
-		before, leftovers := current.sharedRisks(), current.outliving(next, dropped)
-		current.Team, current.Written = string(edited), digest(string(edited))
+		before := current.sharedRisks()
+		leftovers := current.outliving(next, dropped)
+		current.Team = string(edited)
+		current.Written = digest(string(edited))
 		if err := current.keep(next, reconcile(leftovers, next)); err != nil {
 			return err
 		}
-		if s.incoming = current.teamFiles; consent == Approving {
+		s.incoming = current.teamFiles
+		if consent == Approving {
 			current.approve(slices.DeleteFunc(current.sharedRisks(), func(risk Risk) bool { return slices.ContainsFunc(before, risk.Same) }))
 		}
 		return nil
@@ -87,7 +90,8 @@ func (r *record) outliving(edited schema.Layout, dropped []schema.ColumnID) (col
 func (s *State) Editable() error { return s.checkEditable(s.incoming, &s.applied) }
 
 func (s *State) checkEditable(files teamFiles, current *record) error {
-	switch _, _, unreadable := files.read(nil); {
+	_, _, unreadable := files.read(nil)
+	switch {
 	case unreadable != nil:
 		return unreadable
 	case files.blank():

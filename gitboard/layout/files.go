@@ -67,7 +67,8 @@ func readCheckout(r *repo.Repo) (team teamFiles, personal []byte, err error) {
 		return team, nil, err
 	}
 	defer main.Close()
-	if local, tracked, err = readLocal(main); tracked {
+	local, tracked, err = readLocal(main)
+	if tracked {
 		local = ""
 	}
 	return team, []byte(local), err

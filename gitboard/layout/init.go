@@ -26,7 +26,8 @@ func Init(r *repo.Repo, template schema.Template) (created bool, err error) {
 		if err != nil {
 			return err
 		}
-		if created = files.blank(); created {
+		created = files.blank()
+		if created {
 			if files.Team, err = newTeamFile(r, template, current); err != nil {
 				return err
 			}
@@ -39,7 +40,8 @@ func Init(r *repo.Repo, template schema.Template) (created bool, err error) {
 		}
 		if created || current.blank() {
 			if !current.same(files) {
-				current.teamFiles, current.Reconciled = files, ""
+				current.teamFiles = files
+				current.Reconciled = ""
 			}
 			layout, _, _ := files.read(nil) // it was read or written just above
 			if current.Trusted, err = boardBranch(r, layout); err != nil {
@@ -63,7 +65,8 @@ func newTeamFile(r *repo.Repo, template schema.Template, current *record) (strin
 	shared, err := readBoardBranch(r, branch)
 	head, headErr := r.Resolve(repo.Head)
 	committed, committedErr := readCommit(r, head)
-	switch err = cmp.Or(err, headErr, committedErr); {
+	err = cmp.Or(err, headErr, committedErr)
+	switch {
 	case err != nil:
 		return "", err
 	case !committed.blank() && committed.same(current.teamFiles):

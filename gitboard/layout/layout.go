@@ -113,7 +113,8 @@ func load(r *repo.Repo) (*State, error) {
 			return nil, err
 		}
 	}
-	if s.Pending, err = s.isPending(); s.Pending {
+	s.Pending, err = s.isPending()
+	if s.Pending {
 		_, _, s.Unreadable = s.incoming.read(s.personal)
 	}
 	return s, err
@@ -123,7 +124,8 @@ func (s *State) readApplied() (err error) {
 	if s.Layout, s.Warnings, err = s.applied.inForce(s.personal); err != nil {
 		return fmt.Errorf("the layout in %s cannot be read (%w); remove that file to apply %s afresh", recordPath(s.repo), err, schema.LayoutFile)
 	}
-	if s.Branch, err = boardBranch(s.repo, s.Layout); s.Branch != s.applied.Trusted && len(s.diversion(s.Layout)) > 0 {
+	s.Branch, err = boardBranch(s.repo, s.Layout)
+	if s.Branch != s.applied.Trusted && len(s.diversion(s.Layout)) > 0 {
 		s.Branch = s.applied.Trusted
 	}
 	return err
@@ -165,7 +167,8 @@ func (s *State) applyFirst() (err error) {
 	}
 	sharedLayout, _, sharedErr := shared.read(nil)
 	if first.blank() || unreadable != nil {
-		switch first = shared; {
+		first = shared
+		switch {
 		case unreadable != nil && (first.blank() || sharedErr != nil):
 			return unreadable
 		case first.blank():
@@ -180,7 +183,8 @@ func (s *State) applyFirst() (err error) {
 	}
 	s.applied, err = update(s.repo, func(current *record) error {
 		if current.blank() {
-			current.teamFiles, current.Trusted = first, trusted
+			current.teamFiles = first
+			current.Trusted = trusted
 		}
 		return nil
 	})

@@ -38,7 +38,8 @@ func (r record) taking(files teamFiles) (record, error) {
 
 // keep stores columns as those in force, unless they are just the file's.
 func (r *record) keep(file schema.Layout, columns []schema.Column) error {
-	if r.Reconciled = ""; reflect.DeepEqual(columns, file.Columns) {
+	r.Reconciled = ""
+	if reflect.DeepEqual(columns, file.Columns) {
 		return nil
 	}
 	file.Columns = columns
@@ -54,9 +55,11 @@ func reconcile(applied []schema.Column, file schema.Layout) []schema.Column {
 	columns := slices.Clone(file.Columns)
 	after := 0 // where the last applied column stands now
 	for _, old := range applied {
-		switch at := slices.IndexFunc(columns, func(c schema.Column) bool { return sameColumn(c, old) }); {
+		at := slices.IndexFunc(columns, func(c schema.Column) bool { return sameColumn(c, old) })
+		switch {
 		case at >= 0:
-			if after = at; columns[at].KeepAutomations {
+			after = at
+			if columns[at].KeepAutomations {
 				columns[at].Automations = old.Automations
 			}
 		case !file.Canonical:

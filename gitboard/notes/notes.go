@@ -85,7 +85,8 @@ func tryAppend(ctx context.Context, r *repo.Repo, commit repo.Hash, pointer sche
 
 // findNote tries each depth of folders, since git spreads notes out as they grow in number.
 func findNote(r *repo.Repo, notes, commit repo.Hash) (path string, note []byte, err error) {
-	name, fanned := string(commit), fannedOut(commit)
+	name := string(commit)
+	fanned := fannedOut(commit)
 	for _, path := range []string{fanned, name, name[:2] + "/" + name[2:4] + "/" + name[4:]} {
 		if note, err := r.ReadFile(notes, path, maxNoteBytes); note != nil || err != nil {
 			return path, note, err

@@ -97,7 +97,8 @@ func unionOfLines(r *repo.Repo, blobs ...repo.Hash) (repo.Hash, error) {
 		}
 		for line := range bytes.SplitSeq(bytes.TrimSuffix(note, []byte("\n")), []byte("\n")) {
 			if !seen[string(line)] {
-				seen[string(line)], lines = true, append(lines, line, []byte("\n"))
+				seen[string(line)] = true
+				lines = append(lines, line, []byte("\n"))
 			}
 		}
 	}

@@ -155,7 +155,9 @@ func (g *gitBinary) start() error {
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("git cat-file: %w", err)
 	}
-	g.batch, g.requests, g.answers = cmd, requests, bufio.NewReader(answers)
+	g.batch = cmd
+	g.requests = requests
+	g.answers = bufio.NewReader(answers)
 	return nil
 }
 

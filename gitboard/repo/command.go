@@ -39,7 +39,8 @@ type ExitError struct {
 func (e *ExitError) Error() string {
 	var lines []string
 	for line := range strings.Lines(e.Output) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "hint:") {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(line, "hint:") {
 			lines = append(lines, strings.TrimPrefix(strings.TrimPrefix(line, "fatal: "), "error: "))
 		}
 	}
@@ -69,7 +70,8 @@ func (r *Repo) Git(ctx context.Context, args ...string) (string, error) {
 func (r *Repo) Run(ctx context.Context, c Command) (string, error) {
 	cmd := r.command(ctx, c)
 	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	if c.Stdin != nil {
 		cmd.Stdin = bytes.NewReader(c.Stdin)
 	}
@@ -97,13 +99,15 @@ func (r *Repo) Run(ctx context.Context, c Command) (string, error) {
 }
 
 func (r *Repo) command(ctx context.Context, c Command) *exec.Cmd {
-	dir, args := c.Dir, c.Args
+	dir := c.Dir
+	args := c.Args
 	if dir == "" {
 		dir = r.Checkout
 	}
 	if dir == "" {
 		// Naming the folder keeps a bare repository usable under safe.bareRepository=explicit.
-		dir, args = r.GitDir, append([]string{"--git-dir=" + r.GitDir}, args...)
+		dir = r.GitDir
+		args = append([]string{"--git-dir=" + r.GitDir}, args...)
 	}
 	switch subcommand(args) {
 	case "commit", "merge", "update-ref", "branch", "worktree":

@@ -107,7 +107,8 @@ func (w *walk) result() Divergence {
 			d.Behind++
 		case fromBoth:
 			if base == nil || cmp.Or(cmp.Compare(v.time, base.time), cmp.Compare(v.hash, base.hash)) > 0 {
-				base, d.MergeBase = v, v.hash
+				base = v
+				d.MergeBase = v.hash
 			}
 		}
 	}

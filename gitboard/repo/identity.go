@@ -54,7 +54,8 @@ func (r *Repo) plainIdentity() string {
 		}
 		return all.last(key)
 	}
-	name, email := value("user.name"), value("user.email")
+	name := value("user.name")
+	email := value("user.email")
 	for _, text := range []string{name, email} {
 		if text == "" || strings.Trim(text, " \t.,:;'") != text || strings.ContainsAny(text, "<>\"\\\n\t") { // git would tidy it
 			return ""

@@ -88,7 +88,8 @@ func (r *Repo) Tree(hash Hash) (map[string]Entry, error) {
 	}
 	for hashSize := len(hash) / 2; len(data) > 0; data = data[hashSize:] {
 		var header []byte
-		if header, data, _ = bytes.Cut(data, []byte{0}); len(data) < hashSize {
+		header, data, _ = bytes.Cut(data, []byte{0})
+		if len(data) < hashSize {
 			return nil, fmt.Errorf("git object %s is not a tree", hash)
 		}
 		mode, name, _ := strings.Cut(string(header), " ")

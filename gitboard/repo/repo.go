@@ -112,7 +112,8 @@ func resolve(base, path string) string {
 
 func (r *Repo) findMainCheckout() {
 	linked := r.GitDir != r.CommonDir
-	switch worktree := r.config.last("core.worktree"); {
+	worktree := r.config.last("core.worktree")
+	switch {
 	case r.config.enabled("core.bare"):
 		if !linked {
 			r.Checkout = ""

@@ -28,7 +28,8 @@ func (s settings) enabled(key string) bool {
 }
 
 func (s settings) suitGoGit() bool {
-	objects, refs := s.last("extensions.objectformat"), s.last("extensions.refstorage")
+	objects := s.last("extensions.objectformat")
+	refs := s.last("extensions.refstorage")
 	return (objects == "" || objects == "sha1") && (refs == "" || refs == "files")
 }
 
@@ -99,7 +100,8 @@ func (r *Repo) RemoteURL(remote Remote) string {
 
 // DefaultRemote is origin, else the only remote, else empty.
 func (r *Repo) DefaultRemote() Remote {
-	switch remotes := r.Remotes(); {
+	remotes := r.Remotes()
+	switch {
 	case slices.Contains(remotes, "origin"):
 		return "origin"
 	case len(remotes) == 1:
@@ -122,7 +124,8 @@ func (r *Repo) Upstream(b schema.Branch) (Upstream, bool) {
 	remote := Remote(r.config.last("branch." + string(b) + ".remote"))
 	tracked, ok := Ref(r.config.last("branch." + string(b) + ".merge")).Branch()
 	if !ok || r.config.last("remote."+string(remote)+".url") == "" {
-		remote, tracked = r.DefaultRemote(), b
+		remote = r.DefaultRemote()
+		tracked = b
 	}
 	upstream := Upstream{Remote: remote, Branch: tracked, Tracking: r.TrackingRef(remote, tracked)}
 	if upstream.Tracking == "" && remote != "" {

@@ -24,10 +24,12 @@ const OrphanPatience = 30 * time.Second
 // returns a context whose git commands a later one will wait for in turn.
 // The caller holds a lock that keeps living processes from sharing path.
 func Tether(ctx context.Context, path string, patience time.Duration) (context.Context, error) {
-	retry, deadline := time.NewTicker(5*time.Millisecond), time.Now().Add(patience)
+	retry := time.NewTicker(5 * time.Millisecond)
+	deadline := time.Now().Add(patience)
 	defer retry.Stop()
 	for {
-		switch busy, err := releaseTether(path); {
+		busy, err := releaseTether(path)
+		switch {
 		case err != nil:
 			return ctx, fmt.Errorf("look for a running git: %w", err)
 		case !busy:

@@ -20,7 +20,10 @@ func tie(cmd *exec.Cmd, path string, input []byte) (untie func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	untie = func() { _, _ = os.Remove(path), file.Close() } // the next Tether removes one that stays
+	untie = func() {
+		_ = os.Remove(path)
+		_ = file.Close()
+	} // the next Tether removes one that stays
 	if _, err = file.WriteAt(input, 0); err == nil {
 		err = syscall.Flock(int(file.Fd()), syscall.LOCK_EX)
 	}

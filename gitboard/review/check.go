@@ -46,7 +46,8 @@ func Check(ctx context.Context, r *repo.Repo, revisions Range) (Verdict, error) 
 
 func (c *checker) report(findings ...schema.Finding) {
 	for _, finding := range findings {
-		if c.Findings = append(c.Findings, finding); finding.Severity == schema.SeverityError {
+		c.Findings = append(c.Findings, finding)
+		if finding.Severity == schema.SeverityError {
 			c.Errors++
 		} else {
 			c.Warnings++
@@ -73,7 +74,8 @@ func (c *checker) checkChangeFile(name string, read func() ([]byte, error)) erro
 		return nil
 	}
 	c.Files++
-	switch data, err := read(); {
+	data, err := read()
+	switch {
 	case errors.Is(err, repo.ErrTooLarge):
 		c.report(failure(name, schema.ErrChangeFileTooLarge.Error()))
 	case err != nil:
@@ -169,7 +171,8 @@ func (c *checker) checkAttachments(ctx context.Context, s span) error {
 	}
 	for _, name := range now.paths() {
 		c.Files++
-		switch data, err := c.repo.Blob(now[name], schema.MaxAttachmentBytes); {
+		data, err := c.repo.Blob(now[name], schema.MaxAttachmentBytes)
+		switch {
 		case errors.Is(err, repo.ErrTooLarge):
 			c.report(failure(name, "it is over the limit of 25 MiB; remove it"))
 		case err != nil || ctx.Err() != nil:

@@ -54,7 +54,7 @@ type inspection struct {
 }
 
 func (r *Report) raiseConcerns(before, after schema.Layout) {
-	in := inspection{r, before, after, layout.Risks(before)}
+	in := inspection{Report: r, before: before, after: after, covered: layout.Risks(before)}
 	predecessors := layout.Predecessors(before, after)
 	for i, column := range after.Columns {
 		in.rows(predecessors[i], column)
@@ -63,7 +63,8 @@ func (r *Report) raiseConcerns(before, after schema.Layout) {
 	for i, column := range after.Columns {
 		in.permissions(predecessors[i], column)
 	}
-	was, is := cmp.Or(before.BoardBranch, before.TeamBaseBranch), cmp.Or(after.BoardBranch, after.TeamBaseBranch)
+	was := cmp.Or(before.BoardBranch, before.TeamBaseBranch)
+	is := cmp.Or(after.BoardBranch, after.TeamBaseBranch)
 	if was != is && len(before.Columns) > 0 {
 		r.raise(ConcernBoardBranch, "", "the board moves from %s to %s: tasks are shared there, and so is the layout that teammates trust", branchName(was), branchName(is))
 	}
@@ -96,9 +97,11 @@ func (in *inspection) rows(before, after schema.Column) {
 		if !risky || at >= 0 && onlyNarrowed(earlier[at], row) {
 			continue
 		}
-		kind, content := ConcernScript, row.Script
+		kind := ConcernScript
+		content := row.Script
 		if row.Type == schema.AutomationWebhook {
-			kind, content = ConcernWebhook, request(row.AutomationFields)
+			kind = ConcernWebhook
+			content = request(row.AutomationFields)
 		} else if row.Type != schema.AutomationRunScript {
 			continue // its risk's own description names it
 		}
@@ -115,7 +118,8 @@ func (in *inspection) rows(before, after schema.Column) {
 
 // onlyNarrowed is true of a row that is the same, or the same but switched off.
 func onlyNarrowed(before, after layout.Row) bool {
-	before.Name, before.Enabled = after.Name, before.Enabled && after.Enabled
+	before.Name = after.Name
+	before.Enabled = before.Enabled && after.Enabled
 	return reflect.DeepEqual(before, after)
 }
 
@@ -132,10 +136,12 @@ func request(hook schema.AutomationFields) string {
 
 func (in *inspection) commands() {
 	for _, shortcut := range in.after.Shortcuts {
-		existed, same := false, false
+		existed := false
+		same := false
 		for _, old := range in.before.Shortcuts {
 			matches := old.Label == shortcut.Label || old.ID != "" && old.ID == shortcut.ID
-			existed, same = existed || matches, same || matches && old.Command == shortcut.Command
+			existed = existed || matches
+			same = same || matches && old.Command == shortcut.Command
 		}
 		if !same {
 			in.covered = append(in.covered, layout.ShortcutRisk(shortcut))
@@ -158,8 +164,10 @@ func (in *inspection) permissions(before, after schema.Column) {
 	}
 	// A profile that is gone counts too: its tasks fall back on the column's mode.
 	for _, profile := range slices.Concat(in.after.Profiles, in.before.Profiles) {
-		old, next := profileByID(in.before, profile.ID), profileByID(in.after, profile.ID)
-		was, is := old.Columns[before.ID].PermissionMode, next.Columns[after.ID].PermissionMode
+		old := profileByID(in.before, profile.ID)
+		next := profileByID(in.after, profile.ID)
+		was := old.Columns[before.ID].PermissionMode
+		is := next.Columns[after.ID].PermissionMode
 		where := fmt.Sprintf("column %q with profile %q", after.Name, cmp.Or(next.Name, old.Name))
 		if (was.Set || is.Set) && in.widens(where, modeWith(was, before), modeWith(is, after)) {
 			in.covered = append(in.covered, layout.ProfileBypassRisk(next, after))
@@ -219,7 +227,9 @@ func (r *Report) raisePins(before, after *gitboard.Task, board schema.Layout) {
 			profile := profileByID(board, pins[schema.PinProfile])
 			return cmp.Or(schema.PermissionMode(pins[schema.PinPermission]), modeWith(profile.Columns[column.ID].PermissionMode, column))
 		}
-		if was, is := mode(earlier), mode(after.Pins); column.Role == "" && wider(was, is) {
+		was := mode(earlier)
+		is := mode(after.Pins)
+		if column.Role == "" && wider(was, is) {
 			r.raise(ConcernPermission, "", "wider permissions for task %s %q, as in column %q: from %s to %s",
 				after.ID, after.Title, column.Name, modeName(was), modeName(is))
 			return

@@ -55,7 +55,8 @@ func (r *Report) raisePipeline(git *repo.Repo, s span, before, after schema.Layo
 		if err := cmp.Or(err, wasErr); err != nil {
 			return err
 		}
-		if seen[name] = was != is || predecessors[i].AgentDefinition != name; seen[name] {
+		seen[name] = was != is || predecessors[i].AgentDefinition != name
+		if seen[name] {
 			r.raise(ConcernApproval, "", "needs approval: %q runs a new or changed %s", column.Name, name.Path())
 		}
 	}

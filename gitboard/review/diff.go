@@ -81,7 +81,8 @@ func Diff(ctx context.Context, r *repo.Repo, revisions Range) (*Report, error) {
 	report.compareLayouts(before, after)
 	// If the file is unreadable there are no columns, and the events' own names for them serve.
 	columns, _, _ := schema.ReadLayout(after.team, nil)
-	if earlier, _, _ := read(before.team, nil); len(columns.Columns) > 0 {
+	earlier, _, _ := read(before.team, nil)
+	if len(columns.Columns) > 0 {
 		if err := report.raisePipeline(r, s, earlier, columns); err != nil {
 			return nil, err
 		}
@@ -159,8 +160,10 @@ func (r *Report) compareLayouts(before, after layoutFiles) {
 func (r *Report) describe(before, after schema.Layout) {
 	r.raiseConcerns(before, after)
 	said := slices.Clone(r.Layout)
-	lines, kept := layout.Difference(before, after), layout.Predecessors(before, after)
-	if kept = slices.DeleteFunc(kept, func(c schema.Column) bool { return c.ID == "" }); len(kept) < len(before.Columns) && !after.Canonical {
+	lines := layout.Difference(before, after)
+	kept := layout.Predecessors(before, after)
+	kept = slices.DeleteFunc(kept, func(c schema.Column) bool { return c.ID == "" })
+	if len(kept) < len(before.Columns) && !after.Canonical {
 		lines = append(lines, "a file with no column ids only adds columns, so existing clones keep those that it leaves out")
 	}
 	for _, line := range lines {

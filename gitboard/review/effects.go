@@ -80,7 +80,9 @@ func netEffect(id schema.TaskID, before, after *gitboard.Task, brought []schema.
 		if before.Deleted && !after.Deleted {
 			c.add(Restored, "restored")
 		}
-		if from, to := columns.Of(before.Column), columns.Of(after.Column); !from.Is(to) {
+		from := columns.Of(before.Column)
+		to := columns.Of(after.Column)
+		if !from.Is(to) {
 			c.add(Moved, "moved from %q to %q", from.Name, to.Name)
 		} else if before.Order != after.Order && slices.ContainsFunc(brought, func(e schema.Event) bool { return e.Kind == schema.Reordered }) {
 			c.add(Moved, "reordered in %q", to.Name)
@@ -175,7 +177,8 @@ func without[T comparable](items, unwanted []T) []T {
 
 func waitsFor(task *gitboard.Task) (ids []schema.TaskID) {
 	for _, link := range task.Links {
-		if ids = without(ids, []schema.TaskID{link.After}); !link.Removed {
+		ids = without(ids, []schema.TaskID{link.After})
+		if !link.Removed {
 			ids = append(ids, link.After)
 		}
 	}

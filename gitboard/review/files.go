@@ -81,7 +81,8 @@ func committedLayout(r *repo.Repo, commit repo.Hash) (files layoutFiles, err err
 	}
 	team, teamErr := read(schema.LayoutFile)
 	local, localErr := read(schema.LocalLayoutFile)
-	files.team, files.local = team, local
+	files.team = team
+	files.local = local
 	return files, cmp.Or(teamErr, localErr)
 }
 

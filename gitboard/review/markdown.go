@@ -50,7 +50,8 @@ func (s Section) markdown(room int) string {
 		if cost > room {
 			break
 		}
-		items, room = append(items, text), room-cost
+		items = append(items, text)
+		room = room - cost
 	}
 	for i := range items {
 		if s.Items[i].Verbatim == "" {
@@ -60,7 +61,8 @@ func (s Section) markdown(room int) string {
 		if len(block)-len(leftOut) > room {
 			block = leftOut
 		}
-		items[i], room = items[i]+block, room-(len(block)-len(leftOut))
+		items[i] = items[i] + block
+		room = room - (len(block) - len(leftOut))
 	}
 	if more := len(s.Items) - len(items); more > 0 {
 		items = append(items, fmt.Sprintf("- … and %d more, which `kangentic diff` lists\n", more))
@@ -128,9 +130,11 @@ func codeSpan(text string) string {
 // fenced returns a code block inside a list's item.
 func fenced(text string) string {
 	const longestFence = 80 // renderers stop counting a fence's length not far beyond
-	indent, fence := "  ", strings.Repeat("`", max(longestTicks(text)+1, 3))
+	indent := "  "
+	fence := strings.Repeat("`", max(longestTicks(text)+1, 3))
 	if len(fence) > longestFence {
-		indent, fence = "      ", "```" // a line that is indented so far cannot close the block
+		indent = "      "
+		fence = "```" // a line that is indented so far cannot close the block
 	}
 	body := strings.ReplaceAll(strings.TrimSuffix(schema.Printable(text), "\n"), "\n", "\n"+indent)
 	return "\n  " + fence + "text\n" + indent + body + "\n  " + fence + "\n\n"

@@ -27,7 +27,8 @@ func TestAScriptCannotCloseItsFence(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	ticks := strings.Repeat("`", 300)
-	if got, want := fenced(ticks), "\n  ```text\n      "+ticks+"\n  ```\n\n"; got != want {
+	got, want := fenced(ticks), "\n  ```text\n      "+ticks+"\n  ```\n\n"
+	if got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -38,7 +38,8 @@ func (text Range) resolve(ctx context.Context, r *repo.Repo) (s span, err error)
 		return s, err
 	}
 	divergence, err := r.Compare(s.base, s.head)
-	if s.fork = divergence.MergeBase; s.fork == "" && err == nil {
+	s.fork = divergence.MergeBase
+	if s.fork == "" && err == nil {
 		err = s.unrelated(r)
 	}
 	return s, err
@@ -49,7 +50,9 @@ func resolveRevision(ctx context.Context, r *repo.Repo, revision string) (string
 	if hash, err := r.ResolveRevision(ctx, revision); hash != "" || err != nil {
 		return revision, hash, err
 	}
-	if branch, remote := schema.Branch(revision), r.DefaultRemote(); branch.Valid() && remote != "" {
+	branch := schema.Branch(revision)
+	remote := r.DefaultRemote()
+	if branch.Valid() && remote != "" {
 		tracking := r.TrackingRef(remote, branch)
 		if hash, err := r.Resolve(tracking); hash != "" || err != nil {
 			return tracking.Short(), hash, err
@@ -96,7 +99,10 @@ func checkoutSpan(r *repo.Repo) (span, error) {
 			return best, err
 		}
 		if best.fork == "" || divergence.MergeBase != "" && divergence.Ahead < fewest {
-			best.baseName, best.base, best.fork, fewest = ref.Short(), tip, divergence.MergeBase, divergence.Ahead
+			best.baseName = ref.Short()
+			best.base = tip
+			best.fork = divergence.MergeBase
+			fewest = divergence.Ahead
 		}
 	}
 	switch {

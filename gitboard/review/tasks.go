@@ -50,7 +50,8 @@ func (r *Report) compareTasks(ctx context.Context, git *repo.Repo, s span, board
 	columns := gitboard.NewColumns(board, nil)
 	for _, id := range slices.Sorted(maps.Keys(touched)) {
 		h := touched[id]
-		was, is := gitboard.Fold(h.before), gitboard.Fold(h.after)
+		was := gitboard.Fold(h.before)
+		is := gitboard.Fold(h.after)
 		if change := netEffect(id, was, is, h.brought, columns); len(change.Effects) > 0 {
 			r.Tasks = append(r.Tasks, change)
 		}
@@ -98,7 +99,8 @@ func (r *Report) readChangedFiles(git *repo.Repo, before, after listing, touched
 		}
 		for _, e := range events {
 			h := touched.of(e.Task)
-			h.after, h.brought = append(h.after, e), append(h.brought, e)
+			h.after = append(h.after, e)
+			h.brought = append(h.brought, e)
 		}
 	}
 	return nil
@@ -127,7 +129,8 @@ func (h histories) readBackground(ctx context.Context, git *repo.Repo, s span, b
 		for _, e := range events {
 			task := h[e.Task]
 			if task != nil && (before[path] != "" || len(task.brought) > 0 && e.At.Before(task.brought[0].At)) {
-				task.before, task.after = append(task.before, e), append(task.after, e)
+				task.before = append(task.before, e)
+				task.after = append(task.after, e)
 			}
 		}
 	}

@@ -107,7 +107,8 @@ func (c *cache) begin(writable bool) error {
 	}
 	c.tx = tx
 	for b := range bucketCount {
-		if c.buckets[b] = tx.Bucket(b.name()); writable && c.buckets[b] == nil {
+		c.buckets[b] = tx.Bucket(b.name())
+		if writable && c.buckets[b] == nil {
 			if c.buckets[b], err = tx.CreateBucket(b.name()); err != nil {
 				return fmt.Errorf("%w: %w", errCacheUnusable, err)
 			}
@@ -177,7 +178,8 @@ func (c *cache) flush() error {
 				return fmt.Errorf("%w: %w", errCacheUnusable, err)
 			}
 			held += len(pending[key])
-			if delete(pending, key); c.firstBuild && held > partBytes {
+			delete(pending, key)
+			if c.firstBuild && held > partBytes {
 				if err := c.commitAndBegin(true); err != nil {
 					return err
 				}
@@ -189,7 +191,8 @@ func (c *cache) flush() error {
 }
 
 func (c *cache) write(b bucket, key string, stored []byte) error {
-	if c.buckets[b].FillPercent = 0.9; stored == nil {
+	c.buckets[b].FillPercent = 0.9
+	if stored == nil {
 		return c.buckets[b].Delete([]byte(key))
 	}
 	return c.buckets[b].Put([]byte(key), stored)
@@ -210,7 +213,8 @@ func (c *cache) get(b bucket, key string) (value schema.Unpacker, found bool) {
 // seek finds the first entry at or after key, and outside a refresh the key before it.
 // A damaged key misleads the search, so both must be sound, and lie on either side.
 func (c *cache) seek(b bucket, key string) (before []byte, cursor *bbolt.Cursor, found, stored []byte) {
-	if cursor = c.buckets[b].Cursor(); c.tx.Writable() { // bbolt cannot step back over the pages that deletes have emptied
+	cursor = c.buckets[b].Cursor()
+	if c.tx.Writable() { // bbolt cannot step back over the pages that deletes have emptied
 		found, stored = cursor.Seek([]byte(key))
 		return nil, cursor, found, stored
 	}

@@ -20,7 +20,8 @@ type Mark struct {
 // It compares the checksums that the cache keeps anyway, and so decodes no task.
 func (s *Store) Changed(ctx context.Context, since Mark) (ids []schema.TaskID, now Mark, err error) {
 	err = s.locked(ctx, func(v *view) error {
-		if now = (Mark{v.cache.state(), since.sums}); now.state != since.state || now.sums == nil {
+		now = (Mark{v.cache.state(), since.sums})
+		if now.state != since.state || now.sums == nil {
 			now.sums = v.cache.taskSums(len(since.sums))
 		}
 		return nil

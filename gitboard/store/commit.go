@@ -142,7 +142,8 @@ func (s *Store) pack(ctx context.Context, author schema.Person, branch schema.Br
 				if err := s.addToParcel(&p, entry.Path, parent); err != nil {
 					return err
 				}
-				p.waitedOn[entry.Path], entry.WaitsOn = entry.WaitsOn, branch
+				p.waitedOn[entry.Path] = entry.WaitsOn
+				entry.WaitsOn = branch
 			}
 		}
 		if len(p.paths) == 0 {
@@ -159,7 +160,8 @@ func (s *Store) addToParcel(p *parcel, path schema.ChangePath, parent repo.Hash)
 	if err != nil {
 		return fmt.Errorf("%s is damaged (%w); mend it, or drop it with `kangentic discard`", s.outboxFile(string(path)), err)
 	}
-	p.paths, p.events = append(p.paths, string(path)), append(p.events, events...)
+	p.paths = append(p.paths, string(path))
+	p.events = append(p.events, events...)
 	for _, e := range events {
 		attachment := attachmentPath(e.Content)
 		if e.Kind != schema.Attached || slices.Contains(p.paths, attachment) {
@@ -214,7 +216,8 @@ func commitMessage(events []schema.Event, withLayout bool) string {
 	tasks := map[schema.TaskID]bool{}
 	var lines []string
 	for i := range events {
-		if e := &events[i]; i < listed {
+		e := &events[i]
+		if i < listed {
 			lines = append(lines, fmt.Sprintf("%s %s: %s", e.Task, schema.OneLine(gitboard.Excerpt(e.Title)), gitboard.Sentence(e)))
 		}
 		tasks[events[i].Task] = true

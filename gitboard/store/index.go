@@ -26,7 +26,8 @@ func (c *cache) refold(id schema.TaskID) {
 		c.remove(pinnedBucket, string(id))
 		c.remove(branchesBucket, branchKey(old.Branch)+string(id))
 	}
-	switch task := gitboard.Fold(c.events(id)); {
+	task := gitboard.Fold(c.events(id))
+	switch {
 	case task == nil:
 		c.remove(idsBucket, string(id))
 	case task.Deleted:
@@ -121,7 +122,8 @@ func (x index) Outlines(ref gitboard.ColumnRef) iter.Seq[*gitboard.Card] {
 	return func(yield func(*gitboard.Card) bool) {
 		var card gitboard.Card
 		for _, outline := range x.scan(outlinesBucket, columnKey(ref)) {
-			if unpackOutline(borrowed(outline), ref, &card); !yield(&card) {
+			unpackOutline(borrowed(outline), ref, &card)
+			if !yield(&card) {
 				return
 			}
 		}
@@ -135,7 +137,8 @@ func (x index) Positions(ref gitboard.ColumnRef, rejects func(gitboard.Card) boo
 		for key, packed := range x.scan(outlinesBucket, prefix) {
 			if rejects != nil {
 				u := borrowed(packed)
-				if unpackFacets(&u, &facets); rejects(facets) {
+				unpackFacets(&u, &facets)
+				if rejects(facets) {
 					continue
 				}
 			}

@@ -49,7 +49,8 @@ func openJournal(dir string) (*journal, error) {
 	}
 	var version private.Versioned
 	if _, err := fmt.Sscanf(string(header), journalHeader, &version.Format, &j.generation); err == nil {
-		j.start, j.end = int64(len(header)), size
+		j.start = int64(len(header))
+		j.end = size
 		return j, version.Check(j.path)
 	}
 	// There is no journal yet, or its first line is lost. The records carry their own sums.
@@ -85,7 +86,9 @@ func (j *journal) restart(records []byte) error {
 	if err := private.Write(j.path, append(header, records...)); err != nil {
 		return err
 	}
-	j.generation, j.start, j.end = next, int64(len(header)), int64(len(header)+len(records))
+	j.generation = next
+	j.start = int64(len(header))
+	j.end = int64(len(header) + len(records))
 	return nil
 }
 
@@ -147,12 +150,16 @@ func splitRecords(data []byte, offset int64) (records []record) {
 		next := record{offset: offset, documents: documents}
 		if length == 0 {
 			// No line of an event starts with the mark: text is indented or quoted.
-			if length = bytes.Index(data, []byte("\n"+recordMark)) + 1; length == 0 {
+			length = bytes.Index(data, []byte("\n"+recordMark)) + 1
+			if length == 0 {
 				length = len(data)
 			}
-			next.documents, next.damaged = data[:length], true
+			next.documents = data[:length]
+			next.damaged = true
 		}
-		records, data, offset = append(records, next), data[length:], offset+int64(length)
+		records = append(records, next)
+		data = data[length:]
+		offset = offset + int64(length)
 	}
 	return records
 }
@@ -164,7 +171,8 @@ func intactRecord(data []byte) (documents []byte, length int) {
 	if _, err := fmt.Sscanf(string(header), recordHeader, &size, &sum); err != nil || size < 0 || size > len(data)-len(header) {
 		return nil, 0
 	}
-	if documents = data[len(header) : len(header)+size]; crc32.ChecksumIEEE(documents) != sum {
+	documents = data[len(header) : len(header)+size]
+	if crc32.ChecksumIEEE(documents) != sum {
 		return nil, 0
 	}
 	return documents, len(header) + size

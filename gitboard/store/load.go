@@ -26,7 +26,8 @@ func (r *refresher) loadFiles() error {
 	var mu sync.Mutex
 	loaded := map[schema.ChangePath]loadedFile{}
 	changed := slices.DeleteFunc(slices.Sorted(maps.Keys(r.files)), func(path schema.ChangePath) bool { return r.files[path].winner() == r.files[path].folded })
-	if r.readBlob = r.repo.Blob; len(changed) >= manyFiles {
+	r.readBlob = r.repo.Blob
+	if len(changed) >= manyFiles {
 		r.readBlob = r.repo.BlobOfMany
 	}
 	for done, path := range changed {
@@ -64,7 +65,8 @@ func (r *refresher) loadFiles() error {
 			r.replaceEvents(path, file, result)
 			delete(loaded, path) // the cache has its own copy
 		}
-		if r.cache.putFile(path, file); file.unsent(r.sources.shared) {
+		r.cache.putFile(path, file)
+		if file.unsent(r.sources.shared) {
 			r.cache.put(unsentBucket, string(path), nil)
 		} else {
 			r.cache.remove(unsentBucket, string(path))
@@ -112,10 +114,13 @@ func (r *refresher) replaceEvents(path schema.ChangePath, file *fileRecord, load
 		r.cache.put(eventsBucket, string(id)+string(path), packed)
 		r.dirty[id] = true
 	}
-	if r.cache.remove(problemsBucket, string(path)); loaded.problem != nil {
+	r.cache.remove(problemsBucket, string(path))
+	if loaded.problem != nil {
 		r.cache.put(problemsBucket, string(path), []byte(loaded.problem.Error()))
 	}
-	file.folded, file.tasks, file.events = file.winner(), slices.Collect(maps.Keys(loaded.byTask)), loaded.events
+	file.folded = file.winner()
+	file.tasks = slices.Collect(maps.Keys(loaded.byTask))
+	file.events = loaded.events
 }
 
 // packByTask leaves no spare room in a value, since a first build holds them all at once.

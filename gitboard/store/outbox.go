@@ -86,7 +86,8 @@ func (s *Store) readOutbox() (*outbox, error) {
 }
 
 func (o *outbox) save() error {
-	o.Versioned, o.Generation = private.Current(), newGeneration()
+	o.Versioned = private.Current()
+	o.Generation = newGeneration()
 	var data bytes.Buffer
 	encoder := json.NewEncoder(&data)
 	if err := encoder.Encode(o.outboxHeader); err != nil {
@@ -151,7 +152,8 @@ const detachedHead schema.Branch = "HEAD"
 // adopt copies to the outbox the files that only the checked-out branch holds
 // and that the events build on, so that those tasks stay when the person leaves it.
 func (v *view) adopt(events []schema.Event) error {
-	if v.adopted = 0; v.sources.trees[fromHead] == v.sources.trees[fromBranch] || v.sources.trees[fromHead] == "" {
+	v.adopted = 0
+	if v.sources.trees[fromHead] == v.sources.trees[fromBranch] || v.sources.trees[fromHead] == "" {
 		return nil
 	}
 	var paths []schema.ChangePath

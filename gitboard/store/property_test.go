@@ -93,7 +93,8 @@ func (c *clone) snapshot() (s snapshot, after map[schema.TaskID][]schema.TaskID)
 		}
 		together := b.After(slices.Collect(maps.Values(s.Cards))...)
 		for id, card := range s.Cards {
-			if after[id] = append([]schema.TaskID(nil), b.After(card)[id]...); !slices.Equal(after[id], together[id]) {
+			after[id] = append([]schema.TaskID(nil), b.After(card)[id]...)
+			if !slices.Equal(after[id], together[id]) {
 				c.t.Errorf("%s waits for %v alone and for %v in a list", id, after[id], together[id])
 			}
 		}
@@ -104,7 +105,8 @@ func (c *clone) snapshot() (s snapshot, after map[schema.TaskID][]schema.TaskID)
 			var outlined []schema.TaskID
 			for outline := range b.OutlinesIn(column) {
 				card := *outline
-				if card.Description = s.Cards[card.ID].Description; !reflect.DeepEqual(withoutEmptyLists(card), s.Cards[card.ID]) {
+				card.Description = s.Cards[card.ID].Description
+				if !reflect.DeepEqual(withoutEmptyLists(card), s.Cards[card.ID]) {
 					c.t.Errorf("the outline is %+v, and the card %+v", card, s.Cards[card.ID])
 				}
 				outlined = append(outlined, card.ID)
@@ -136,7 +138,8 @@ func replay(events []schema.Event) snapshot {
 		if task == nil {
 			continue
 		}
-		if s.Tasks[id], s.Cards[id] = *task, withoutEmptyLists(task.Card); task.Deleted {
+		s.Tasks[id], s.Cards[id] = *task, withoutEmptyLists(task.Card)
+		if task.Deleted {
 			continue
 		}
 		s.Columns[task.Column.Name] = append(s.Columns[task.Column.Name], id)
@@ -294,7 +297,8 @@ func TestTheCacheEqualsAReplayThroughJournalOutboxAndGit(t *testing.T) {
 	start := c.dir.Commit("README.md", "text")
 	var acknowledged []schema.Event
 	for step := range 24 {
-		switch acknowledged = append(acknowledged, c.randomUpdates(random, 4)...); random.IntN(4) {
+		acknowledged = append(acknowledged, c.randomUpdates(random, 4)...)
+		switch random.IntN(4) {
 		case 0, 1:
 			_, err := c.Commit(t.Context(), CommitOptions{Author: c.author.By, All: true})
 			c.check(err)

@@ -37,8 +37,11 @@ func (c *cache) state() (s state) {
 	for i := range sourceCount {
 		s.sources.tips[i], s.sources.trees[i] = repo.Hash(u.Text()), repo.Hash(u.Text())
 	}
-	s.sources.shared, s.sources.checkedOut = source(u.Int()), schema.Branch(u.Text())
-	s.outbox, s.journal, s.journalEnd = generation(u.Text()), generation(u.Text()), u.Int()
+	s.sources.shared = source(u.Int())
+	s.sources.checkedOut = schema.Branch(u.Text())
+	s.outbox = generation(u.Text())
+	s.journal = generation(u.Text())
+	s.journalEnd = u.Int()
 	return s
 }
 
@@ -105,8 +108,10 @@ func (c *cache) file(path schema.ChangePath) *fileRecord {
 		for i := range f.blobs {
 			f.blobs[i] = repo.Hash(u.Text())
 		}
-		f.outbox, f.folded = standing(u.Int()), repo.Hash(u.Text())
-		f.tasks, f.events = schema.UnpackList[schema.TaskID](&u), int(u.Int())
+		f.outbox = standing(u.Int())
+		f.folded = repo.Hash(u.Text())
+		f.tasks = schema.UnpackList[schema.TaskID](&u)
+		f.events = int(u.Int())
 	}
 	return f
 }
@@ -225,14 +230,20 @@ func packPipeline(p *schema.Packer, card *gitboard.Card) {
 
 func unpackPipeline(u *schema.Unpacker, card *gitboard.Card) {
 	card.Run = gitboard.Run{ID: schema.EventID(u.Text()), State: gitboard.RunState(u.Text()), Clone: schema.CloneID(u.Text())}
-	card.Run.ByWorker, card.Run.Reason = u.Text() == "true", u.Text()
-	card.Workflow, card.Canceled, card.Run.At = schema.TaskID(u.Text()), u.Text() == "true", u.Time()
-	card.Heading, card.Skips = unpackColumn(u), schema.UnpackList[schema.ColumnID](u)
+	card.Run.ByWorker = u.Text() == "true"
+	card.Run.Reason = u.Text()
+	card.Workflow = schema.TaskID(u.Text())
+	card.Canceled = u.Text() == "true"
+	card.Run.At = u.Time()
+	card.Heading = unpackColumn(u)
+	card.Skips = schema.UnpackList[schema.ColumnID](u)
 }
 
 // unpackFacets reads the start of a card's outline, into the memory of the card before.
 func unpackFacets(u *schema.Unpacker, card *gitboard.Card) {
-	card.Priority, card.Assignee, card.Labels = schema.Priority(u.Text()), u.Text(), card.Labels[:0]
+	card.Priority = schema.Priority(u.Text())
+	card.Assignee = u.Text()
+	card.Labels = card.Labels[:0]
 	for range u.Int() {
 		card.Labels = append(card.Labels, schema.Label(u.Text()))
 	}
@@ -244,7 +255,8 @@ func borrowed(value []byte) schema.Unpacker {
 }
 
 func unpackCard(u schema.Unpacker) (card gitboard.Card) {
-	description, column := u.Text(), unpackColumn(&u)
+	description := u.Text()
+	column := unpackColumn(&u)
 	unpackOutline(u, column, &card)
 	card.Description = description
 	return card

@@ -41,7 +41,12 @@ func (v *view) refresh(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if old == (state{v.sources, header.Generation, v.journal.generation, v.journal.end}) {
+	if old == (state{
+		sources:    v.sources,
+		outbox:     header.Generation,
+		journal:    v.journal.generation,
+		journalEnd: v.journal.end,
+	}) {
 		return nil
 	}
 
@@ -73,7 +78,12 @@ func (v *view) refresh(ctx context.Context) (err error) {
 	for _, id := range slices.Sorted(maps.Keys(r.dirty)) { // in order, a large cache is read from front to back
 		v.cache.refold(id)
 	}
-	v.cache.putState(state{v.sources, outboxGeneration, v.journal.generation, v.journal.end})
+	v.cache.putState(state{
+		sources:    v.sources,
+		outbox:     outboxGeneration,
+		journal:    v.journal.generation,
+		journalEnd: v.journal.end,
+	})
 	return v.cache.commit()
 }
 
@@ -103,7 +113,8 @@ func (r *refresher) followGit() error {
 			}
 			path := schema.ChangePath(schema.ChangesDir + "/" + name)
 			file := r.touch(path)
-			if file.blobs[from] = blob; blob != "" && from != fromHead && file.outbox == retiredFromOutbox {
+			file.blobs[from] = blob
+			if blob != "" && from != fromHead && file.outbox == retiredFromOutbox {
 				r.regained[path] = true
 			}
 		}

@@ -19,8 +19,10 @@ func isProvisional(entry *outboxEntry) bool { return entry.Provisional }
 func (r *refresher) retire(ctx context.Context, o *outbox) error {
 	before := make([]outboxEntry, len(o.entries))
 	for i, entry := range o.entries {
-		if before[i] = *entry; r.regained[entry.Path] {
-			entry.Retired, entry.Provisional = false, false
+		before[i] = *entry
+		if r.regained[entry.Path] {
+			entry.Retired = false
+			entry.Provisional = false
 		}
 		if entry.WaitsOn != "" && r.peek(entry.Path).blobs[r.sources.shared] != "" {
 			entry.WaitsOn = "" // it has landed, so it needs no second review
@@ -34,7 +36,8 @@ func (r *refresher) retire(ctx context.Context, o *outbox) error {
 	if err := r.reinstate(ctx, o); err != nil {
 		return err
 	}
-	if r.cache.remove(stateBucket, provisionalKey); slices.ContainsFunc(o.entries, isProvisional) {
+	r.cache.remove(stateBucket, provisionalKey)
+	if slices.ContainsFunc(o.entries, isProvisional) {
 		r.cache.put(stateBucket, provisionalKey, nil)
 	}
 	if slices.EqualFunc(before, o.entries, func(old outboxEntry, entry *outboxEntry) bool { return old == *entry }) {
@@ -60,7 +63,8 @@ func (r *refresher) retireDeleted(ctx context.Context, o *outbox, from source) e
 	deleted, err := r.deletedBetween(ctx, r.old.sources.tips[from], tip)
 	for _, entry := range lacking {
 		if deleted[entry.Path] {
-			entry.Retired, entry.Provisional = true, from != fromUpstream
+			entry.Retired = true
+			entry.Provisional = from != fromUpstream
 		}
 	}
 	return err
@@ -69,7 +73,8 @@ func (r *refresher) retireDeleted(ctx context.Context, o *outbox, from source) e
 // reinstate takes a file back when a reset or a rebase has dropped the unpushed commit that deleted it.
 func (r *refresher) reinstate(ctx context.Context, o *outbox) error {
 	for _, from := range []source{fromBranch, fromHead} {
-		old, tip := r.old.sources.tips[from], r.sources.tips[from]
+		old := r.old.sources.tips[from]
+		tip := r.sources.tips[from]
 		switched := from == fromHead && (r.old.sources.checkedOut != r.sources.checkedOut || r.sources.checkedOut == detachedHead)
 		if old == "" || tip == "" || old == tip || switched || !slices.ContainsFunc(o.entries, isProvisional) {
 			continue
@@ -85,7 +90,8 @@ func (r *refresher) reinstate(ctx context.Context, o *outbox) error {
 		for _, entry := range o.entries {
 			retiredHere := from == fromBranch || entry.WaitsOn == r.sources.checkedOut
 			if entry.Provisional && retiredHere && dropped[entry.Path] && !rewritten[entry.Path] {
-				entry.Retired, entry.Provisional = false, false
+				entry.Retired = false
+				entry.Provisional = false
 			}
 		}
 	}

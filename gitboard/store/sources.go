@@ -33,7 +33,8 @@ func (s *Store) readSources(known sources) (sources, error) {
 	now := sources{shared: fromBranch}
 	refs := [sourceCount]repo.Ref{fromBranch: repo.BranchRef(s.Branch), fromHead: repo.Head}
 	if upstream, ok := s.repo.Upstream(s.Branch); ok && upstream.Tracking != "" {
-		refs[fromUpstream], now.shared = upstream.Tracking, fromUpstream
+		refs[fromUpstream] = upstream.Tracking
+		now.shared = fromUpstream
 	}
 	if s.IgnoreHead {
 		refs[fromHead] = ""
@@ -61,7 +62,8 @@ func (s *Store) readSources(known sources) (sources, error) {
 			if err != nil {
 				return now, err
 			}
-			if trees[tip] = ""; folder.IsTree() {
+			trees[tip] = ""
+			if folder.IsTree() {
 				trees[tip] = folder.Hash
 			}
 		}

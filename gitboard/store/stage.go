@@ -48,7 +48,8 @@ func (s *Store) prepareEdits(ctx context.Context, parent repo.Hash, edits []Edit
 		if err != nil {
 			return nil, err
 		}
-		inIndex, stage := indexEntry{mode: "100644", path: edit.Path}, 0
+		inIndex := indexEntry{mode: "100644", path: edit.Path}
+		stage := 0
 		_, _ = fmt.Sscan(listing, &inIndex.mode, &inIndex.blob, &stage) // an untracked file has no line
 		if stage != 0 || !strings.HasPrefix(inIndex.mode, "100") {
 			continue // a conflict or a link is the person's to commit
@@ -104,7 +105,8 @@ func (s *Store) commitFiles(ctx context.Context, parent repo.Hash, paths []strin
 	marker := commitInProgress{Versioned: private.Current(), Checkout: s.repo.Checkout, Written: paths}
 	var edited, restaged []indexEntry
 	for _, edit := range edits {
-		if edited = append(edited, edit.indexEntry); edit.staged == "" {
+		edited = append(edited, edit.indexEntry)
+		if edit.staged == "" {
 			marker.Edited = append(marker.Edited, edit.path)
 		} else {
 			restaged = append(restaged, indexEntry{edit.mode, edit.staged, edit.path})

@@ -60,7 +60,8 @@ func (s *Store) Adopted() int { return s.adopted }
 // TakeArrivals returns the comments, assignments and automatic moves that have come through git, each to the first
 // process that looks at the board afterwards. Building the cache from nothing finds none.
 func (s *Store) TakeArrivals() (events []schema.Event) {
-	events, s.arrivals = s.arrivals, nil
+	events = s.arrivals
+	s.arrivals = nil
 	return events
 }
 
@@ -89,7 +90,8 @@ func (s *Store) Update(ctx context.Context, author gitboard.Author, decide func(
 		if err := decide(draft); err != nil {
 			return err
 		}
-		if events = draft.Events(); len(events) == 0 {
+		events = draft.Events()
+		if len(events) == 0 {
 			return nil
 		}
 		if err := v.adopt(events); err != nil {
@@ -169,7 +171,8 @@ func (s *Store) Clone() (schema.CloneID, error) {
 	if err := s.exclude(); err != nil {
 		return "", err
 	}
-	file.Versioned, file.Clone = private.Current(), schema.NewCloneID()
+	file.Versioned = private.Current()
+	file.Clone = schema.NewCloneID()
 	return file.Clone, private.WriteJSON(path, file)
 }
 

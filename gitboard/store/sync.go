@@ -77,7 +77,8 @@ func (s *Store) Sync(ctx context.Context, options SyncOptions) (Synced, error) {
 		state, err := y.fetch(ctx)
 		switch {
 		case err == nil && (attempt == 0 || state != before || lostToLock(failure)):
-			before, failure = state, y.push(ctx, state)
+			before = state
+			failure = y.push(ctx, state)
 		case lostToLock(err):
 			failure = err
 		default:
@@ -102,7 +103,8 @@ func lostToLock(err error) bool {
 func (y *syncer) chooseTarget() error {
 	upstream, hasRemote := y.repo.Upstream(y.Branch)
 	other := y.Onto != "" && y.Onto != y.Branch
-	switch remotes := y.repo.Remotes(); {
+	remotes := y.repo.Remotes()
+	switch {
 	case other && (strings.HasPrefix(string(y.Onto), "refs/") || strings.HasPrefix(string(y.Onto), string(upstream.Remote)+"/")):
 		return fmt.Errorf("give --branch a branch's own name, without refs/heads/ or %s/", upstream.Remote)
 	case !hasRemote && len(remotes) > 0:
@@ -114,8 +116,11 @@ func (y *syncer) chooseTarget() error {
 	case upstream.Tracking == "":
 		upstream.Tracking = repo.UsualTrackingRef(upstream.Remote, upstream.Branch)
 	}
-	if y.upstream, y.target = upstream, upstream; other {
-		remote, branch := upstream.Remote, y.Onto
+	y.upstream = upstream
+	y.target = upstream
+	if other {
+		remote := upstream.Remote
+		branch := y.Onto
 		y.target = repo.Upstream{Remote: remote, Branch: branch, Tracking: cmp.Or(y.repo.TrackingRef(remote, branch), repo.UsualTrackingRef(remote, branch))}
 	}
 	y.result.Target = y.target.Tracking.Short()
@@ -142,7 +147,8 @@ func (y *syncer) fetch(ctx context.Context) (state remoteState, err error) {
 		// Making it here would either publish the person's code or start a history unrelated to it.
 		return state, fmt.Errorf("%s has no branch %s yet; run `kangentic commit` and `git push -u %[1]s %[2]s` once", remote, y.upstream.Branch)
 	}
-	if state.target = state.board; y.target != y.upstream {
+	state.target = state.board
+	if y.target != y.upstream {
 		if state.target, err = y.repo.FetchBranch(ctx, remote, y.target.Branch, y.target.Tracking); err != nil {
 			return state, err
 		}
@@ -172,7 +178,9 @@ func (y *syncer) push(ctx context.Context, state remoteState) error {
 	after, _ := y.repo.Lookup(built.tip, schema.LayoutFile)
 	y.result.SentLayout = y.result.SentLayout || before != after
 	sent, err := y.eventsAdded(ctx, onto, built.tip)
-	y.result.Commit, y.result.LeftOut, y.result.Sent = built.tip, built.leftOut, y.result.Sent+sent
+	y.result.Commit = built.tip
+	y.result.LeftOut = built.leftOut
+	y.result.Sent = y.result.Sent + sent
 	if err == nil && y.upstream.Remote != "" && y.target == y.upstream && local == built.parent && local != built.tip {
 		_ = y.repo.FastForward(ctx, y.Branch, built.tip) // if git will not, finish says that a pull is due
 	}
@@ -180,7 +188,8 @@ func (y *syncer) push(ctx context.Context, state remoteState) error {
 }
 
 func (y *syncer) publish(ctx context.Context, onto, tip repo.Hash) (notesErr, err error) {
-	remote, branch := y.target.Remote, repo.BranchRef(y.target.Branch)
+	remote := y.target.Remote
+	branch := repo.BranchRef(y.target.Branch)
 	if remote == "" {
 		if tip == onto {
 			return nil, nil
@@ -236,7 +245,8 @@ func (y *syncer) finish(ctx context.Context, known repo.Hash, failure error) (Sy
 	if err != nil {
 		return y.result, err
 	}
-	if y.result.Received, err = y.eventsAdded(ctx, known, tip); y.target == y.upstream {
+	y.result.Received, err = y.eventsAdded(ctx, known, tip)
+	if y.target == y.upstream {
 		y.result.Received = max(y.result.Received-y.result.Sent, 0)
 	}
 	local, localErr := y.repo.Resolve(repo.BranchRef(y.Branch))

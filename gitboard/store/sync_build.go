@@ -33,7 +33,8 @@ func (y *syncer) build(ctx context.Context, onto, local repo.Hash) (built builtC
 	built.parcel, err = y.pack(ctx, y.Author, branch, built.parent, func(entry *outboxEntry, file *fileRecord) bool {
 		return y.All || entry.WaitsOn == y.Branch || file.blobs[fromBranch] != ""
 	})
-	if built.tip = built.parent; err != nil || len(built.paths) == 0 {
+	built.tip = built.parent
+	if err != nil || len(built.paths) == 0 {
 		return built, err
 	}
 	files := map[string]repo.Hash{}

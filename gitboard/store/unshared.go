@@ -116,7 +116,8 @@ func (v *view) newestFirst() (iter.Seq[schema.Event], error) {
 					return
 				}
 			}
-			if events = nil; next < 0 {
+			events = nil
+			if next < 0 {
 				return
 			}
 			if entry := o.entries[next]; !entry.Retired {

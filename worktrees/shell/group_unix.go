@@ -24,7 +24,10 @@ func runGroup(cmd *exec.Cmd) error {
 	if err != nil {
 		return err
 	}
-	defer func() { _, _ = watcher.Close(), alive.Close() }()
+	defer func() {
+		_ = watcher.Close()
+		_ = alive.Close()
+	}()
 	cmd.ExtraFiles = []*os.File{watcher}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {

@@ -20,9 +20,15 @@ func Run(ctx context.Context, script, dir string, env []string) (output string, 
 		return "", err
 	}
 	_ = os.Remove(file.Name()) // so that a kill leaves nothing; Windows refuses while it is open
-	defer func() { _, _ = file.Close(), os.Remove(file.Name()) }()
+	defer func() {
+		_ = file.Close()
+		_ = os.Remove(file.Name())
+	}()
 	cmd := shellCommand(ctx, script)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, slices.Concat(env, []string{"PWD=" + dir}), file, file
+	cmd.Dir = dir
+	cmd.Env = slices.Concat(env, []string{"PWD=" + dir})
+	cmd.Stdout = file
+	cmd.Stderr = file
 	if err = runGroup(cmd); err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}

@@ -35,7 +35,8 @@ func (a *app) applyCommand() *cobra.Command {
 
 func (a *app) apply(ctx context.Context, p *hooks.Project) error {
 	proposal, err := p.Apply(ctx, func(proposal hooks.Proposal) error {
-		if a.warn(proposal.Warnings); !a.json || !a.yes {
+		a.warn(proposal.Warnings)
+		if !a.json || !a.yes {
 			for _, risk := range proposal.Approves {
 				a.linef("! %s", risk.Description)
 			}

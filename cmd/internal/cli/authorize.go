@@ -23,7 +23,8 @@ func (a *app) authorizeCommand() *cobra.Command {
 			"Any other command, and every compound one, waits for you. With no PREFIX, show the list and its releases.",
 		Example: "  kangentic authorize \"go test\" \"git status\" --for 30m --count 20\n  kangentic authorize\n  kangentic authorize --clear",
 		Args: func(cmd *cobra.Command, args []string) error {
-			timed, counted := cmd.Flags().Changed("for"), cmd.Flags().Changed("count")
+			timed := cmd.Flags().Changed("for")
+			counted := cmd.Flags().Changed("count")
 			switch {
 			case remove && len(args) > 0:
 				return usagef("--clear takes no prefix")
@@ -70,7 +71,8 @@ func (a *app) printAllowlist(list hooks.Authorization) {
 	case hooks.AllowlistUsedUp:
 		a.linef("Used up, with %d released:", list.Used)
 	case hooks.AllowlistActive:
-		until, left := "cleared", ""
+		until := "cleared"
+		left := ""
 		if !list.Until.IsZero() {
 			until = fmt.Sprintf("%s (%s from now)", localTime(list.Until), time.Until(list.Until).Round(time.Second))
 		}

@@ -13,20 +13,25 @@ import (
 
 func (a *app) backlogCommand() *cobra.Command {
 	cmd := a.backlogListCommand()
-	cmd.Use, cmd.Aliases, cmd.Short = "backlog", nil, "Keep ideas that are not on the board yet"
+	cmd.Use = "backlog"
+	cmd.Aliases = nil
+	cmd.Short = "Keep ideas that are not on the board yet"
 	cmd.Long = "A backlog item is a task in no column. It runs no agent, and `show`, `edit`, `comment` and `search` work on it.\n" +
 		"`kangentic move TASK backlog` takes a card off the board."
 	list := cmd.RunE
 	asGroup(cmd).RunE = list
 	add := a.addCommand(hooks.NewTask{Backlog: true})
-	add.Short, add.Long, add.Example = "Add an item to the backlog", "", `  kangentic backlog add "Dark mode" --priority low`
+	add.Short = "Add an item to the backlog"
+	add.Long = ""
+	add.Example = `  kangentic backlog add "Dark mode" --priority low`
 	cmd.AddCommand(a.backlogListCommand(), add, a.promoteCommand(), a.forItems(a.editCommand()), a.forItems(a.deleteCommand()))
 	return cmd
 }
 
 // forItems makes a command about a task refuse one that is on the board.
 func (a *app) forItems(cmd *cobra.Command) *cobra.Command {
-	cmd.Short, cmd.Example = strings.ToUpper(cmd.Name()[:1])+cmd.Name()[1:]+" a backlog item", strings.Replace(cmd.Example, "kangentic", "kangentic backlog", 1)
+	cmd.Short = strings.ToUpper(cmd.Name()[:1]) + cmd.Name()[1:] + " a backlog item"
+	cmd.Example = strings.Replace(cmd.Example, "kangentic", "kangentic backlog", 1)
 	if cmd.Name() == "edit" {
 		cmd.Aliases = []string{"update"}
 	}

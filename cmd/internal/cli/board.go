@@ -90,15 +90,19 @@ func arrange(columns []hooks.Column, room int) (bands [][]lane) {
 			l.width = narrowestCards
 		}
 		l.width = min(max(l.width, width(l.heading)), widestCards, room)
-		if used += columnGap + l.width; len(bands) == 0 || used > room {
-			bands, used = append(bands, nil), l.width
+		used += columnGap + l.width
+		if len(bands) == 0 || used > room {
+			bands = append(bands, nil)
+			used = l.width
 		}
 		bands[len(bands)-1] = append(bands[len(bands)-1], l)
 	}
 	for _, band := range bands {
-		spare, filled := room+columnGap, 0
+		spare := room + columnGap
+		filled := 0
 		for _, l := range band {
-			spare, filled = spare-l.width-columnGap, filled+min(len(l.Tasks), 1)
+			spare = spare - l.width - columnGap
+			filled = filled + min(len(l.Tasks), 1)
 		}
 		for i, l := range band {
 			if len(l.Tasks) > 0 {
@@ -112,7 +116,8 @@ func arrange(columns []hooks.Column, room int) (bands [][]lane) {
 func (a *app) drawBoard(columns []hooks.Column, room int, all bool) {
 	paint := newPainter()
 	for number, band := range arrange(columns, room) {
-		drawn, height := make([][]string, len(band)), 0
+		drawn := make([][]string, len(band))
+		height := 0
 		for i, l := range band {
 			drawn[i] = l.draw(paint, all)
 			height = max(height, len(drawn[i]))
@@ -170,7 +175,8 @@ func drawCard(paint painter, task *hooks.Task, room int) []string {
 	if task.PullRequestStatus != nil {
 		lines = append(lines, paint.badge(task.PullRequestStatus))
 	}
-	switch session := task.Session; {
+	session := task.Session
+	switch {
 	case session == nil:
 	case !session.RetryAt.IsZero():
 		lines = append(lines, paint.color(yellow, fmt.Sprint("retry in ", countdown(session.RetryAt))))

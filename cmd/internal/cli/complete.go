@@ -89,7 +89,9 @@ func describeCompletion(group *cobra.Command) {
 		"fish":       "  kangentic completion fish > ~/.config/fish/completions/kangentic.fish",
 		"powershell": "  kangentic completion powershell | Out-String | Invoke-Expression   # in $PROFILE",
 	}
-	group.Short, group.Long, group.Example = "Print a script that completes commands, tasks and columns", "", examples["bash"]
+	group.Short = "Print a script that completes commands, tasks and columns"
+	group.Long = ""
+	group.Example = examples["bash"]
 	for _, shell := range group.Commands() {
 		shell.Short, shell.Long, shell.Example = "Print the completion script for "+shell.Name(), "", examples[shell.Name()]
 	}

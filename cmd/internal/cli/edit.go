@@ -23,7 +23,8 @@ func (a *app) editCommand() *cobra.Command {
 		Long:    "Change the fields that the flags name. With no flag, edit the task as Markdown in $VISUAL or $EDITOR.",
 		Example: "  kangentic edit k3f9 --priority high --add-label backend",
 	}
-	flags, pins := cmd.Flags(), pinFlags(cmd)
+	flags := cmd.Flags()
+	pins := pinFlags(cmd)
 	cmd.RunE = a.writing(func(ctx context.Context, p *hooks.Project, args []string) error {
 		anyFlag := false
 		cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) { anyFlag = anyFlag || flag.Changed })
@@ -36,10 +37,13 @@ func (a *app) editCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		edit.Title, edit.Assignee = when(flags.Changed("title"), title), when(flags.Changed("assignee"), assignee)
+		edit.Title = when(flags.Changed("title"), title)
+		edit.Assignee = when(flags.Changed("assignee"), assignee)
 		edit.Description = when(flags.Changed("description") || flags.Changed("file"), body)
-		edit.Priority, edit.Pins = when(flags.Changed("priority"), priority), pins()
-		edit.AddLabels, edit.RemoveLabels = convert[schema.Label](addLabels), convert[schema.Label](removeLabels)
+		edit.Priority = when(flags.Changed("priority"), priority)
+		edit.Pins = pins()
+		edit.AddLabels = convert[schema.Label](addLabels)
+		edit.RemoveLabels = convert[schema.Label](removeLabels)
 		return a.showEdited(p.Edit(ctx, args[0], edit))
 	})
 	text.addTo(cmd)

@@ -109,7 +109,8 @@ func (a *app) printGitHooks(status hooks.GitHooks) {
 func (a *app) printReach(all []hooks.GitHookReach) {
 	// The hooks usually stand alike, so each verdict is given once.
 	for len(all) > 0 {
-		first, alike := all[0], 1
+		first := all[0]
+		alike := 1
 		for alike < len(all) && verdict(all[alike]) == verdict(first) {
 			alike++
 		}

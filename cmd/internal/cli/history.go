@@ -27,7 +27,8 @@ func (a *app) transcriptCommand() *cobra.Command {
 		Long:    "Print the conversation that the agent CLI keeps, in the same form for every agent.",
 		Example: "  kangentic transcript k3f9 -n 10 --tools", ValidArgsFunction: completing(a.tasks()),
 		RunE: a.reading(func(ctx context.Context, p *hooks.Project, args []string) error {
-			if query.Task = args[0]; query.Last < 0 {
+			query.Task = args[0]
+			if query.Last < 0 {
 				return usagef("-n is %d; give a positive number", query.Last)
 			}
 			transcript, err := p.Transcript(ctx, query)
@@ -46,7 +47,8 @@ func (a *app) transcriptCommand() *cobra.Command {
 
 // printTranscript indents all that was said, so that none of it can pass for a heading.
 func (a *app) printTranscript(transcript hooks.Transcript, unfolded bool) {
-	paint, previous := newPainter(), ""
+	paint := newPainter()
+	previous := ""
 	speakers := map[history.Role]string{history.RoleUser: "user", history.RoleError: "error"}
 	for _, entry := range transcript.Entries {
 		speaker := cmp.Or(speakers[entry.Role], schema.OneLine(string(transcript.Agent)))
@@ -60,13 +62,15 @@ func (a *app) printTranscript(transcript hooks.Transcript, unfolded bool) {
 			}
 			fmt.Fprintln(a.out, heading)
 		}
-		switch previous = speaker; {
+		previous = speaker
+		switch {
 		case entry.Role != history.RoleTool:
 			a.block("  ", entry.Text)
 		case !unfolded:
 			fmt.Fprintln(a.out, paint.faint(strings.TrimRight(schema.OneLine("  ["+entry.Tool+"] "+entry.Text), " ")))
 		default:
-			if a.linef("  [%s]", entry.Tool); entry.Text != "" {
+			a.linef("  [%s]", entry.Tool)
+			if entry.Text != "" {
 				a.block("    ", entry.Text)
 			}
 			if entry.Output != "" {

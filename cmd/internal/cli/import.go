@@ -31,7 +31,8 @@ func (a *app) importCommand() *cobra.Command {
   gh issue list --limit 1000 --json url,title,body,state,labels,assignees,comments | kangentic import -
   kangentic import TODO.md notes/tasks`,
 		RunE: a.writing(func(ctx context.Context, p *hooks.Project, args []string) error {
-			options.Paths, options.Progress = args, newProgress()
+			options.Paths = args
+			options.Progress = newProgress()
 			result, err := p.Import(ctx, options)
 			if err != nil {
 				return fmt.Errorf("nothing was imported: %w", err)
@@ -42,7 +43,8 @@ func (a *app) importCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "list what would be added, and add nothing")
 	cmd.Flags().Func("map", "put the tasks that have a status in a column, as `STATUS=COLUMN`; repeat for more", func(text string) error {
 		at := strings.LastIndexByte(text, '=')
-		status, column := strings.TrimSpace(text[:max(at, 0)]), strings.TrimSpace(text[at+1:])
+		status := strings.TrimSpace(text[:max(at, 0)])
+		column := strings.TrimSpace(text[at+1:])
 		if status == "" || column == "" {
 			return errors.New("write it as STATUS=COLUMN")
 		}
@@ -50,7 +52,8 @@ func (a *app) importCommand() *cobra.Command {
 		return nil
 	})
 	cmd.Flags().Func("as", "read each Markdown file as a `SHAPE`: one task, or a checklist of them", func(text string) error {
-		if options.As = hooks.ImportShape(strings.ToLower(text)); !slices.Contains(shapes, options.As) {
+		options.As = hooks.ImportShape(strings.ToLower(text))
+		if !slices.Contains(shapes, options.As) {
 			return errors.New("use task or checklist")
 		}
 		return nil
@@ -62,7 +65,8 @@ func (a *app) importCommand() *cobra.Command {
 func (a *app) printImported(result hooks.Imported) {
 	var rows [][]string
 	var places []string
-	counts, workflows := map[string]int{}, 0
+	counts := map[string]int{}
+	workflows := 0
 	for _, task := range result.Tasks {
 		rows = append(rows, []string{string(task.ID), schema.OneLine(cmp.Or(task.Column, "(workflow)")), schema.OneLine(task.Title)})
 		place := task.Column
@@ -72,16 +76,20 @@ func (a *app) printImported(result hooks.Imported) {
 		} else if task.Status != "" {
 			place += fmt.Sprintf(" (from %q)", task.Status)
 		}
-		if counts[place]++; counts[place] == 1 {
+		counts[place]++
+		if counts[place] == 1 {
 			places = append(places, place)
 		}
 	}
-	imported, skipped, what := "Imported", "Skipped", gitboard.Count(result.Imported-workflows, "task")
+	imported := "Imported"
+	skipped := "Skipped"
+	what := gitboard.Count(result.Imported-workflows, "task")
 	if workflows > 0 {
 		what += " and " + gitboard.Count(workflows, "workflow")
 	}
 	if result.DryRun {
-		imported, skipped = "Would import", "Would skip"
+		imported = "Would import"
+		skipped = "Would skip"
 		a.table(rows)
 	}
 	a.linef("%s %s.", imported, what)

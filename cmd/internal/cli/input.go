@@ -77,7 +77,8 @@ func (f branchFlag) String() string { return string(*f.value) }
 func (branchFlag) Type() string     { return "branch" }
 
 func (f branchFlag) Set(text string) error {
-	if *f.value = schema.Branch(text); !f.value.Valid() {
+	*f.value = schema.Branch(text)
+	if !f.value.Valid() {
 		return errors.New("that is not a branch name")
 	}
 	return nil

@@ -15,7 +15,8 @@ import (
 const needsApproval = "waits for `kangentic apply`"
 
 func (a *app) layoutEditCommands() []*cobra.Command {
-	automation, runs := a.automationCommand(), a.runsCommand()
+	automation := a.automationCommand()
+	runs := a.runsCommand()
 	runs.Example = "  kangentic automation runs k3f9"
 	automation.AddCommand(a.automationRunCommand(), runs)
 	return []*cobra.Command{a.columnCommand(), automation, a.profileCommand(), a.shortcutCommand()}
@@ -87,7 +88,8 @@ func (n layoutNoun[T]) list(operands string, entries func(*hooks.Project, []stri
 				for _, entry := range found {
 					rows = append(rows, namesOf(cells(entry), schema.OneLine))
 				}
-				if n.table(rows); len(rows) == 0 {
+				n.table(rows)
+				if len(rows) == 0 {
 					n.noticef("There are no %ss; `kangentic %[1]s add` makes one.", n.name)
 				}
 			})
@@ -108,13 +110,18 @@ func (n layoutNoun[T]) one() string {
 }
 
 func (n layoutNoun[T]) add(v layoutVerb[T]) *cobra.Command {
-	v.use, v.short, v.done = "add", "Add "+n.one(), "Added"
+	v.use = "add"
+	v.short = "Add " + n.one()
+	v.done = "Added"
 	v.operands = []operand{{name: "NAME", question: "The new " + n.name + "'s name"}}
 	return n.placing(v)
 }
 
 func (n layoutNoun[T]) edit(v layoutVerb[T]) *cobra.Command {
-	v.use, v.short, v.done, v.operands = "edit", "Change "+n.one(), "Changed", []operand{n.existing()}
+	v.use = "edit"
+	v.short = "Change " + n.one()
+	v.done = "Changed"
+	v.operands = []operand{n.existing()}
 	v.long = cmp.Or(v.long, v.short+". A flag with an empty value unsets its key.")
 	if v.ask == nil {
 		v.ask = func(f *layoutForm) error { return f.requireChange() }
@@ -123,12 +130,19 @@ func (n layoutNoun[T]) edit(v layoutVerb[T]) *cobra.Command {
 }
 
 func (n layoutNoun[T]) remove(v layoutVerb[T]) *cobra.Command {
-	v.use, v.aliases, v.short, v.done, v.operands = "remove", []string{"rm"}, "Remove "+n.one(), "Removed", []operand{n.existing()}
+	v.use = "remove"
+	v.aliases = []string{"rm"}
+	v.short = "Remove " + n.one()
+	v.done = "Removed"
+	v.operands = []operand{n.existing()}
 	return n.command(v)
 }
 
 func (n layoutNoun[T]) reorder(v layoutVerb[T]) *cobra.Command {
-	v.use, v.aliases, v.short, v.done = "reorder", []string{"move"}, "Put "+n.one()+" before or after another", "Moved"
+	v.use = "reorder"
+	v.aliases = []string{"move"}
+	v.short = "Put " + n.one() + " before or after another"
+	v.done = "Moved"
 	v.operands = []operand{n.existing()}
 	v.ask = func(f *layoutForm) error {
 		siblings := n.siblings

@@ -43,7 +43,8 @@ func automationOptions(change *schema.AutomationChange) []*option {
 		choiceOption(&change.Method, "method", "the webhook's `METHOD`", "POST", "GET", "PUT"),
 		{flag: "header", usage: "a webhook's `HEADER`, as name: value; can be repeated, and no value removes it", parse: func(text string) error {
 			name, value, found := strings.Cut(text, ":")
-			if name = strings.TrimSpace(name); !found || name == "" {
+			name = strings.TrimSpace(name)
+			if !found || name == "" {
 				return errors.New(`write it as "Name: value"`)
 			}
 			if change.Headers == nil {
@@ -74,7 +75,8 @@ func automationsIn(p *hooks.Project, args []string) []hooks.Automation {
 }
 
 func automationCells(a hooks.Automation) []string {
-	row, notes := a.Row, []string{}
+	row := a.Row
+	notes := []string{}
 	if !row.Enabled {
 		notes = append(notes, "off")
 	}
@@ -98,7 +100,8 @@ func askForRow(f *layoutForm, change *schema.AutomationChange) error {
 			return err
 		}
 	}
-	switch kind := change.ImpliedType(); {
+	kind := change.ImpliedType()
+	switch {
 	case kind == schema.AutomationMove:
 		return f.offer("target-column", "final-line")
 	case kind.RequiredKey() != "":

@@ -137,8 +137,10 @@ func (a *app) addOption(cmd *cobra.Command, o *option) {
 	if len(o.choices) > 0 && o.kind != switchOption {
 		usage += ": " + strings.Join(o.choices, ", ")
 	}
-	if flag := cmd.Flags().VarPF(o, o.flag, "", usage); o.kind == switchOption {
-		flag.NoOptDefVal, flag.DefValue = "true", "false"
+	flag := cmd.Flags().VarPF(o, o.flag, "", usage)
+	if o.kind == switchOption {
+		flag.NoOptDefVal = "true"
+		flag.DefValue = "false"
 	}
 	err := cmd.RegisterFlagCompletionFunc(o.flag, func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 		if o.suggest == nil {

@@ -68,7 +68,8 @@ func (a *app) showTasks(tasks []hooks.Task, err error, ifNone string) error {
 		return err
 	}
 	return show(a, tasks, func() {
-		paint, rows := newPainter(), make([]row, len(tasks))
+		paint := newPainter()
+		rows := make([]row, len(tasks))
 		for i := range tasks {
 			rows[i] = paint.taskRow(&tasks[i])
 		}
@@ -77,7 +78,8 @@ func (a *app) showTasks(tasks []hooks.Task, err error, ifNone string) error {
 }
 
 func (a *app) taskTable(rows []row, ifNone string) {
-	if a.align(rows, taskCells); len(rows) == 0 {
+	a.align(rows, taskCells)
+	if len(rows) == 0 {
 		a.notice(ifNone)
 	}
 }
@@ -129,7 +131,8 @@ func (p painter) priority(priority schema.Priority) string {
 
 // standing is a card's stage in a pipeline, unless its session's state says more.
 func (p painter) standing(task *hooks.Task) string {
-	switch stage := string(task.Stage); {
+	stage := string(task.Stage)
+	switch {
 	case task.Stage == "", task.Stage == hooks.InRun && task.Session != nil && task.Session.State.Live():
 		return p.state(task.Session)
 	case task.Stage == hooks.IsBlocked:
@@ -145,7 +148,8 @@ func (p painter) state(session *hooks.Session) string {
 	if session == nil {
 		return ""
 	}
-	switch state := schema.OneLine(string(session.State)); session.State {
+	state := schema.OneLine(string(session.State))
+	switch session.State {
 	case schema.SessionRunning, schema.SessionStarting:
 		return p.color(green, state)
 	case schema.SessionWaiting, schema.SessionIdle:

@@ -25,7 +25,8 @@ func (a *app) messagesCommand() *cobra.Command {
 					a.notice("No messages.")
 				}
 				for _, m := range messages {
-					what, from := "message", cmp.Or(string(m.From.Agent), "a "+string(m.From.Actor))
+					what := "message"
+					from := cmp.Or(string(m.From.Agent), "a "+string(m.From.Actor))
 					if m.Comment != "" {
 						what = "comment"
 					}

@@ -23,7 +23,9 @@ func (a *app) moveCommand() *cobra.Command {
 		Example:           "  kangentic move k3f9 executing\n  kangentic move k3f9 next\n  kangentic move k3f9 --before p7d2",
 		ValidArgsFunction: completing(a.tasks(), a.columns("next")),
 		RunE: a.writing(func(ctx context.Context, p *hooks.Project, args []string) error {
-			move.Task, move.Column, move.Other = args[0], append(args, "")[1], cmp.Or(before, after)
+			move.Task = args[0]
+			move.Column = append(args, "")[1]
+			move.Other = cmp.Or(before, after)
 			switch {
 			case top:
 				move.Side = gitboard.Top
@@ -89,7 +91,8 @@ func (a *app) showMoved(moved hooks.Moved) error {
 }
 
 func (a *app) printMoved(moved hooks.Moved) {
-	task, launch := moved.Task, moved.Started
+	task := moved.Task
+	launch := moved.Started
 	switch {
 	case moved.From == "":
 		a.linef("Added %s to %s.", nameOf(task), task.Column)

@@ -17,12 +17,14 @@ func (a *app) answerCommand(approve bool) *cobra.Command {
 		Example: "  kangentic approve k3f9", ValidArgsFunction: completing(a.tasks()),
 		RunE: a.writing(func(ctx context.Context, p *hooks.Project, args []string) error {
 			var subject hooks.Subject
-			if answer.Task = args[0]; gate {
+			answer.Task = args[0]
+			if gate {
 				subject = hooks.GateSubject
 			} else if deletion {
 				subject = hooks.DeleteSubject
 			}
-			switch answered, err := p.Answer(ctx, answer, subject); {
+			answered, err := p.Answer(ctx, answer, subject)
+			switch {
 			case err != nil:
 				return err
 			case answered.Request == nil:
@@ -35,7 +37,8 @@ func (a *app) answerCommand(approve bool) *cobra.Command {
 		}),
 	}
 	if !approve {
-		cmd.Use, cmd.Short = "reject TASK", "Send a card back from its gate, or turn down an agent's request to delete it"
+		cmd.Use = "reject TASK"
+		cmd.Short = "Send a card back from its gate, or turn down an agent's request to delete it"
 		cmd.Example = `  kangentic reject k3f9 -m "The empty case has no test."`
 		cmd.Flags().StringVarP(&answer.Reason, "message", "m", "", "say `WHY`, to the next agent and in a comment")
 	}

@@ -140,7 +140,8 @@ func (a *app) showProcess(process hooks.Process, err error) error {
 func (a *app) printProcesses(processes ...hooks.Process) {
 	var rows [][]string
 	for _, p := range processes {
-		state, port := string(p.State), ""
+		state := string(p.State)
+		port := ""
 		if p.Reason != "" && p.State != hooks.ProcessExited {
 			state += " (" + p.Reason + ")"
 		}
@@ -160,7 +161,8 @@ func (a *app) printProcesses(processes ...hooks.Process) {
 func commandLine(argv []string) string {
 	words := make([]string, len(argv))
 	for i, arg := range argv {
-		if words[i] = arg; arg == "" || strings.ContainsAny(arg, " \t\n") {
+		words[i] = arg
+		if arg == "" || strings.ContainsAny(arg, " \t\n") {
 			words[i] = strconv.Quote(arg)
 		}
 	}

@@ -57,7 +57,8 @@ func (a *app) pullRequestCommand() *cobra.Command {
 			return err
 		}
 		return show(a, task, func() {
-			switch line := pullRequestLine(&task); {
+			line := pullRequestLine(&task)
+			switch {
 			case unlink:
 				a.linef("%s is linked to no pull request now.", nameOf(task))
 			case linking && task.PullRequestStatus == nil:

@@ -69,9 +69,11 @@ func (a *app) printReview(report *review.Report) {
 	a.linef("Board changes from %s to %s", report.Base, report.Head)
 	paint := newPainter()
 	for _, section := range report.Sections() {
-		title, mark := section.Title, " "
+		title := section.Title
+		mark := " "
 		if section.Urgent {
-			title, mark = paint.color(yellow, title), "!"
+			title = paint.color(yellow, title)
+			mark = "!"
 		}
 		fmt.Fprintf(a.out, "\n%s\n", paint.bold(title))
 		for _, item := range section.Items {

@@ -139,7 +139,8 @@ func asGroup(group *cobra.Command) *cobra.Command {
 // arguments checks the number of arguments, and names them in its error as the command's Use does.
 func arguments(least, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
-		switch usage := cmd.Parent().CommandPath() + " " + cmd.Use; {
+		usage := cmd.Parent().CommandPath() + " " + cmd.Use
+		switch {
 		case len(args) < least:
 			return fmt.Errorf("too few arguments for `%s`", usage)
 		case len(args) > most:

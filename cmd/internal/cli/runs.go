@@ -45,7 +45,8 @@ func (a *app) printRun(run hooks.Run, withOutput bool) {
 	if run.Detail != "" {
 		line += ": " + run.Detail
 	}
-	if a.linef("%s", line); withOutput && run.Output != "" {
+	a.linef("%s", line)
+	if withOutput && run.Output != "" {
 		a.block("    ", run.Output)
 	}
 }

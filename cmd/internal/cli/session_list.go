@@ -46,7 +46,8 @@ func (a *app) showSessions(sessions []hooks.SessionPointer, err error) error {
 		}
 		var rows [][]string
 		for _, s := range sessions {
-			where, state := s.By.Name(), string(s.State)
+			where := s.By.Name()
+			state := string(s.State)
 			if s.Local {
 				where = cmp.Or(s.Project, "this clone")
 			}

@@ -26,7 +26,8 @@ func (a *app) spawnCommand() *cobra.Command {
 			"With no TASK, take the task that owns the current branch, or create one from --title.",
 		Example: "  kangentic spawn k3f9\n" + `  kangentic spawn --here --title "Finish this branch"`,
 		RunE: a.writing(func(ctx context.Context, p *hooks.Project, args []string) (err error) {
-			if spawn.Task = append(args, "")[0]; spawn.Task != "" && spawn.Title != "" {
+			spawn.Task = append(args, "")[0]
+			if spawn.Task != "" && spawn.Title != "" {
 				return usagef("give either TASK or --title")
 			}
 			if spawn.Description, err = text.read(); err != nil {
@@ -162,7 +163,8 @@ func (a *app) waitCommand() *cobra.Command {
 					a.linef("%s is in %s.", nameOf(task), task.Column)
 					return
 				}
-				if a.linef("%s: %s", nameOf(task), stateWithReason(task.Session.State, task.Session.Reason)); task.Session.LastMessage != "" {
+				a.linef("%s: %s", nameOf(task), stateWithReason(task.Session.State, task.Session.Reason))
+				if task.Session.LastMessage != "" {
 					a.block("  ", task.Session.LastMessage)
 				}
 			})

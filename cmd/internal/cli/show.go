@@ -163,7 +163,8 @@ func (a *app) logCommand() *cobra.Command {
 func (a *app) printLog(entries []hooks.LogEntry, withTitles bool) {
 	paint := newPainter()
 	for _, entry := range entries {
-		who, what := entry.By.Name(), entry.Summary
+		who := entry.By.Name()
+		what := entry.Summary
 		if entry.Actor != schema.ActorPerson {
 			who = fmt.Sprintf("%s (%s)", cmp.Or(string(entry.Agent), who), entry.Actor)
 		}

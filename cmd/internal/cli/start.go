@@ -98,7 +98,8 @@ func (a *app) agentsCommand() *cobra.Command {
 			}
 			return show(a, agents, func() {
 				for _, agent := range agents {
-					name, detail := string(agent.Name), strings.TrimSpace(agent.Version+" "+agent.Path)
+					name := string(agent.Name)
+					detail := strings.TrimSpace(agent.Version + " " + agent.Path)
 					if agent.Default {
 						name += " (default)"
 					}

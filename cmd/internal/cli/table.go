@@ -41,11 +41,13 @@ func (a *app) align(rows []row, cells int) {
 	for _, rest := range rows {
 		line = line[:0]
 		for _, columnWidth := range widths {
-			if cell, cellWidth := rest.take(); columnWidth > 0 {
+			cell, cellWidth := rest.take()
+			if columnWidth > 0 {
 				line = append(append(line, cell...), strings.Repeat(" ", columnWidth+2-cellWidth)...)
 			}
 		}
-		if line = bytes.TrimRight(append(line, rest...), " "); limit > 0 && len(line) > limit {
+		line = bytes.TrimRight(append(line, rest...), " ")
+		if limit > 0 && len(line) > limit {
 			line = append(line[:0], ansi.Truncate(string(line), limit, "…")...)
 		}
 		_, _ = a.out.Write(append(line, '\n')) // the last flush reports a failure
@@ -54,11 +56,13 @@ func (a *app) align(rows []row, cells int) {
 
 // take cuts off the first cell, which is not the last.
 func (r *row) take() (cell string, cellWidth int) {
-	text, end := string(*r), 0
+	text := string(*r)
+	end := 0
 	for text[end] >= ' ' && text[end] <= '~' {
 		end++
 	}
-	if cellWidth = end; text[end] != cellEnd {
+	cellWidth = end
+	if text[end] != cellEnd {
 		end = strings.IndexByte(text, cellEnd)
 		cellWidth = width(text[:end])
 	}

@@ -28,7 +28,9 @@ func (a *app) addCommand(task hooks.NewTask) *cobra.Command {
 		Long:    "Add a task to the bottom of To Do, or of another column. In a column that runs agents, one starts.",
 		Example: `  kangentic add "Fix the WebSocket race" -d "Two clients corrupt the session map." --label bug`,
 		RunE: a.writing(func(ctx context.Context, p *hooks.Project, args []string) (err error) {
-			task.Title, task.Labels, task.Pins = args[0], convert[schema.Label](labels), pins()
+			task.Title = args[0]
+			task.Labels = convert[schema.Label](labels)
+			task.Pins = pins()
 			if task.Description, err = text.read(); err != nil {
 				return err
 			}

@@ -22,7 +22,8 @@ func (a *app) workCommand() *cobra.Command {
 			}
 			work.Worked = func(task hooks.Task) {
 				_ = show(a, task, func() { // the last flush reports a failure
-					if a.linef("%s is in %s.", nameOf(task), task.Column); task.Blocked {
+					a.linef("%s is in %s.", nameOf(task), task.Column)
+					if task.Blocked {
 						a.linef("  It is blocked: %s.", task.BlockedReason)
 					}
 				})

@@ -199,19 +199,24 @@ func (a *app) printWorkflow(w hooks.Workflow) {
 		state += ", but not from this clone"
 	}
 	a.linef("%s %s (%s)", w.ShortID, w.Title, state)
-	paint, depths := newPainter(), map[schema.TaskID]int{}
+	paint := newPainter()
+	depths := map[schema.TaskID]int{}
 	for _, task := range w.Tasks {
 		var after []string
 		for _, id := range task.After {
 			name := string(id)
 			if at := slices.IndexFunc(w.Tasks, func(m hooks.Member) bool { return m.ID == id }); at >= 0 {
-				name, depths[task.ID] = w.Tasks[at].ShortID, max(depths[task.ID], depths[id]+1)
+				name = w.Tasks[at].ShortID
+				depths[task.ID] = max(depths[task.ID], depths[id]+1)
 			}
 			after = append(after, name)
 		}
-		indent, lead, line := strings.Repeat("   ", min(depths[task.ID], 8)), "● ", fmt.Sprintf("%s [%s]", nameOf(task.Task), task.Column)
+		indent := strings.Repeat("   ", min(depths[task.ID], 8))
+		lead := "● "
+		line := fmt.Sprintf("%s [%s]", nameOf(task.Task), task.Column)
 		if len(after) > 0 {
-			lead, line = "└▶ ", line+" after "+strings.Join(after, ", ")
+			lead = "└▶ "
+			line = line + " after " + strings.Join(after, ", ")
 		}
 		fmt.Fprintln(a.out, strings.TrimRight(indent+lead+schema.OneLine(line)+" "+paint.standing(&task.Task), " "))
 		a.linef("%s    route: %s", indent, strings.Join(task.Route, " → "))

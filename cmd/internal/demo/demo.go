@@ -124,7 +124,8 @@ func (s *stage) command(dir, program string, args []string) *exec.Cmd {
 		program = s.binary
 	}
 	cmd := exec.CommandContext(s.ctx, program, args...)
-	cmd.Dir, cmd.Env = filepath.Join(s.root, dir), s.env
+	cmd.Dir = filepath.Join(s.root, dir)
+	cmd.Env = s.env
 	return cmd
 }
 
@@ -150,7 +151,8 @@ func (s *stage) show(dir, program string, args ...string) {
 	}
 	s.say("\n%s$ %s", dir, line)
 	cmd := s.command(dir, program, args)
-	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stdout
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stdout
 	if err := cmd.Run(); err != nil {
 		s.err = fmt.Errorf("the demo stopped at `%s`: %w", line, err)
 	}

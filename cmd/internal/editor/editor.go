@@ -56,8 +56,12 @@ func DocumentOf(task hooks.Task) schema.TaskDocument {
 
 // Fill returns blank with what a person wrote.
 func Fill(blank hooks.NewTask, written schema.TaskDocument) hooks.NewTask {
-	blank.Title, blank.Description, blank.Priority = written.Title, written.Description, written.Priority
-	blank.Assignee, blank.Labels, blank.After = written.Assignee, written.Labels, written.After
+	blank.Title = written.Title
+	blank.Description = written.Description
+	blank.Priority = written.Priority
+	blank.Assignee = written.Assignee
+	blank.Labels = written.Labels
+	blank.After = written.After
 	return blank
 }
 
@@ -119,7 +123,9 @@ func editDraft(path string, before schema.TaskDocument) (schema.TaskDocument, er
 	if runtime.GOOS == "windows" {
 		cmd = exec.Command("cmd", slices.Concat([]string{"/c"}, strings.Fields(cmp.Or(editor, "notepad")), []string{path})...)
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stderr, os.Stderr // standard output is for data
+	cmd.Stdin = os.Stdin
+	cmd.Stdout = os.Stderr
+	cmd.Stderr = os.Stderr // standard output is for data
 	if err := cmd.Run(); err != nil {
 		return before, fmt.Errorf("the editor failed (%w), so nothing was changed", err)
 	}

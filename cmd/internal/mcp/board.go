@@ -34,7 +34,7 @@ type summary struct {
 func boardSummary(c *call, _ inProject) (summary, error) {
 	counts, err := c.Summary(c.ctx)
 	columns := each(counts.Columns, func(column hooks.ColumnCount) columnCount { return columnCount{column.Column.Name, column.Tasks} })
-	return summary{c.Name(), columns, counts.Backlog, counts.Sessions}, err
+	return summary{Project: c.Name(), Columns: columns, Backlog: counts.Backlog, Sessions: counts.Sessions}, err
 }
 
 type period string
@@ -94,7 +94,8 @@ func searchAll(c *call, in struct {
 	}
 	asked := paging{Limit: in.Limit}.within(10, defaultPage)
 	names := []string{in.TaskID}
-	if found.Tasks = pageOf([]card{}, asked); in.TaskID == "" {
+	found.Tasks = pageOf([]card{}, asked)
+	if in.TaskID == "" {
 		if found.Tasks, err = c.cards(hooks.Query{Words: in.Query, Roles: rolesOf(scopeBoth, statusAll)}, asked); err != nil {
 			return found, err
 		}
@@ -108,7 +109,13 @@ func searchAll(c *call, in struct {
 		}
 		for _, m := range task.Comments {
 			if text, holds := gitboard.Snippet(m.Text, in.Query); holds && len(found.Comments) < asked.Limit {
-				found.Comments = append(found.Comments, comment{m.ID, task.ID, text, m.Author, m.At})
+				found.Comments = append(found.Comments, comment{
+					ID:      m.ID,
+					Task:    task.ID,
+					Content: text,
+					Author:  m.Author,
+					At:      m.At,
+				})
 			}
 		}
 	}

@@ -69,6 +69,17 @@ func (c *call) comments(name string, asked paging) (comments, error) {
 	task, err := c.Show(c.ctx, name)
 	found, err := newestFirst(task.Comments, asked.within(10, 100), err)
 	return comments{
-		each(found.Items, func(m hooks.Comment) comment { return comment{m.ID, task.ID, m.Text, m.Author, m.At} }), found.Total, found.Limit, found.Offset,
+		Comments: each(found.Items, func(m hooks.Comment) comment {
+			return comment{
+				ID:      m.ID,
+				Task:    task.ID,
+				Content: m.Text,
+				Author:  m.Author,
+				At:      m.At,
+			}
+		}),
+		Total:  found.Total,
+		Limit:  found.Limit,
+		Offset: found.Offset,
 	}, err
 }

@@ -45,7 +45,8 @@ func findTask(c *call, in struct {
 	inProject
 }) (_ detail, err error) {
 	var id schema.TaskID
-	switch name := cmp.Or(in.ID, strings.TrimPrefix(in.DisplayID, "#"), in.Title); {
+	name := cmp.Or(in.ID, strings.TrimPrefix(in.DisplayID, "#"), in.Title)
+	switch {
 	case name != "":
 		return c.detail(name)
 	case in.Branch != "":

@@ -76,7 +76,8 @@ func kanbanSearch(c *call, in struct {
 }) (page[card], error) {
 	query := hooks.Query{Filter: hooks.Filter{All: true, Assignee: in.Assignee, Column: in.Status}, Words: in.Query}
 	if role, known := in.role(); known {
-		query.Column, query.Roles = "", []schema.Role{role}
+		query.Column = ""
+		query.Roles = []schema.Role{role}
 	}
 	return c.cards(query, in.paging)
 }

@@ -60,7 +60,12 @@ type columnLine struct {
 func listColumns(c *call, _ inProject) (page[columnLine], error) {
 	counts, err := c.Summary(c.ctx)
 	return pageOf(each(counts.Columns, func(count hooks.ColumnCount) columnLine {
-		return columnLine{columnCount{count.Column.Name, count.Tasks}, count.Column.Role, count.Column.Description, count.Column.AutoSpawn}
+		return columnLine{
+			columnCount: columnCount{count.Column.Name, count.Tasks},
+			Role:        count.Column.Role,
+			Description: count.Column.Description,
+			RunsAgents:  count.Column.AutoSpawn,
+		}
 	}), paging{Limit: largestPage}), err
 }
 
@@ -99,7 +104,10 @@ type columnSettings struct {
 
 func (s columnSettings) change(name *string) schema.ColumnChange {
 	agent := s.agentSettings.change()
-	agent.HandoffContext, agent.SessionTarget, agent.SpawnStrategy, agent.PlanExitTarget = given(s.Handoff), given(s.Target), given(s.Strategy), given(s.PlanExit)
+	agent.HandoffContext = given(s.Handoff)
+	agent.SessionTarget = given(s.Target)
+	agent.SpawnStrategy = given(s.Strategy)
+	agent.PlanExitTarget = given(s.PlanExit)
 	return schema.ColumnChange{
 		Name: given(name), Description: given(s.Description), Color: given(s.Color), AgentChange: agent,
 		MaxAgents: given(s.MaxAgents), PlanApproval: given(s.PlanApproval),

@@ -34,7 +34,12 @@ type page[T any] struct {
 func pageOf[T any](all []T, asked paging) page[T] {
 	asked = asked.within(defaultPage, largestPage)
 	rest := all[min(asked.Offset, len(all)):]
-	return page[T]{append([]T{}, rest[:min(asked.Limit, len(rest))]...), len(all), asked.Limit, asked.Offset}
+	return page[T]{
+		Items:  append([]T{}, rest[:min(asked.Limit, len(rest))]...),
+		Total:  len(all),
+		Limit:  asked.Limit,
+		Offset: asked.Offset,
+	}
 }
 
 // newestFirst pages a list that is oldest first.
@@ -64,16 +69,18 @@ func cardOf(task hooks.Task) card {
 		c.Priority = task.Priority
 	}
 	if task.Session != nil {
-		c.Agent, c.State = task.Session.Agent, task.Session.State
+		c.Agent = task.Session.Agent
+		c.State = task.Session.State
 	}
 	return c
 }
 
 func (c *call) cards(query hooks.Query, asked paging) (page[card], error) {
 	asked = asked.within(defaultPage, largestPage)
-	query.Limit, query.Offset = asked.Limit, asked.Offset
+	query.Limit = asked.Limit
+	query.Offset = asked.Offset
 	tasks, total, err := c.Page(c.ctx, query)
-	return page[card]{each(tasks, cardOf), total, asked.Limit, asked.Offset}, err
+	return page[card]{Items: each(tasks, cardOf), Total: total, Limit: asked.Limit, Offset: asked.Offset}, err
 }
 
 func each[From, To any](list []From, convert func(From) To) []To {

@@ -48,7 +48,8 @@ type sessionPage struct {
 
 // ref means the caller's own session if none is named.
 func (c *call) ref(in namedSession) (ref hooks.SessionRef, err error) {
-	if ref = (hooks.SessionRef{Task: in.TaskID, Session: in.SessionID}); in.SessionID == "" {
+	ref = (hooks.SessionRef{Task: in.TaskID, Session: in.SessionID})
+	if in.SessionID == "" {
 		ref.Task, err = c.own(in.TaskID)
 	}
 	return ref, err
@@ -89,7 +90,16 @@ func listSessions(c *call, in struct {
 }) (page[sessionLine], error) {
 	sessions, err := c.Sessions(c.ctx, in.TaskID)
 	return newestFirst(each(sessions, func(s hooks.SessionPointer) sessionLine {
-		return sessionLine{s.Session, s.Task, s.Agent, s.State, s.Reason, s.Track, s.At, s.Local}
+		return sessionLine{
+			ID:     s.Session,
+			Task:   s.Task,
+			Agent:  s.Agent,
+			State:  s.State,
+			Reason: s.Reason,
+			Track:  s.Track,
+			At:     s.At,
+			Local:  s.Local,
+		}
 	}), in.paging, err)
 }
 
@@ -120,7 +130,7 @@ func steer(c *call, in struct {
 		when = session.WhenIdle
 	}
 	sent, err := c.Steer(c.ctx, hooks.SessionRef{Task: in.TaskID, Session: in.SessionID}, in.Message, when)
-	return receipt{sent.ID, sent.Task, sent.Session, sent.Status}, err
+	return receipt{ID: sent.ID, Task: sent.Task, Session: sent.Session, Status: sent.Status}, err
 }
 
 func messagesSent(c *call, in struct {

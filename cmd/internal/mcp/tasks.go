@@ -147,7 +147,8 @@ func updateTask(c *call, in struct {
 	pullRequest
 }) (_ card, err error) {
 	edit := in.edit()
-	edit.Assignee, edit.Pins = in.Assignee, pinsOf(in.Agent, in.Model, in.Effort, in.Mode, in.Profile)
+	edit.Assignee = in.Assignee
+	edit.Pins = pinsOf(in.Agent, in.Model, in.Effort, in.Mode, in.Profile)
 	if edit.PullRequest, err = in.read(); err != nil {
 		return card{}, err
 	}

@@ -128,7 +128,8 @@ func simplify(s *jsonschema.Schema) {
 		return
 	}
 	if len(s.Types) == 2 && s.Types[0] == "null" {
-		s.Type, s.Types = s.Types[1], nil
+		s.Type = s.Types[1]
+		s.Types = nil
 	}
 	if s.Type == "integer" {
 		s.Minimum = new(0.0)

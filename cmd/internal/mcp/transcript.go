@@ -46,12 +46,19 @@ func (e excerpt) of(whole hooks.Transcript) conversation {
 			entries = entries[i+1:]
 			break
 		} else { // the newest alone is too long
-			entry.Text, entry.Output = "…"+strings.ToValidUTF8(entry.Text[max(len(entry.Text)-room, 0):], ""), ""
+			entry.Text = "…" + strings.ToValidUTF8(entry.Text[max(len(entry.Text)-room, 0):], "")
+			entry.Output = ""
 			entries = []history.Entry{entry}
 			break
 		}
 	}
-	return conversation{whole.Session, whole.Agent, whole.File, append([]history.Entry{}, entries...), len(whole.Entries)}
+	return conversation{
+		Session: whole.Session,
+		Agent:   whole.Agent,
+		File:    whole.File,
+		Entries: append([]history.Entry{}, entries...),
+		Total:   len(whole.Entries),
+	}
 }
 
 // read falls back on what the agent has reported, if it keeps no history that can be read.

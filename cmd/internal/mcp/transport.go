@@ -57,7 +57,8 @@ func (c *answeringConnection) Write(ctx context.Context, message jsonrpc.Message
 	err := c.Connection.Write(ctx, message)
 	if response, ok := message.(*jsonrpc.Response); ok {
 		c.mu.Lock()
-		if delete(c.open, response.ID); err != nil {
+		delete(c.open, response.ID)
+		if err != nil {
 			clear(c.open) // nobody is reading
 		}
 		c.mu.Unlock()

@@ -97,9 +97,15 @@ type member struct {
 }
 
 func workflowOf(w hooks.Workflow, err error) (workflow, error) {
-	return workflow{w.ID, w.Title, w.State, w.Brief, each(w.Tasks, func(m hooks.Member) member {
-		return member{cardOf(m.Task), m.After, m.Route, m.WaitsFor}
-	})}, err
+	return workflow{
+		ID:    w.ID,
+		Title: w.Title,
+		State: w.State,
+		Brief: w.Brief,
+		Tasks: each(w.Tasks, func(m hooks.Member) member {
+			return member{card: cardOf(m.Task), After: m.After, Route: m.Route, WaitsFor: m.WaitsFor}
+		}),
+	}, err
 }
 
 func listWorkflows(c *call, in struct {

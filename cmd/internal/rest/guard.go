@@ -33,7 +33,8 @@ func guarded(token string, next http.Handler) http.Handler {
 }
 
 func admit(r *http.Request, token string) *problem {
-	origin, agents := r.Header.Get("Origin"), r.Header.Values(agentHeader)
+	origin := r.Header.Get("Origin")
+	agents := r.Header.Values(agentHeader)
 	switch {
 	case !isLoopback(r.Host):
 		return problemf(http.StatusForbidden, "Host", "the Host header must name 127.0.0.1 or localhost")

@@ -42,7 +42,8 @@ func inputOf[In any](method, path string) input {
 		}
 	}
 	inPath := func(name string) bool { return slices.Contains(in.path, name) }
-	in.rest.Required, in.rest.PropertyOrder = slices.DeleteFunc(in.rest.Required, inPath), slices.DeleteFunc(in.rest.PropertyOrder, inPath)
+	in.rest.Required = slices.DeleteFunc(in.rest.Required, inPath)
+	in.rest.PropertyOrder = slices.DeleteFunc(in.rest.PropertyOrder, inPath)
 	return in
 }
 
@@ -113,7 +114,8 @@ func (in input) readQuery(query string) (arguments, error) {
 	given := arguments{}
 	for name, texts := range values {
 		given[name] = texts[0]
-		switch property := in.rest.Properties[name]; {
+		property := in.rest.Properties[name]
+		switch {
 		case property == nil:
 		case property.Type == "array":
 			given[name] = texts

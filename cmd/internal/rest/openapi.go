@@ -103,16 +103,35 @@ func describe(routes []route, version string) document {
 func (in input) parameters() (list []parameter) {
 	text := &jsonschema.Schema{Type: "string"}
 	for _, name := range in.path {
-		list = append(list, parameter{name, "path", map[string]string{
-			"task": "Its id, the start of that, its branch or a unique part of its title.", "column": "Its name, or the start of that.",
-		}[name], true, text})
+		list = append(list, parameter{
+			Name: name,
+			In:   "path",
+			Description: map[string]string{
+				"task": "Its id, the start of that, its branch or a unique part of its title.", "column": "Its name, or the start of that.",
+			}[name],
+			Required: true,
+			Schema:   text,
+		})
 	}
 	for _, name := range in.rest.PropertyOrder {
-		if property := in.rest.Properties[name]; !in.inBody {
-			list = append(list, parameter{name, "query", property.Description, false, property})
+		property := in.rest.Properties[name]
+		if !in.inBody {
+			list = append(list, parameter{
+				Name:        name,
+				In:          "query",
+				Description: property.Description,
+				Required:    false,
+				Schema:      property,
+			})
 		}
 	}
-	return append(list, parameter{agentHeader, "header", "Act as this agent, with its permissions.", false, text})
+	return append(list, parameter{
+		Name:        agentHeader,
+		In:          "header",
+		Description: "Act as this agent, with its permissions.",
+		Required:    false,
+		Schema:      text,
+	})
 }
 
 func (c components) response(a answer) payload {
@@ -125,12 +144,14 @@ func (c components) response(a answer) payload {
 
 // refer returns a type's schema: for a named type, a reference to a component.
 func (c components) refer(t reflect.Type) *jsonschema.Schema {
-	name, types := t.Name(), typeSchemas{}
+	name := t.Name()
+	types := typeSchemas{}
 	switch value := reflect.Zero(t).Interface().(type) {
 	case map[string]any:
 		return &jsonschema.Schema{Type: "object"}
 	case interface{ itemType() reflect.Type }:
-		name, types[value.itemType()] = value.itemType().Name()+"Page", c.refer(value.itemType())
+		name = value.itemType().Name() + "Page"
+		types[value.itemType()] = c.refer(value.itemType())
 	case schema.Column:
 		t = reflect.TypeFor[columnKeys]()
 	}

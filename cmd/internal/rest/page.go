@@ -32,5 +32,10 @@ func (page[T]) itemType() reflect.Type { return reflect.TypeFor[T]() }
 
 func pageOf[T any](all []T, asked paging) page[T] {
 	rest := all[min(asked.Offset, len(all)):]
-	return page[T]{append([]T{}, rest[:min(asked.limit(), len(rest))]...), len(all), asked.limit(), asked.Offset}
+	return page[T]{
+		Items:  append([]T{}, rest[:min(asked.limit(), len(rest))]...),
+		Total:  len(all),
+		Limit:  asked.limit(),
+		Offset: asked.Offset,
+	}
 }

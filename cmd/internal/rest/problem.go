@@ -52,13 +52,16 @@ func problemOf(err error, given arguments) *problem {
 		return known
 	}
 	p := &problem{Message: err.Error(), status: http.StatusConflict}
-	switch refusal, refused := errors.AsType[*schema.Refusal](err); {
+	refusal, refused := errors.AsType[*schema.Refusal](err)
+	switch {
 	case refused:
-		p.Field, p.status = given.blamedBy(refusal), map[schema.Fault]int{
+		p.Field = given.blamedBy(refusal)
+		p.status = map[schema.Fault]int{
 			schema.Unknown: http.StatusNotFound, schema.Invalid: http.StatusUnprocessableEntity, schema.Forbidden: http.StatusForbidden,
 		}[refusal.Fault]
 	case errors.Is(err, context.Canceled):
-		p.Message, p.status = "interrupted, since the server is stopping", http.StatusServiceUnavailable
+		p.Message = "interrupted, since the server is stopping"
+		p.status = http.StatusServiceUnavailable
 	case is[*fs.PathError](err), is[*os.LinkError](err), is[syscall.Errno](err), is[*repo.ExitError](err):
 		p.status = http.StatusInternalServerError
 	}

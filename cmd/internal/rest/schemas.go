@@ -83,7 +83,8 @@ func walk(s *jsonschema.Schema, visit func(*jsonschema.Schema)) {
 
 func dropNull(s *jsonschema.Schema) {
 	if len(s.Types) == 2 && s.Types[0] == "null" {
-		s.Type, s.Types = s.Types[1], nil
+		s.Type = s.Types[1]
+		s.Types = nil
 	}
 }
 

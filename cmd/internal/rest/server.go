@@ -70,7 +70,8 @@ func Serve(ctx context.Context, options Options, ready func(Address) error) erro
 func newMux(options Options, tools http.Handler) *http.ServeMux {
 	routes := slices.Concat(taskRoutes(), commentRoutes(), columnRoutes(), sessionRoutes(), []route{eventRoute()})
 	routes = append(routes, documentRoute(routes, options.Board.Version))
-	mux, methods := http.NewServeMux(), map[string][]string{}
+	mux := http.NewServeMux()
+	methods := map[string][]string{}
 	for _, route := range routes {
 		methods[route.path] = append(methods[route.path], route.method)
 		mux.HandleFunc(route.method+" "+route.path, func(w http.ResponseWriter, r *http.Request) {

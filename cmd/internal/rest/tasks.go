@@ -57,7 +57,7 @@ func listTasks(c *call, in struct {
 		Filter: hooks.Filter{All: in.All, Column: in.Column, Labels: in.Labels, Priority: in.Priority, Assignee: in.Assignee},
 		Words:  in.Search, Limit: in.limit(), Offset: in.Offset,
 	})
-	return page[hooks.Task]{tasks, total, in.limit(), in.Offset}, err
+	return page[hooks.Task]{Items: tasks, Total: total, Limit: in.limit(), Offset: in.Offset}, err
 }
 
 func createTask(c *call, in struct {

@@ -44,7 +44,8 @@ func (t *tools) serverFor(r *http.Request) *sdk.Server {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	options := t.options
-	if options.Agent = agentOf(r); t.servers[options.Agent] == nil {
+	options.Agent = agentOf(r)
+	if t.servers[options.Agent] == nil {
 		t.servers[options.Agent] = mcp.New(options)
 	}
 	return t.servers[options.Agent]

@@ -58,13 +58,15 @@ func walk(ts *testscript.TestScript, value json.RawMessage, path []string) strin
 		ts.Check(err)
 		return string(compact)
 	case value[0] != '[':
-		if ts.Check(json.Unmarshal(value, &object)); object[path[0]] == nil {
+		ts.Check(json.Unmarshal(value, &object))
+		if object[path[0]] == nil {
 			ts.Fatalf("no key %q in %s", path[0], value)
 		}
 		return walk(ts, object[path[0]], path[1:])
 	}
 	ts.Check(json.Unmarshal(value, &list))
-	switch index, err := strconv.Atoi(path[0]); {
+	index, err := strconv.Atoi(path[0])
+	switch {
 	case path[0] == "#":
 		return strconv.Itoa(len(list))
 	case err == nil && index < len(list):
@@ -91,18 +93,22 @@ func team(ts *testscript.TestScript, _ bool, args []string) {
 
 // status is `status CODE PROGRAM ARG...`: the program must exit with that code.
 func status(ts *testscript.TestScript, _ bool, args []string) {
-	code, err := 0, ts.Exec(args[1], args[2:]...)
+	code := 0
+	err := ts.Exec(args[1], args[2:]...)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		code, err = exit.ExitCode(), nil
+		code = exit.ExitCode()
+		err = nil
 	}
-	if ts.Check(err); strconv.Itoa(code) != args[0] {
+	ts.Check(err)
+	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("the exit code is %d", code)
 	}
 }
 
 // eventually is `eventually REGEXP PROGRAM ARG...`: it runs the program until its output matches.
 func eventually(ts *testscript.TestScript, _ bool, args []string) {
-	pattern, deadline := regexp.MustCompile("(?m)"+args[0]), time.After(time.Minute)
+	pattern := regexp.MustCompile("(?m)" + args[0])
+	deadline := time.After(time.Minute)
 	retry := time.NewTicker(25 * time.Millisecond)
 	defer retry.Stop()
 	for ts.Exec(args[1], args[2:]...) != nil || !pattern.MatchString(ts.ReadFile("stdout")) {

@@ -63,8 +63,11 @@ func answer(pulls map[int]pull, input []byte) {
 	flags := pflag.NewFlagSet(command, pflag.ExitOnError)
 	switch command {
 	case "api graphql":
-		host, method, file := flags.String("hostname", "", ""), flags.String("method", "", ""), flags.String("input", "", "")
-		if check(flags.Parse(os.Args[3:])); *host != "github.com" || *method != "POST" || *file != "-" {
+		host := flags.String("hostname", "", "")
+		method := flags.String("method", "", "")
+		file := flags.String("input", "", "")
+		check(flags.Parse(os.Args[3:]))
+		if *host != "github.com" || *method != "POST" || *file != "-" {
 			log.Fatal("gh: Not Found (HTTP 404)")
 		}
 		query(pulls, input)
@@ -72,8 +75,10 @@ func answer(pulls map[int]pull, input []byte) {
 		for _, name := range []string{"repo", "base", "title", "body-file"} {
 			flags.String(name, "", "")
 		}
-		head, draft := flags.String("head", "", ""), flags.Bool("draft", false, "")
-		if check(flags.Parse(os.Args[3:])); flags.NArg() > 0 {
+		head := flags.String("head", "", "")
+		draft := flags.Bool("draft", false, "")
+		check(flags.Parse(os.Args[3:]))
+		if flags.NArg() > 0 {
 			log.Fatalf("unknown arguments %q", flags.Args())
 		}
 		number := 12
@@ -90,7 +95,8 @@ func answer(pulls map[int]pull, input []byte) {
 func newPull(number int, head string, draft bool) pull {
 	owner, branch, fromFork := strings.Cut(head, ":")
 	if !fromFork {
-		owner, branch = "acme", head
+		owner = "acme"
+		branch = head
 	}
 	return pull{
 		"number": number, "url": fmt.Sprint("https://github.com/acme/app/pull/", number), "state": "OPEN", "isDraft": draft,
@@ -109,14 +115,20 @@ func query(pulls map[int]pull, input []byte) {
 		Variables map[string]any
 	}
 	check(json.Unmarshal(input, &request))
-	data, missing := map[string]any{}, ""
+	data := map[string]any{}
+	missing := ""
 	for _, match := range askedFor.FindAllStringSubmatch(request.Query, -1) {
-		alias, field, wanted := match[1], match[4], request.Variables[match[5]]
-		switch number, byNumber := wanted.(float64); {
+		alias := match[1]
+		field := match[4]
+		wanted := request.Variables[match[5]]
+		number, byNumber := wanted.(float64)
+		switch {
 		case request.Variables[match[2]] != "acme" || request.Variables[match[3]] != "app":
-			data[alias], missing = nil, "Repository"
+			data[alias] = nil
+			missing = "Repository"
 		case byNumber:
-			if data[alias] = (pull{field: pulls[int(number)]}); pulls[int(number)] == nil {
+			data[alias] = (pull{field: pulls[int(number)]})
+			if pulls[int(number)] == nil {
 				missing = "PullRequest"
 			}
 		default:
@@ -129,7 +141,8 @@ func query(pulls map[int]pull, input []byte) {
 			data[alias] = pull{field: pull{"nodes": nodes}}
 		}
 	}
-	if check(json.NewEncoder(os.Stdout).Encode(pull{"data": data})); missing != "" {
+	check(json.NewEncoder(os.Stdout).Encode(pull{"data": data}))
+	if missing != "" {
 		log.Fatal("gh: Could not resolve to a ", missing)
 	}
 }

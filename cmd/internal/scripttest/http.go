@@ -39,7 +39,10 @@ func follow(ts *testscript.TestScript, _ bool, args []string) {
 	file, err := os.Create(ts.MkAbs(args[0]))
 	ts.Check(err)
 	go func() {
-		defer func() { _, _ = response.Body.Close(), file.Close() }()
+		defer func() {
+			_ = response.Body.Close()
+			_ = file.Close()
+		}()
 		for lines := bufio.NewScanner(response.Body); lines.Scan(); {
 			if name, isName := strings.CutPrefix(lines.Text(), "event: "); isName && lines.Scan() {
 				fmt.Fprintln(file, name, strings.TrimPrefix(lines.Text(), "data: "))
@@ -55,7 +58,8 @@ func newRequest(ts *testscript.TestScript, method, path string, rest ...string) 
 		header.Set("Authorization", "Bearer "+token)
 	}
 	for _, arg := range rest {
-		switch name, value, isHeader := strings.Cut(arg, ":"); {
+		name, value, isHeader := strings.Cut(arg, ":")
+		switch {
 		case arg[0] == '@':
 			body = strings.NewReader(ts.ReadFile(arg[1:]))
 		case isHeader && arg[0] >= 'A' && arg[0] <= 'Z':
@@ -69,7 +73,9 @@ func newRequest(ts *testscript.TestScript, method, path string, rest ...string) 
 	}
 	r, err := http.NewRequest(method, ts.Getenv("SERVER")+path, body)
 	ts.Check(err)
-	r.Header, r.Host, r.Close = header, header.Get("Host"), true
+	r.Header = header
+	r.Host = header.Get("Host")
+	r.Close = true
 	return r
 }
 

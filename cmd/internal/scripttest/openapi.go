@@ -76,7 +76,8 @@ func checkDocumented(ts *testscript.TestScript, response *http.Response, body []
 // unusedRoutes is `unused`: it prints the documented operations that the script has not yet called with success.
 func unusedRoutes(ts *testscript.TestScript, _ bool, _ []string) {
 	_, paths := readDocument(ts)
-	out, used := ts.Stdout(), strings.Fields(ts.Getenv("OPERATIONS"))
+	out := ts.Stdout()
+	used := strings.Fields(ts.Getenv("OPERATIONS"))
 	for _, methods := range paths {
 		for _, op := range methods {
 			if !slices.Contains(used, op.ID) {

@@ -61,7 +61,8 @@ func callTool(ctx context.Context, conn *sdk.ClientSession, name, arguments stri
 		return err
 	}
 	for i, content := range result.Content {
-		switch text := content.(*sdk.TextContent).Text; {
+		text := content.(*sdk.TextContent).Text
+		switch {
 		case result.IsError:
 			return errors.New("tool error: " + text)
 		case i == 0:

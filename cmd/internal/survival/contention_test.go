@@ -87,7 +87,8 @@ func TestEveryConcurrentWriteLands(t *testing.T) {
 	for range *rounds {
 		titles := map[string]bool{}
 		for _, r := range ann.together(func(writer int) []string {
-			switch text := ann.unique("text"); {
+			text := ann.unique("text")
+			switch {
 			case writer%8 == 3:
 				return []string{"commit"}
 			case writer%8 == 7:

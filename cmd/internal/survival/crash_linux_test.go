@@ -37,7 +37,8 @@ func TestKills(t *testing.T) {
 				round(c)
 				c.expectFacts(c.acknowledged)
 				c.expectSound()
-				if c.rounds++; c.rounds%25 == 0 { // a young repository takes paths that an old one does not
+				c.rounds++
+				if c.rounds%25 == 0 { // a young repository takes paths that an old one does not
 					c.renew()
 				}
 			}

@@ -41,7 +41,8 @@ func onOwnDisk(t *testing.T, use func(*crasher)) {
 		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
 	}
 	output, err := cmd.CombinedOutput()
-	switch _, ran := errors.AsType[*exec.ExitError](err); {
+	_, ran := errors.AsType[*exec.ExitError](err)
+	switch {
 	case ran:
 		t.Fatalf("%s", output)
 	case err != nil:
@@ -69,7 +70,8 @@ func (c *crasher) hamper(disable func() (mend func()), cause string) (failures i
 		if !strings.Contains(r.stderr, cause) || strings.Contains(r.stderr, "goroutine") {
 			c.t.Errorf("the error does not say %q: %v", cause, r)
 		}
-		if failures++; r.says("the change was recorded") {
+		failures++
+		if r.says("the change was recorded") {
 			return
 		}
 		// Someone who is told that a command failed gives it again.
@@ -113,7 +115,8 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 				check(c.t, os.Truncate(ballast, info.Size()-int64(level*os.Getpagesize())))
 				return func() { check(c.t, os.Remove(ballast)) }
 			}, "free some space")
-			if t.Logf("with %d pages free, %d commands failed", level, failures); level == 0 && failures == 0 {
+			t.Logf("with %d pages free, %d commands failed", level, failures)
+			if level == 0 && failures == 0 {
 				t.Fatal("a full disk stopped nothing")
 			}
 		}

@@ -35,7 +35,8 @@ func (p *person) addTask() {
 	}
 	var added task
 	check(p.t, json.Unmarshal([]byte(p.must(p.record("kangentic add --json "+title+flags))), &added))
-	if p.acknowledge(added.ID, "created", title); flags != "" {
+	p.acknowledge(added.ID, "created", title)
+	if flags != "" {
 		p.acknowledge(added.ID, "attached", "")
 	}
 	p.sim.tasks, p.seen[added.ID] = append(p.sim.tasks, added.ID), true
@@ -53,7 +54,8 @@ func (p *person) changeTask() {
 		value = p.choose("Ready", "Review", "Done")
 	}
 	command := map[string]string{"commented": "comment %s %s", "retitled": "edit %s --title %s", "moved": "move %s %s"}[event]
-	switch r := p.record("kangentic " + fmt.Sprintf(command, id, value)); {
+	r := p.record("kangentic " + fmt.Sprintf(command, id, value))
+	switch {
 	case r.err != nil && r.says("no task"): // it came with a branch that has since been left or rewritten
 		p.look()
 	case !strings.Contains(p.must(r), "already in"):
@@ -127,7 +129,8 @@ func (p *person) newBranch() {
 }
 
 func (p *person) switchBranch() {
-	switch target := p.choose("main", p.anyBranch()); {
+	target := p.choose("main", p.anyBranch())
+	switch {
 	case p.sim.oneIn(10):
 		p.branch = detached
 		p.run("git switch --quiet --detach " + target)
@@ -213,7 +216,8 @@ func (p *person) reset() {
 	if !p.has(target) {
 		return
 	}
-	if p.run("git reset --quiet " + mode + " " + target); !keepsFiles {
+	p.run("git reset --quiet " + mode + " " + target)
+	if !keepsFiles {
 		return
 	}
 	if left := p.git("status", "--porcelain", "--", ".gitboard"); mode == "--mixed" && left != "" {

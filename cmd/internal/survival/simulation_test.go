@@ -82,7 +82,8 @@ func (s *simulation) step() {
 	}
 	roll := s.random.IntN(total)
 	for _, action := range actions {
-		if roll -= action.weight; roll < 0 {
+		roll -= action.weight
+		if roll < 0 {
 			action.do(p)
 			break
 		}
@@ -106,7 +107,8 @@ func (p *person) run(line string, excuses ...string) bool {
 func (p *person) record(line string) result {
 	words := strings.Fields(line)
 	r := p.try(words[0], words[1:]...)
-	if p.sim.history = append(p.sim.history, r.line); r.err != nil {
+	p.sim.history = append(p.sim.history, r.line)
+	if r.err != nil {
 		p.sim.history[len(p.sim.history)-1] += " # refused"
 	}
 	return r

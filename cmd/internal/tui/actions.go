@@ -83,7 +83,8 @@ func awaitsAnswer(card *hooks.Card) bool { return card.Stage == hooks.AtGate || 
 // answering answers what the card shows, so that a request that has come since is not taken for the gate.
 func answering(card *hooks.Card, approve bool, reason string) job {
 	return job{task: card.ID, do: func(ctx context.Context, p *hooks.Project) (string, error) {
-		subject, verb := hooks.GateSubject, map[bool]string{true: "Approved", false: "Rejected"}[approve]
+		subject := hooks.GateSubject
+		verb := map[bool]string{true: "Approved", false: "Rejected"}[approve]
 		if card.DeleteAsked {
 			subject = hooks.DeleteSubject
 		}
@@ -133,7 +134,8 @@ func adding(add func(context.Context, *hooks.Project) (hooks.Moved, error)) job 
 	return job{
 		task: "new", changesCursor: true,
 		do: func(ctx context.Context, p *hooks.Project) (_ string, err error) {
-			if added, err = add(ctx, p); added.Task.ID == "" {
+			added, err = add(ctx, p)
+			if added.Task.ID == "" {
 				return "Nothing was added.", err
 			}
 			return describeMove(added), err
@@ -208,7 +210,8 @@ func (m *model) review() tea.Cmd {
 		task: "layout",
 		do: func(ctx context.Context, p *hooks.Project) (_ string, err error) {
 			shown, err = p.Apply(ctx, func(hooks.Proposal) error { return errOnlyLooking })
-			if asked = errors.Is(err, errOnlyLooking); asked {
+			asked = errors.Is(err, errOnlyLooking)
+			if asked {
 				return "", nil
 			}
 			return "The layout is up to date.", err

@@ -30,26 +30,52 @@ func (m *model) banners() (banners []banner) {
 	switch {
 	case status.LayoutError != "":
 	case status.LayoutPending:
-		banners = append(banners, banner{"New layout", schema.LayoutFile + " has changed. R shows how, and applies it.", "R review", (*model).review, m.warn})
+		banners = append(banners, banner{
+			brief: "New layout",
+			full:  schema.LayoutFile + " has changed. R shows how, and applies it.",
+			key:   "R review",
+			do:    (*model).review,
+			ink:   m.warn,
+		})
 	case len(status.Unapproved) > 0:
 		banners = append(banners, banner{
-			fmt.Sprint(len(status.Unapproved), " to approve"), "Parts of the board came through git and are skipped. R shows them, and approves them.",
-			"R review", (*model).review, m.warn,
+			brief: fmt.Sprint(len(status.Unapproved), " to approve"),
+			full:  "Parts of the board came through git and are skipped. R shows them, and approves them.",
+			key:   "R review",
+			do:    (*model).review,
+			ink:   m.warn,
 		})
 	}
 	if count := len(status.Ghosts); count > 0 {
 		banners = append(banners, banner{
-			gitboard.Count(count, "ghost column"), "These columns left the layout, and stay until their cards are moved: " + strings.Join(status.Ghosts, ", ") + ".",
-			"", (*model).showBanners, m.warn,
+			brief: gitboard.Count(count, "ghost column"),
+			full:  "These columns left the layout, and stay until their cards are moved: " + strings.Join(status.Ghosts, ", ") + ".",
+			key:   "",
+			do:    (*model).showBanners,
+			ink:   m.warn,
 		})
 	}
 	if warnings := m.allWarnings(); len(warnings) > 0 {
-		banners = append(banners, banner{gitboard.Count(len(warnings), "warning"), strings.Join(warnings, "\n\n"), "W read", (*model).showBanners, m.bad})
+		banners = append(banners, banner{
+			brief: gitboard.Count(len(warnings), "warning"),
+			full:  strings.Join(warnings, "\n\n"),
+			key:   "W read",
+			do:    (*model).showBanners,
+			ink:   m.bad,
+		})
 	}
 	if status.Unshared > 0 {
-		unshared := banner{fmt.Sprint(status.Unshared, " unshared"), gitboard.Count(status.Unshared, "change") + " unshared: ", "S sync", (*model).sync, m.dim}
+		unshared := banner{
+			brief: fmt.Sprint(status.Unshared, " unshared"),
+			full:  gitboard.Count(status.Unshared, "change") + " unshared: ",
+			key:   "S sync",
+			do:    (*model).sync,
+			ink:   m.dim,
+		}
 		if status.Unshared == status.Waiting {
-			unshared.full, unshared.key, unshared.do = unshared.full+"they wait on a branch; `kangentic status` says which.", "", (*model).showBanners
+			unshared.full = unshared.full + "they wait on a branch; `kangentic status` says which."
+			unshared.key = ""
+			unshared.do = (*model).showBanners
 		} else {
 			unshared.full += "S sends them."
 		}

@@ -48,16 +48,20 @@ func (m *model) drawCard(id schema.TaskID, width int) []string {
 	card := m.Cards[id]
 	switch {
 	case id == m.selected && m.carried != nil:
-		f.Border, f.ink = lipgloss.DoubleBorder(), m.accent
+		f.Border = lipgloss.DoubleBorder()
+		f.ink = m.accent
 	case id == m.selected:
-		f.Border, f.ink = lipgloss.ThickBorder(), m.accent
+		f.Border = lipgloss.ThickBorder()
+		f.ink = m.accent
 	case card != nil && card.NeedsPerson():
 		f.ink = m.warn
 	}
 	if card == nil {
 		return m.framed(f, []string{m.dim.Styled("…")}, width)
 	}
-	f.topLeft, f.topRight, f.bottom = m.dim.Styled(card.ShortID), m.priority(card.Priority), m.tags(&card.Task)
+	f.topLeft = m.dim.Styled(card.ShortID)
+	f.topRight = m.priority(card.Priority)
+	f.bottom = m.tags(&card.Task)
 	room := width - 4
 	lines := m.gist(card.Title, room, titleLines)
 	if id == m.selected {
@@ -94,7 +98,8 @@ func (m *model) tags(task *hooks.Task) string {
 
 // state is a session's state as a sign and a word.
 func (m *model) state(state schema.SessionState) string {
-	switch word := oneLine(string(state)); state {
+	word := oneLine(string(state))
+	switch state {
 	case schema.SessionRunning, schema.SessionStarting:
 		return m.good.Styled(m.spinner.View() + " " + word)
 	case schema.SessionWaiting:
@@ -152,7 +157,8 @@ func (m *model) standing(card *hooks.Card, room int) []string {
 
 // preview is what a live agent says, and otherwise the description.
 func (m *model) preview(card *hooks.Card, room int) (lines []string) {
-	switch s := card.Session; {
+	s := card.Session
+	switch {
 	case !isLive(card), m.Config.CardPreview == schema.PreviewDescription:
 	case m.Config.CardPreview == schema.PreviewRecent && len(s.Recent) > 0:
 		for _, message := range s.Recent[max(len(s.Recent)-previewLines, 0):] {
@@ -203,7 +209,8 @@ func (m *model) pullRequestInk(status *hooks.PullRequestStatus) ansi.Style {
 
 func (m *model) contextBar(percent int) string {
 	const cells, nearlyFull = 8, 80
-	ink, filled := m.accent, clamp((percent*cells+50)/100, cells)
+	ink := m.accent
+	filled := clamp((percent*cells+50)/100, cells)
 	if percent >= nearlyFull {
 		ink = m.warn
 	}

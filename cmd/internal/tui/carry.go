@@ -56,7 +56,8 @@ func (m *model) pickUp(*hooks.Card) tea.Cmd {
 }
 
 func (m *model) carryTo(lane, row int) {
-	m.carried.column, m.carried.row = m.lanes[lane].ID, row
+	m.carried.column = m.lanes[lane].ID
+	m.carried.row = row
 	m.arrange()
 }
 
@@ -67,13 +68,17 @@ func (m *model) putBack() tea.Cmd {
 }
 
 func (m *model) drop() tea.Cmd {
-	to, lane, from := m.here(), m.lanes[m.lane], m.carried.origin
-	if m.carried = nil; to == from {
+	to := m.here()
+	lane := m.lanes[m.lane]
+	from := m.carried.origin
+	m.carried = nil
+	if to == from {
 		return m.putBack()
 	}
 	move := hooks.Move{Task: string(to.task), Column: lane.Name, Backlog: lane.Role == schema.RoleBacklog, Side: gitboard.Bottom}
 	if to.row+1 < len(lane.IDs) {
-		move.Side, move.Other = gitboard.Before, string(lane.IDs[to.row+1])
+		move.Side = gitboard.Before
+		move.Other = string(lane.IDs[to.row+1])
 	}
 	m.dropped = append(m.dropped, &to)
 	return m.start(job{
@@ -99,21 +104,24 @@ func (m *model) shove(lanes, rows int) tea.Cmd {
 		rows = len(m.lanes[lane].IDs)
 	}
 	m.carried = &carried{placement: m.here(), origin: m.here()}
-	if m.carryTo(lane, m.row()+rows); m.carried == nil {
+	m.carryTo(lane, m.row()+rows)
+	if m.carried == nil {
 		return nil
 	}
 	return m.drop()
 }
 
 func describeMove(moved hooks.Moved) string {
-	task, text := moved.Task, ""
+	task := moved.Task
+	text := ""
 	switch {
 	case moved.From == "":
 		text = fmt.Sprintf("Added %s to %s.", task.ShortID, task.Column)
 	case moved.From != task.Column:
 		text = fmt.Sprintf("Moved %s to %s.", task.ShortID, task.Column)
 	}
-	switch launch := moved.Started; {
+	launch := moved.Started
+	switch {
 	case launch == nil:
 	case task.Session != nil && task.Session.State == schema.SessionQueued:
 		text += fmt.Sprintf(" Queued %s: %s.", launch.Agent, task.Session.Reason)

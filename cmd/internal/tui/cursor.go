@@ -34,7 +34,8 @@ func (m *model) arrange() {
 		p.apply(m.lanes)
 	}
 	if m.carried != nil && !m.carried.apply(m.lanes) {
-		m.carried, m.notice = nil, notice{text: "The card that you held, or its place, has left the board.", failed: true}
+		m.carried = nil
+		m.notice = notice{text: "The card that you held, or its place, has left the board.", failed: true}
 	}
 	m.needy = make([][]schema.TaskID, len(m.lanes))
 	for i := range m.lanes {
@@ -45,7 +46,8 @@ func (m *model) arrange() {
 		}
 	}
 	if _, _, found := locate(m.lanes, m.sought); found {
-		m.selected, m.sought = m.sought, ""
+		m.selected = m.sought
+		m.sought = ""
 	} else if m.answered >= m.awaited {
 		m.sought = ""
 	}
@@ -69,7 +71,8 @@ func locate(lanes []hooks.Stack, id schema.TaskID) (lane, row int, found bool) {
 func clamp(n, last int) int { return max(min(n, last), 0) }
 
 func (c *cursor) goTo(lane, row int) {
-	c.lane, c.selected = clamp(lane, len(c.lanes)-1), ""
+	c.lane = clamp(lane, len(c.lanes)-1)
+	c.selected = ""
 	if stack := &c.lanes[c.lane]; len(stack.IDs) > 0 {
 		c.rows[stack.ID] = clamp(row, len(stack.IDs)-1)
 		c.selected = stack.IDs[c.rows[stack.ID]]
@@ -108,7 +111,8 @@ func (m *model) card() *hooks.Card {
 func (m *model) seek(id schema.TaskID) {
 	from := m.viewpoint()
 	from.Focus = id
-	m.sought, m.awaited = id, m.feed.ask(from)
+	m.sought = id
+	m.awaited = m.feed.ask(from)
 	m.arrange()
 }
 

@@ -92,7 +92,8 @@ func (d *detail) scroll(msg tea.Msg) tea.Cmd {
 
 // loadDetail keeps the pane up with the cursor and the board.
 func (m *model) loadDetail() tea.Cmd {
-	d, card := m.detail, m.card()
+	d := m.detail
+	card := m.card()
 	if d == nil || card == nil {
 		if m.selected == "" {
 			m.closeDetail()
@@ -101,16 +102,23 @@ func (m *model) loadDetail() tea.Cmd {
 	}
 	wanted := subject{task: card.ID, tab: d.tab}
 	if s := card.Session; s != nil && d.tab == screenTab {
-		wanted.session, wanted.state = s.ID, s.State
+		wanted.session = s.ID
+		wanted.state = s.State
 	}
 	if wanted == d.shown && (d.loading || !d.stale) {
 		return nil
 	}
-	if d.stopLoading(); wanted.task != d.shown.task || wanted.tab != d.shown.tab {
-		d.content, d.lines, d.pager = nil, nil, viewport.Model{}
+	d.stopLoading()
+	if wanted.task != d.shown.task || wanted.tab != d.shown.tab {
+		d.content = nil
+		d.lines = nil
+		d.pager = viewport.Model{}
 	}
 	ctx, stop := context.WithCancel(m.ctx)
-	d.shown, d.stale, d.loading, d.stopLoading = wanted, false, true, stop
+	d.shown = wanted
+	d.stale = false
+	d.loading = true
+	d.stopLoading = stop
 	unlessStopped := func(change func()) outcome {
 		return func(*model) tea.Cmd {
 			if ctx.Err() == nil {
@@ -119,7 +127,12 @@ func (m *model) loadDetail() tea.Cmd {
 			return nil
 		}
 	}
-	show := func(loaded content) { m.send(unlessStopped(func() { d.content, d.width = loaded, 0 })) }
+	show := func(loaded content) {
+		m.send(unlessStopped(func() {
+			d.content = loaded
+			d.width = 0
+		}))
+	}
 	return func() tea.Msg {
 		if err := load(ctx, m.dir, card, wanted.tab, show); err != nil {
 			show(remark(err.Error()))
@@ -142,7 +155,8 @@ func (d *detail) draw(m *model, x, y, width, height int) []string {
 	following := d.tab.followsEnd() && d.pager.AtBottom()
 	d.pager.SetHeight(height - chromeRows)
 	if d.content != nil && d.width != width {
-		d.lines, d.width = d.content(m, width-4), width
+		d.lines = d.content(m, width-4)
+		d.width = width
 		d.pager.SetWidth(width)
 		d.pager.SetContentLines(make([]string, len(d.lines))) // it only counts them
 	}

@@ -47,7 +47,8 @@ func load(ctx context.Context, dir string, card *hooks.Card, on tab, show func(c
 	default:
 		var task hooks.Detail
 		task, err = p.Show(ctx, id)
-		if loaded = commentsContent(task.Comments); on == aboutTab {
+		loaded = commentsContent(task.Comments)
+		if on == aboutTab {
 			loaded = aboutContent(card, task)
 		}
 	}
@@ -65,7 +66,8 @@ func remark(text string) content {
 func (m *model) indented(lead, text string, width int) []string {
 	lines := m.wrap(text, width-m.widthOf(lead))
 	for i, line := range lines {
-		lines[i], lead = lead+line, strings.Repeat(" ", m.widthOf(lead))
+		lines[i] = lead + line
+		lead = strings.Repeat(" ", m.widthOf(lead))
 	}
 	return lines
 }
@@ -75,7 +77,8 @@ func aboutContent(card *hooks.Card, task hooks.Detail) content {
 		field := func(name string, values ...string) {
 			for _, value := range values {
 				if value != "" {
-					lines, name = append(lines, m.indented(m.fit(m.dim.Styled(name), 11), value, width)...), ""
+					lines = append(lines, m.indented(m.fit(m.dim.Styled(name), 11), value, width)...)
+					name = ""
 				}
 			}
 		}
@@ -165,7 +168,8 @@ func transcriptContent(transcript hooks.Transcript) content {
 		previous := ""
 		for _, entry := range transcript.Entries {
 			if speaker := cmp.Or(speakers[entry.Role], oneLine(string(transcript.Agent))); speaker != previous {
-				lines, previous = append(lines, "", m.strong.Styled(speaker)), speaker
+				lines = append(lines, "", m.strong.Styled(speaker))
+				previous = speaker
 			}
 			if entry.Role == history.RoleTool {
 				lines = append(lines, m.dim.Styled(oneLine("  ["+entry.Tool+"] "+entry.Text)))

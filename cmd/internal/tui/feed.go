@@ -85,7 +85,8 @@ func (m *model) viewpoint() hooks.Viewpoint {
 
 // askIfMoved leaves most key presses to the cards that are here already.
 func (m *model) askIfMoved() {
-	asked, now := m.feed.asked.Load(), m.viewpoint()
+	asked := m.feed.asked.Load()
+	now := m.viewpoint()
 	others := asked.Words != now.Words || asked.Everywhere != now.Everywhere || !reflect.DeepEqual(asked.Filter, now.Filter)
 	moved := others
 	for i := range m.lanes {
@@ -101,7 +102,8 @@ func (m *model) askIfMoved() {
 }
 
 func (m *model) take(a answer) {
-	m.warnings, m.answered = nil, a.serial
+	m.warnings = nil
+	m.answered = a.serial
 	for _, text := range a.notices {
 		if warning, is := strings.CutPrefix(text, "warning: "); !is {
 			m.say(text)
@@ -117,7 +119,8 @@ func (m *model) take(a answer) {
 	if news := a.overview.Notifications; m.Cards != nil && len(news) > len(m.Notifications) && !m.notice.failed {
 		m.say(news[len(news)-1].Title + ": " + news[len(news)-1].Body)
 	}
-	m.Overview, m.drawn = a.overview, map[pose][]string{}
+	m.Overview = a.overview
+	m.drawn = map[pose][]string{}
 	m.dropped = slices.DeleteFunc(m.dropped, func(p *placement) bool { return p.settledAt > 0 && p.settledAt <= a.serial })
 	m.arrange()
 	if m.detail != nil {

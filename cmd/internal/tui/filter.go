@@ -38,11 +38,13 @@ func (f filter) String() string {
 }
 
 func (m *model) chooseFilter() tea.Cmd {
-	chosen, labels := m.filter.Filter, gitboard.JoinLabels(m.filter.Labels)
+	chosen := m.filter.Filter
+	labels := gitboard.JoinLabels(m.filter.Labels)
 	return m.ask("Show only",
 		lineField("Labels, with commas between", &labels), priorityField(&chosen.Priority, huh.NewOption[schema.Priority]("any", "")), lineField("Assignee", &chosen.Assignee),
 	).with(func() tea.Cmd {
-		chosen.Labels, chosen.Assignee = splitLabels(labels), strings.TrimSpace(chosen.Assignee)
+		chosen.Labels = splitLabels(labels)
+		chosen.Assignee = strings.TrimSpace(chosen.Assignee)
 		m.filter.Filter = chosen
 		return nil
 	})
@@ -65,9 +67,11 @@ func (m *model) search() tea.Cmd {
 func (s *search) update(m *model, msg tea.Msg) (cmd tea.Cmd) {
 	switch press, _ := msg.(tea.KeyPressMsg); press.String() {
 	case "esc", "ctrl+c":
-		m.dialog, m.filter.words = nil, ""
+		m.dialog = nil
+		m.filter.words = ""
 	case "enter", "down":
-		if m.dialog = nil; m.selected == "" {
+		m.dialog = nil
+		if m.selected == "" {
 			m.step(max(slices.IndexFunc(m.lanes, func(s hooks.Stack) bool { return len(s.IDs) > 0 }), 0)-m.lane, 0)
 		}
 	default:

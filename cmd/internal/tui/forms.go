@@ -82,15 +82,18 @@ func (f *form) update(m *model, msg tea.Msg) tea.Cmd {
 		msg = tea.PasteMsg{Content: schema.WithLF(paste.Content)} // a text area makes two lines of CRLF
 	}
 	focused := slices.Index(f.fields, f.huh.GetFocusedField())
-	switch name := press.String(); {
+	name := press.String()
+	switch {
 	case !isKey:
 	case name == "esc" || name == "ctrl+c":
-		if f.abandoning = f.typed && !f.abandoning; !f.abandoning {
+		f.abandoning = f.typed && !f.abandoning
+		if !f.abandoning {
 			m.dialog = nil
 		}
 		return nil
 	case name == "ctrl+s" || name == "enter" && !f.inText():
-		m.dialog, f.abandoning = nil, false
+		m.dialog = nil
+		f.abandoning = false
 		return f.submit()
 	case name == "tab" && focused < len(f.fields)-1:
 		return f.huh.NextField()
@@ -100,7 +103,8 @@ func (f *form) update(m *model, msg tea.Msg) tea.Cmd {
 		return nil
 	}
 	if isKey || isPaste {
-		f.typed, f.abandoning = f.typed || f.inText() && (isPaste || press.Text != ""), false
+		f.typed = f.typed || f.inText() && (isPaste || press.Text != "")
+		f.abandoning = false
 	}
 	_, cmd := f.huh.Update(msg)
 	return cmd
@@ -146,7 +150,8 @@ func priorityField(value *schema.Priority, more ...huh.Option[schema.Priority]) 
 
 func splitLabels(text string) (labels []schema.Label) {
 	for label := range strings.SplitSeq(text, ",") {
-		if label = strings.TrimSpace(label); label != "" {
+		label = strings.TrimSpace(label)
+		if label != "" {
 			labels = append(labels, schema.Label(label))
 		}
 	}
@@ -156,7 +161,8 @@ func splitLabels(text string) (labels []schema.Label) {
 // askTask returns a form for a task, with the document as the form shows it and a way to read what it has become.
 func (m *model) askTask(title string, document schema.TaskDocument) (f *form, shown schema.TaskDocument, read func() schema.TaskDocument) {
 	const mostLines = 90 // a text area drops those past its own limit
-	document.Title, document.Assignee = schema.OneLine(document.Title), schema.OneLine(document.Assignee)
+	document.Title = schema.OneLine(document.Title)
+	document.Assignee = schema.OneLine(document.Assignee)
 	labels := schema.OneLine(gitboard.JoinLabels(document.Labels))
 	document.Labels = splitLabels(labels)
 	fields := []huh.Field{lineField("Title", &document.Title)}

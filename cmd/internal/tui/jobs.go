@@ -37,7 +37,8 @@ type jobs struct {
 
 // enqueue returns what the job must wait for, and what it closes.
 func (j *jobs) enqueue(task schema.TaskID) (before []chan struct{}, done chan struct{}) {
-	if j.running++; j.running == 1 {
+	j.running++
+	if j.running == 1 {
 		j.latest = map[schema.TaskID]chan struct{}{}
 	}
 	for other, ended := range j.latest {
@@ -55,7 +56,8 @@ func (m *model) prepare(j job) func() outcome {
 	if j.changesCursor {
 		m.unsettling++
 	}
-	ctx, dir := m.ctx, cmp.Or(j.dir, m.dir)
+	ctx := m.ctx
+	dir := cmp.Or(j.dir, m.dir)
 	return func() outcome {
 		defer close(done)
 		for _, ended := range before {
@@ -69,7 +71,8 @@ func (m *model) prepare(j job) func() outcome {
 			p.Close()
 		}
 		return func(m *model) tea.Cmd {
-			if m.jobs.running--; j.changesCursor {
+			m.jobs.running--
+			if j.changesCursor {
 				m.settle(err)
 			}
 			m.report(said, notices, err)
@@ -94,7 +97,8 @@ func (m *model) startOnTerminal(j job) tea.Cmd {
 			return tea.QuitMsg{}
 		}
 		return outcome(func(m *model) tea.Cmd {
-			if cmd := lent.ended(m); err == nil {
+			cmd := lent.ended(m)
+			if err == nil {
 				return cmd
 			}
 			return tea.Quit
@@ -137,7 +141,8 @@ func (m *model) say(text string) { m.notice = notice{text: oneLine(text)} }
 func (m *model) report(said string, notices []string, err error) {
 	notices = slices.DeleteFunc(notices, func(text string) bool { return slices.Contains(m.warnings, strings.TrimPrefix(text, "warning: ")) })
 	if err != nil {
-		said, m.leaving = err.Error()+".", false // the person must see it
+		said = err.Error() + "."
+		m.leaving = false // the person must see it
 	}
 	if text := strings.TrimSpace(strings.Join(slices.Insert(notices, 0, said), " ")); text != "" && (err != nil || !m.notice.failed) {
 		m.say(text)

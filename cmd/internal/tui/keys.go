@@ -42,12 +42,14 @@ func opening(name string, to page) binding {
 }
 
 func (b binding) described(shown, help string) binding {
-	b.shown, b.help = shown, help
+	b.shown = shown
+	b.help = help
 	return b
 }
 
 func (b binding) inBar(word string, offered func(*model) bool) binding {
-	b.barred, b.offered = word, offered
+	b.barred = word
+	b.offered = offered
 	return b
 }
 

@@ -20,9 +20,12 @@ func (m *model) drawLanes(top, width, height int) (lines []string) {
 	m.leftmost = clamp(min(max(m.leftmost, m.lane-count+1), m.lane), len(m.lanes)-count)
 	if count < len(m.lanes) {
 		lines = append(lines, m.strip(top, width, count))
-		top, height = top+1, height-1
+		top = top + 1
+		height = height - 1
 	}
-	blocks, widths, x := make([][]string, count), make([]int, count), 0
+	blocks := make([][]string, count)
+	widths := make([]int, count)
+	x := 0
 	for i := range count {
 		widths[i] = min((width-x)/(count-i), widestLane)
 		blocks[i] = m.drawLane(m.leftmost+i, x, top, widths[i], height)
@@ -52,7 +55,8 @@ func (m *model) strip(y, width, count int) (line string) {
 	}
 	room := narrowestLane / 2
 	for m.widthOf(strings.Join(entries(room), "")) > width {
-		if room--; room < 3 {
+		room--
+		if room < 3 {
 			return m.dim.Styled(fmt.Sprintf(" ‹ column %d of %d ›", m.lane+1, len(m.lanes)))
 		}
 	}
@@ -65,17 +69,22 @@ func (m *model) strip(y, width, count int) (line string) {
 
 func (m *model) heading(index, width int) string {
 	lane := &m.lanes[index]
-	name, count, ink := oneLine(lane.Name), strconv.Itoa(lane.Total), m.dim
+	name := oneLine(lane.Name)
+	count := strconv.Itoa(lane.Total)
+	ink := m.dim
 	if lane.WIPLimit > 0 {
-		if count += "/" + strconv.Itoa(lane.WIPLimit); lane.Total >= lane.WIPLimit {
-			count, ink = count+" full", m.warn
+		count += "/" + strconv.Itoa(lane.WIPLimit)
+		if lane.Total >= lane.WIPLimit {
+			count = count + " full"
+			ink = m.warn
 		}
 	}
 	if len(lane.IDs) != lane.Total {
 		count = fmt.Sprintf("%d of %s", len(lane.IDs), count)
 	}
 	if lane.Ghost {
-		count, ink = "ghost "+count, m.warn
+		count = "ghost " + count
+		ink = m.warn
 	}
 	if index == m.lane {
 		name = "▸ " + name

@@ -85,10 +85,12 @@ func (m *model) drawList(top, height int) (lines []string) {
 	perPage := max(height/entryRows, 1)
 	first := m.listRow / perPage * perPage
 	for row := first; row < min(first+perPage, len(entries)); row++ {
-		e, mark := entries[row], "   "
+		e := entries[row]
+		mark := "   "
 		title := oneLine(e.title)
 		if row == m.listRow {
-			mark, title = m.accent.Styled(" ▸ "), m.strong.Styled(title)
+			mark = m.accent.Styled(" ▸ ")
+			title = m.strong.Styled(title)
 		}
 		m.addTarget(0, top+len(lines), m.width, entryRows, target{click: func(m *model) tea.Cmd { return m.step(0, row-m.listRow) }})
 		aside := m.dim.Styled(" " + m.cut(oneLine(e.aside), m.width/3) + " ")

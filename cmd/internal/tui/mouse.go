@@ -43,14 +43,16 @@ func (m *model) point(msg tea.MouseMsg) tea.Cmd {
 			return nil
 		}
 		m.notice = notice{}
-		if m.putBack(); !onBoard {
+		m.putBack()
+		if !onBoard {
 			return hit.click(m)
 		}
 		was := m.selected
 		if !hit.isCard {
 			return m.step(hit.lane-m.lane, 0)
 		}
-		if m.goTo(hit.lane, hit.row); m.selected != "" {
+		m.goTo(hit.lane, hit.row)
+		if m.selected != "" {
 			m.carried = &carried{placement: m.here(), origin: m.here(), byMouse: true, opens: was == m.selected}
 		}
 	case tea.MouseMotionMsg, tea.MouseReleaseMsg:

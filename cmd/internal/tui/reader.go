@@ -20,7 +20,8 @@ type reader struct {
 }
 
 func (r *reader) update(m *model, msg tea.Msg) tea.Cmd {
-	switch press, _ := msg.(tea.KeyPressMsg); {
+	press, _ := msg.(tea.KeyPressMsg)
+	switch {
 	case press.String() == "y" && r.accepted != nil:
 		m.dialog = nil
 		return r.accepted()
@@ -66,7 +67,8 @@ func turnPage(pager *viewport.Model, msg tea.Msg) {
 	if press, ok := msg.(tea.KeyPressMsg); ok {
 		name = press.String()
 	}
-	switch wheel, _ := msg.(tea.MouseWheelMsg); {
+	wheel, _ := msg.(tea.MouseWheelMsg)
+	switch {
 	case name == "up" || name == "k":
 		pager.ScrollUp(1)
 	case name == "down" || name == "j":

@@ -21,7 +21,8 @@ const (
 
 func (m *model) View() tea.View {
 	view := tea.NewView(strings.Join(m.draw(), "\n"))
-	view.AltScreen, view.MouseMode = true, tea.MouseModeCellMotion
+	view.AltScreen = true
+	view.MouseMode = tea.MouseModeCellMotion
 	return view
 }
 
@@ -32,7 +33,8 @@ func (m *model) draw() []string {
 	}
 	// The row for a banner is always there, so that cards never jump under the mouse.
 	lines := []string{m.header(), m.bannerRow(1)}
-	top, height := len(lines), m.height-len(lines)-1
+	top := len(lines)
+	height := m.height - len(lines) - 1
 	lines = append(lines, m.beside([][]string{m.body(top, height)}, []int{m.width}, height)[:height]...)
 	if m.dialog != nil {
 		width := min(m.width, dialogWidth)
@@ -49,7 +51,8 @@ func (m *model) draw() []string {
 
 // body leaves its last row for a notice.
 func (m *model) body(top, height int) []string {
-	switch height--; {
+	height--
+	switch {
 	case m.onList():
 		return m.drawList(top, height)
 	case m.detail == nil:
@@ -78,9 +81,11 @@ func (m *model) overlay(under, box []string, x, y, width int) {
 }
 
 func (m *model) noticeRows() (rows []string) {
-	mark, ink := "  ", m.accent
+	mark := "  "
+	ink := m.accent
 	if m.notice.failed {
-		mark, ink = "✗ ", m.bad
+		mark = "✗ "
+		ink = m.bad
 	} else if m.jobs.running > 0 {
 		mark = m.spinner.View() + " "
 	}
@@ -89,7 +94,8 @@ func (m *model) noticeRows() (rows []string) {
 		text = "Working…"
 	}
 	for _, line := range m.gist(text, m.width-4, noticeLines) {
-		rows, mark = append(rows, ink.Styled(" "+mark+line)), "  "
+		rows = append(rows, ink.Styled(" "+mark+line))
+		mark = "  "
 	}
 	return rows
 }

@@ -31,7 +31,8 @@ func newTheme(dark bool, measure ansi.Method) theme {
 		line: ink("#a5adb8", "#535b66"), good: ink("#17753a", "#4cbb63"), warn: ink("#935f00", "#dba437"), bad: ink("#c4252f", "#f5655d"),
 		shade: ink("#2a2f36", "#ced4dc").BackgroundColor(pick("#e8ebef", "#2a303a")),
 	}
-	t.accent, t.dim = ansi.Style{}.ForegroundColor(t.accentColor), ansi.Style{}.ForegroundColor(t.dimColor)
+	t.accent = ansi.Style{}.ForegroundColor(t.accentColor)
+	t.dim = ansi.Style{}.ForegroundColor(t.dimColor)
 	return t
 }
 
@@ -49,7 +50,8 @@ func (t *theme) inkOf(hex string) ansi.Style {
 func (t *theme) formStyles(bool) *huh.Styles {
 	styles := huh.ThemeBase(t.dark)
 	styles.FieldSeparator = lipgloss.NewStyle().SetString("\n")
-	focused, blurred := &styles.Focused, &styles.Blurred
+	focused := &styles.Focused
+	blurred := &styles.Blurred
 	focused.Base = focused.Base.BorderForeground(t.accentColor)
 	focused.Title = focused.Title.Foreground(t.accentColor).Bold(true)
 	focused.TextInput.Cursor = focused.TextInput.Cursor.Foreground(t.accentColor)
@@ -164,12 +166,14 @@ func (t *theme) framed(f frame, content []string, width int) []string {
 		if right != "" {
 			right = " " + right + " "
 		}
-		if room := width - 4 - t.widthOf(right); left != "" {
+		room := width - 4 - t.widthOf(right)
+		if left != "" {
 			left = " " + t.cut(left, room) + " "
 		}
 		return f.ink.Styled(from) + left + f.ink.Styled(strings.Repeat(along, max(width-2-t.widthOf(left+right), 0))) + right + f.ink.Styled(to)
 	}
-	lines, side := []string{edge(f.TopLeft, f.Top, f.TopRight, f.topLeft, f.topRight)}, f.ink.Styled(f.Left)
+	lines := []string{edge(f.TopLeft, f.Top, f.TopRight, f.topLeft, f.topRight)}
+	side := f.ink.Styled(f.Left)
 	for _, line := range content {
 		lines = append(lines, side+" "+t.fit(line, width-4)+" "+side)
 	}

@@ -130,7 +130,8 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 	case outcome:
 		return msg(m)
 	case tea.WindowSizeMsg:
-		m.width, m.height = msg.Width, msg.Height
+		m.width = msg.Width
+		m.height = msg.Height
 		return nil
 	case tea.BackgroundColorMsg:
 		m.theme = newTheme(msg.IsDark(), m.measure)
@@ -143,7 +144,8 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 		}
 	case spinner.TickMsg:
 		var next tea.Cmd
-		if m.spinning = m.hasMotion(); m.spinning {
+		m.spinning = m.hasMotion()
+		if m.spinning {
 			m.spinner, next = m.spinner.Update(msg)
 		}
 		return next
@@ -198,7 +200,9 @@ func (m *model) quit() tea.Cmd {
 
 func (m *model) open(to page) tea.Cmd {
 	if to != m.page {
-		m.page, m.listRow, m.carried = to, 0, nil
+		m.page = to
+		m.listRow = 0
+		m.carried = nil
 		m.closeDetail()
 	}
 	return nil

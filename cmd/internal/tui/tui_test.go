@@ -122,7 +122,8 @@ func TestAJumpReadsTheCardsThere(t *testing.T) {
 	}
 	m.Update(tea.KeyPressMsg{Code: 'm', Text: "m"})
 	m.take(m.feed.look(t.Context(), dir, nil))
-	if m.Update(nil); m.carried == nil || m.card() == nil || !strings.HasPrefix(m.card().Title, fmt.Sprint(3*reach-2, " ")) {
+	m.Update(nil)
+	if m.carried == nil || m.card() == nil || !strings.HasPrefix(m.card().Title, fmt.Sprint(3*reach-2, " ")) {
 		t.Fatalf("the cursor is on %+v", m.card())
 	}
 }

@@ -36,7 +36,8 @@ func (m *model) inOrder(msg tea.Msg) (cmds []tea.Cmd) {
 		m.askIfMoved()
 	}
 	press, isKey := msg.(tea.KeyPressMsg)
-	switch _, isPaste := msg.(tea.PasteMsg); {
+	_, isPaste := msg.(tea.PasteMsg)
+	switch {
 	case press.String() == "ctrl+c":
 		m.held = nil
 		handle(msg)

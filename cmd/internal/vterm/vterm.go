@@ -57,7 +57,8 @@ func (t *Terminal) read() {
 		t.output.Write(buffer[:n])
 		ended = err != nil
 		close(t.changed)
-		t.ended, t.changed = ended, make(chan struct{})
+		t.ended = ended
+		t.changed = make(chan struct{})
 		t.mu.Unlock()
 	}
 }
@@ -66,7 +67,9 @@ func (t *Terminal) read() {
 func (t *Terminal) Await(until func(screen string) bool) (string, error) {
 	for timeout := time.After(patience); ; {
 		t.mu.Lock()
-		screen, changed, ended := t.emulator.String(), t.changed, t.ended
+		screen := t.emulator.String()
+		changed := t.changed
+		ended := t.ended
 		t.mu.Unlock()
 		if until(screen) {
 			return screen, nil

@@ -24,7 +24,8 @@ type Occasion struct {
 
 // Obstacle says why a row must not run, or is empty. It leaves out the condition in words, which takes an agent.
 func Obstacle(row schema.Automation, o Occasion) string {
-	priorities, labels := row.Filter.Priorities, row.Filter.Labels
+	priorities := row.Filter.Priorities
+	labels := row.Filter.Labels
 	switch {
 	case !row.Enabled:
 		return "it is switched off"
@@ -51,7 +52,8 @@ func Obstacle(row schema.Automation, o Occasion) string {
 	runs := false
 	for _, message := range slices.Backward(o.UserMessages) {
 		allows, hit := judgeText(row.Condition.Patterns, message, variables)
-		if runs = runs || allows; hit { // the newest that any pattern matches decides
+		runs = runs || allows
+		if hit { // the newest that any pattern matches decides
 			runs = allows
 			break
 		}

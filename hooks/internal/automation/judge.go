@@ -24,7 +24,8 @@ func Judge(ctx context.Context, ask func(context.Context, string) (string, error
 		limited, cancel := context.WithTimeout(ctx, judgeLimit)
 		var answer string
 		answer, err = ask(limited, prompt)
-		if cancel(); err != nil {
+		cancel()
+		if err != nil {
 			continue
 		}
 		if holds, isClear := readVerdict(answer); isClear {

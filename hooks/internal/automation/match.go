@@ -40,7 +40,8 @@ func covers(pattern, line string, variables schema.Variables) bool {
 	}
 	last := len(pieces) - 1
 	pieces[0] = strings.TrimLeft(pieces[0], " ")
-	if pieces[last] = strings.TrimRight(pieces[last], " "); last == 0 {
+	pieces[last] = strings.TrimRight(pieces[last], " ")
+	if last == 0 {
 		return line == pieces[0]
 	}
 	rest, found := strings.CutPrefix(line, pieces[0])

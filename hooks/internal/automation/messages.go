@@ -65,7 +65,9 @@ func OpenMessageLog(stateDir string, task schema.TaskID) MessageLog {
 
 // Admit records an attempt. Unless it has a Status, it is Queued, or Refused as one too many.
 func (l MessageLog) Admit(m Message) (Message, error) {
-	m.ID, m.At, m.Text = session.MessageID(messagePrefix+NewRunID()), time.Now().UTC(), fmt.Sprintf("%.2000s", m.Text)
+	m.ID = session.MessageID(messagePrefix + NewRunID())
+	m.At = time.Now().UTC()
+	m.Text = fmt.Sprintf("%.2000s", m.Text)
 	err := l.lines.Extend(func(earlier []Message) []Message {
 		recent := 0
 		for _, other := range earlier {
@@ -74,7 +76,8 @@ func (l MessageLog) Admit(m Message) (Message, error) {
 			}
 		}
 		if m.Status == "" && m.From.Actor == schema.ActorAgent && recent >= floodCount {
-			m.Status, m.Detail = Refused, fmt.Sprintf("it has had %d messages from agents in 5 minutes; wait, and say it all in one", floodCount)
+			m.Status = Refused
+			m.Detail = fmt.Sprintf("it has had %d messages from agents in 5 minutes; wait, and say it all in one", floodCount)
 		} else if m.Status == "" {
 			m.Status = Queued
 		}
@@ -97,7 +100,8 @@ func (l MessageLog) Read() ([]Message, error) {
 		if at, known := index[entry.ID]; known {
 			messages[at].Status, messages[at].Detail = entry.Status, entry.Detail
 		} else if entry.Task != "" {
-			index[entry.ID], messages = len(messages), append(messages, entry)
+			index[entry.ID] = len(messages)
+			messages = append(messages, entry)
 		}
 	}
 	return messages, err

@@ -49,7 +49,8 @@ func (n Notification) ShowOnDesktop(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
 	clip := func(text string) string { return strings.ToValidUTF8(text[:min(len(text), maxBytes)], "") }
-	title, body := clip(schema.OneLine(n.Title)), clip(schema.Printable(n.Body))
+	title := clip(schema.OneLine(n.Title))
+	body := clip(schema.Printable(n.Body))
 	// notify-send reads its body as markup, with backslash escapes.
 	markup := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `\`, `\\`)
 	cmd := exec.CommandContext(ctx, "notify-send", "--app-name=kangentic", "--", title, markup.Replace(body))

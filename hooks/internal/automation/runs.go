@@ -90,7 +90,8 @@ func (l RunLog) Read() ([]Run, error) {
 		if at, known := index[entry.ID]; known {
 			runs[at].Status, runs[at].Detail, runs[at].Output = entry.Status, entry.Detail, cmp.Or(entry.Output, runs[at].Output)
 		} else if entry.Task != "" {
-			index[entry.ID], runs = len(runs), append(runs, entry)
+			index[entry.ID] = len(runs)
+			runs = append(runs, entry)
 		}
 	}
 	for i, run := range runs {

@@ -75,7 +75,11 @@ func (s Script) RunAttached(in io.Reader, out, errOut io.Writer) error {
 	}
 	defer func() { _ = os.Remove(path) }()
 	cmd := exec.Command(interpreter(), path)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = s.Dir, s.environ(), in, out, errOut
+	cmd.Dir = s.Dir
+	cmd.Env = s.environ()
+	cmd.Stdin = in
+	cmd.Stdout = out
+	cmd.Stderr = errOut
 	if err := cmd.Run(); err != nil {
 		return fmt.Errorf("it failed: %w", err)
 	}

@@ -80,7 +80,8 @@ func send(request *http.Request, usualWait time.Duration) (outcome string, retry
 		return failure.Err.Error(), usualWait, err // without the address, which often holds a secret
 	}
 	_ = response.Body.Close()
-	switch status := response.StatusCode; {
+	status := response.StatusCode
+	switch {
 	case status/100 == 2:
 		return response.Status, 0, nil
 	case status != http.StatusRequestTimeout && status != http.StatusTooManyRequests && status < 500:

@@ -55,7 +55,9 @@ func (b Book) Fetch(ctx context.Context) (map[schema.TaskID]Claim, error) {
 		var claim Claim
 		data, _ := b.Repo.ReadFile(commit, fileName, maxClaimBytes)
 		_ = json.Unmarshal(data, &claim)
-		if claim.Task, claim.commit = schema.TaskID(strings.TrimPrefix(string(ref), fetchedPrefix)), commit; claim.Task.Valid() {
+		claim.Task = schema.TaskID(strings.TrimPrefix(string(ref), fetchedPrefix))
+		claim.commit = commit
+		if claim.Task.Valid() {
 			claims[claim.Task] = claim
 		}
 	}
@@ -90,7 +92,8 @@ func (b Book) swap(ctx context.Context, claim Claim, next repo.Hash) error {
 		return nil
 	}
 	// Hosts word a lost race in many ways, so look at what is there.
-	switch now, err := b.Fetch(ctx); {
+	now, err := b.Fetch(ctx)
+	switch {
 	case err == nil && now[claim.Task].commit == next:
 		return nil
 	case err == nil && now[claim.Task].commit != claim.commit, strings.Contains(refusal.Error(), "cannot lock ref"), strings.Contains(refusal.Error(), "stale info"):

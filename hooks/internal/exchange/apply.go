@@ -101,12 +101,14 @@ func (im *importer) sift(tasks []*task) (fresh []*task) {
 			held = earlier.find(t)
 		}
 		if held == nil || held.ID == t.ID && wasUndone(held) {
-			im.ids[t.ID], fresh = t.ID, append(fresh, t)
+			im.ids[t.ID] = t.ID
+			fresh = append(fresh, t)
 			continue
 		}
 		im.ids[t.ID] = held.ID
 		im.Skipped++
-		switch created := creationOf(held); {
+		created := creationOf(held)
+		switch {
 		case held.Deleted:
 			im.doubts.add("a task that was deleted here stays so; `kangentic restore ID` brings it back", im.Describe(held.Card))
 		case t.key != "" && plainTitle(created.Title) != plainTitle(t.Title):
@@ -165,7 +167,8 @@ func (e *earlierImports) find(t *task) *gitboard.Task {
 func (im *importer) add(t *task, after []schema.TaskID) (err error) {
 	status, column := im.place(t)
 	portable := t.PortableTask
-	portable.After, portable.Canceled = after, t.Canceled || meaningOf(status) == dropped && im.mapped[statusKey(status)] == nil
+	portable.After = after
+	portable.Canceled = t.Canceled || meaningOf(status) == dropped && im.mapped[statusKey(status)] == nil
 	for _, heading := range t.headings {
 		if im.byName(heading) == nil {
 			portable.Labels = append(portable.Labels, schema.Label(heading))
@@ -187,7 +190,8 @@ func (im *importer) add(t *task, after []schema.TaskID) (err error) {
 	if t.key != "" {
 		added.SourceID = t.name
 	}
-	im.Added, im.PinsPermission = append(im.Added, added), im.PinsPermission || t.Pins[schema.PinPermission] != ""
+	im.Added = append(im.Added, added)
+	im.PinsPermission = im.PinsPermission || t.Pins[schema.PinPermission] != ""
 	return err
 }
 

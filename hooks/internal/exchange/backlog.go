@@ -116,7 +116,8 @@ func readBacklogConfig(path string) (*fields, error) {
 	var kept strings.Builder
 	matters := false
 	for line := range strings.Lines(file.text) {
-		if key, _, _ := strings.Cut(line, ":"); !strings.ContainsAny(line[:1], " \t-\n") {
+		key, _, _ := strings.Cut(line, ":")
+		if !strings.ContainsAny(line[:1], " \t-\n") {
 			matters = slices.Contains([]string{"projectname", "statuses", "taskprefix", "backlogdirectory"}, fold(key))
 		}
 		if !matters {
@@ -216,7 +217,8 @@ func (b *Batch) readBacklogTask(p *backlogProject, file source, folderStatus str
 	t.wasImportedAs = func(created *schema.Event) bool {
 		return created.Written == t.CreatedAt.Format(time.RFC3339) && isDraft != (created.Role == schema.RoleBacklog)
 	}
-	if t.usualStatus = p.usualStatus(t.Column); folderStatus != archived || meaningOf(cmp.Or(t.usualStatus, t.Column)) != done {
+	t.usualStatus = p.usualStatus(t.Column)
+	if folderStatus != archived || meaningOf(cmp.Or(t.usualStatus, t.Column)) != done {
 		t.Column = cmp.Or(folderStatus, t.Column)
 	}
 	return t, nil
@@ -227,7 +229,8 @@ func (p *backlogProject) usualStatus(status string) string {
 	named := func(wanted meaning) bool {
 		return slices.ContainsFunc(p.statuses, func(status string) bool { return meaningOf(status) == wanted })
 	}
-	switch at := slices.IndexFunc(p.statuses, func(other string) bool { return fold(other) == fold(status) }); {
+	at := slices.IndexFunc(p.statuses, func(other string) bool { return fold(other) == fold(status) })
+	switch {
 	case at == 0 && !named(todo):
 		return "To Do"
 	case at > 0 && at == len(p.statuses)-1 && !named(done):

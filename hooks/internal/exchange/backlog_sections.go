@@ -53,7 +53,8 @@ func (t *task) readBacklogComments(section string) (bool, error) {
 			}
 		}
 		f := newFields(object)
-		if comment := readComment(f); f.err != nil {
+		comment := readComment(f)
+		if f.err != nil {
 			return false, fmt.Errorf("in a comment: %w", f.err)
 		} else if comment.Text != "" {
 			comment.Author = cmp.Or(comment.Author, "unknown") // else it would pass for the importer's

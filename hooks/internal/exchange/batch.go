@@ -91,7 +91,8 @@ func (s scope) identify() {
 			t.key = titleKey(t.name, t.Title)
 		}
 		key := t.key
-		if seen[t.key]++; seen[t.key] > 1 {
+		seen[t.key]++
+		if seen[t.key] > 1 {
 			key = keyOf(key, strconv.Itoa(seen[t.key]))
 		}
 		t.ID = derivedID(key)
@@ -100,7 +101,8 @@ func (s scope) identify() {
 
 // finder looks a task up by its id, else its file or title. It refuses an id that stands twice.
 func (s scope) finder() (func(string) *task, error) {
-	byID, byWords := map[string]*task{}, map[string][]*task{}
+	byID := map[string]*task{}
+	byWords := map[string][]*task{}
 	for _, t := range s {
 		name := strings.ToLower(t.name)
 		if other := byID[name]; other != nil && name != "" && !t.lenient {
@@ -158,7 +160,8 @@ func (b *Batch) add(s scope, find func(string) *task) {
 			t.details = slices.Insert(t.details, 0, "- Subtask of: "+parent)
 		}
 		if len(t.details) > 0 {
-			if t.Description = strings.TrimRight(t.Description, " \t\r\n"); t.Description != "" {
+			t.Description = strings.TrimRight(t.Description, " \t\r\n")
+			if t.Description != "" {
 				t.Description += "\n\n---\n\n"
 			}
 			t.Description += strings.Join(t.details, "\n")

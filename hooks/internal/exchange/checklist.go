@@ -22,7 +22,8 @@ func (b *Batch) readChecklist(file source, body string) error {
 		case l.level > 0:
 			// The page's own title is neither a status nor a label.
 			isTitle := l.level == 1 && l.number == headings[0].number && !slices.ContainsFunc(headings[1:], func(h line) bool { return h.level == 1 })
-			if clear(open[l.level-1:]); !isTitle {
+			clear(open[l.level-1:])
+			if !isTitle {
 				open[l.level-1] = l.text
 			}
 		case l.isItem && (l.box != "" || !hasBoxes):
@@ -32,8 +33,11 @@ func (b *Batch) readChecklist(file source, body string) error {
 			}
 			t := &task{where: where, headings: slices.DeleteFunc(slices.Clone(open[:]), func(heading string) bool { return heading == "" })}
 			slices.Reverse(t.headings)
-			t.Title, t.Description, t.Column = l.text, unindent(lines[at+1:end]), statusOfBox(l.box)
-			tasks, at = append(tasks, t), end-1
+			t.Title = l.text
+			t.Description = unindent(lines[at+1 : end])
+			t.Column = statusOfBox(l.box)
+			tasks = append(tasks, t)
+			at = end - 1
 		default:
 			b.doubts.add("text that is no item of the checklist is left out", where)
 		}

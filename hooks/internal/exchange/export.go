@@ -42,11 +42,14 @@ func NewExport(b *gitboard.Board, name string, content func(schema.PortableAttac
 	var all [][]gitboard.Card
 	for _, column := range append(slices.Clip(b.Columns), gitboard.Backlog()) {
 		always := column != gitboard.Backlog() && (!column.Archived || column.Role != "")
-		e.sections, all = append(e.sections, section{name: column.Name, always: always}), append(all, b.In(column))
+		e.sections = append(e.sections, section{name: column.Name, always: always})
+		all = append(all, b.In(column))
 	}
-	e.sections, all = append(e.sections, section{name: "Workflows"}), append(all, b.Workflows())
+	e.sections = append(e.sections, section{name: "Workflows"})
+	all = append(all, b.Workflows())
 	cards := slices.Concat(all...)
-	after, shortID := b.After(cards...), b.ShortIDs(len(cards))
+	after := b.After(cards...)
+	shortID := b.ShortIDs(len(cards))
 	for i := range e.sections {
 		for _, card := range all[i] {
 			e.byID[card.ID] = &entry{b.Portable(b.Task(card.ID), after[card.ID]), card.Order, shortID(card.ID)}
@@ -65,9 +68,14 @@ func (e *Export) entries() (entries []*entry) {
 
 // WriteJSON writes a task a line, and with asArray puts them in one.
 func (e *Export) WriteJSON(w io.Writer, asArray bool) (err error) {
-	entries, opening, separator, closing := e.entries(), "", "", ""
+	entries := e.entries()
+	opening := ""
+	separator := ""
+	closing := ""
 	if asArray {
-		opening, separator, closing = "[\n", ",", "]\n"
+		opening = "[\n"
+		separator = ","
+		closing = "]\n"
 	}
 	fmt.Fprint(w, opening)
 	for i, entry := range entries {

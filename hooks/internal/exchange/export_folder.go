@@ -70,7 +70,8 @@ func (e *Export) WriteFolder(ctx context.Context, dir string, progress func(done
 	defer func() { _ = f.Close() }()
 	var outdated, stale []string
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		switch hashes, err := f.hashes(name); {
+		hashes, err := f.hashes(name)
+		switch {
 		case err != nil:
 			return written, err
 		case slices.Contains(hashes, files[name].hash):
@@ -95,7 +96,8 @@ func (e *Export) WriteFolder(ctx context.Context, dir string, progress func(done
 	// Until the end the manifest has both versions of a file, so that an export that is cut short can be repeated.
 	final := map[string][]schema.ContentHash{}
 	for name, file := range files {
-		final[name], f.manifest[name] = []schema.ContentHash{file.hash}, append(f.manifest[name], file.hash)
+		final[name] = []schema.ContentHash{file.hash}
+		f.manifest[name] = append(f.manifest[name], file.hash)
 	}
 	if err := f.writeManifest(f.manifest); err != nil {
 		return written, err

@@ -91,7 +91,8 @@ func (e *Export) taskFile(t *entry) ([]byte, error) {
 		}
 	}
 	for at, id := range t.After {
-		if heading(at, "Waits for"); e.byID[id] != nil {
+		heading(at, "Waits for")
+		if e.byID[id] != nil {
 			fmt.Fprintf(&body, "- [%s](%s)\n", escape(e.byID[id].Title), e.byID[id].fileName())
 		}
 	}
@@ -124,7 +125,8 @@ func (e *Export) taskFile(t *entry) ([]byte, error) {
 // readExportedBody takes the text on each side of endMark. It warns of an edit to a part that only repeats the front matter.
 func (b *Batch) readExportedBody(t *task, above, below string) error {
 	heading, description := cutTitle(above)
-	t.Title, t.Description = cmp.Or(t.Title, heading), cmp.Or(t.Description, trimBlankLines(description))
+	t.Title = cmp.Or(t.Title, heading)
+	t.Description = cmp.Or(t.Description, trimBlankLines(description))
 	if fold(heading) != fold(escape(t.Title)) {
 		b.doubts.add("an edited heading is left out; change the title in the front matter", t.where)
 	}

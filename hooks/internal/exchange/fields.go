@@ -144,7 +144,8 @@ func (f *fields) within(key string, value any, plain string, read func(*fields))
 		object = map[string]any{plain: value}
 	}
 	inner := newFields(object)
-	if read(inner); inner.err != nil {
+	read(inner)
+	if inner.err != nil {
 		f.failf("in %q: %w", key, inner.err)
 	}
 }

@@ -18,7 +18,8 @@ func takeIssue(f *fields) issue {
 	}
 	found := issue{number: f.text("number")}
 	url, _ := f.values[cmp.Or(f.unread["htmlurl"], f.unread["url"])].(string)
-	if url = strings.TrimSpace(url); strings.HasSuffix(path.Dir(url), "/issues") {
+	url = strings.TrimSpace(url)
+	if strings.HasSuffix(path.Dir(url), "/issues") {
 		found = issue{url: url, number: path.Base(url)}
 	}
 	// The issues at the other end say the same as these, and the rest are of no use on a card.
@@ -35,15 +36,18 @@ func (t *task) identifyIssue(i issue) {
 	byNumber := issueKey(i.number)
 	switch {
 	case i.url != "":
-		t.name, t.key = i.url, issueKey(i.url)
+		t.name = i.url
+		t.key = issueKey(i.url)
 	case i.number != "":
-		t.name, t.key = i.number, byNumber
+		t.name = i.number
+		t.key = byNumber
 	case strings.HasPrefix(t.name, "I_"):
 		t.key = titleKey("", t.Title)
 	case t.name != "":
 		return
 	}
-	if t.lenient = i.number != ""; i.url == "" && t.lenient {
+	t.lenient = i.number != ""
+	if i.url == "" && t.lenient {
 		// Links name issues by their addresses.
 		for at, name := range t.waitsFor {
 			t.waitsFor[at] = path.Base(name)

@@ -16,11 +16,14 @@ func (b *Batch) readJSON(file source) error {
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
 	var tasks scope
-	line, counted, inArray := 1, 0, false
+	line := 1
+	counted := 0
+	inArray := false
 	for {
 		rest := strings.TrimLeft(text[decoder.InputOffset():], ", \t\n")
 		start := len(text) - len(rest)
-		line, counted = line+strings.Count(text[counted:start], "\n"), start
+		line = line + strings.Count(text[counted:start], "\n")
+		counted = start
 		where := fmt.Sprintf("%s: line %d", file.name, line)
 		switch {
 		case rest == "" && inArray:

@@ -21,14 +21,16 @@ func (im *importer) links(fresh []*task) (map[schema.TaskID][]schema.TaskID, err
 	for _, t := range fresh {
 		byID[t.ID] = t
 	}
-	links, onPath := map[schema.TaskID][]schema.TaskID{}, map[*task]bool{} // false once visited and left
+	links := map[schema.TaskID][]schema.TaskID{}
+	onPath := map[*task]bool{} // false once visited and left
 	var path []*task
 	var visit func(*task) error
 	visit = func(t *task) error {
 		if _, visited := onPath[t]; visited {
 			return nil
 		}
-		onPath[t], path = true, append(path, t)
+		onPath[t] = true
+		path = append(path, t)
 		for _, l := range t.links {
 			id, other := l.id, byID[l.id]
 			if known, inBatch := im.ids[id]; inBatch {
@@ -47,13 +49,15 @@ func (im *importer) links(fresh []*task) (map[schema.TaskID][]schema.TaskID, err
 				im.doubts.add("the last dependency of a cycle is left out", cycle)
 				continue
 			}
-			if links[t.ID] = append(links[t.ID], id); other != nil {
+			links[t.ID] = append(links[t.ID], id)
+			if other != nil {
 				if err := visit(other); err != nil {
 					return err
 				}
 			}
 		}
-		onPath[t], path = false, path[:len(path)-1]
+		onPath[t] = false
+		path = path[:len(path)-1]
 		return nil
 	}
 	for _, t := range fresh {

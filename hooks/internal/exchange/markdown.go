@@ -45,11 +45,13 @@ func (b *Batch) shapeOf(file source, object map[string]any, body string) Shape {
 		return slices.Contains([]string{"todo", "todos", "todolist", "tasks", "tasklist", "checklist", "backlog", "roadmap", "kanban"}, fold(name))
 	})
 	var items, boxes int
-	hasProse, hasCriteria := false, false
+	hasProse := false
+	hasCriteria := false
 	for _, line := range outline(rest) {
 		switch {
 		case line.isItem:
-			if items++; line.box != "" {
+			items++
+			if line.box != "" {
 				boxes++
 			}
 		case line.level > 0:
@@ -89,9 +91,11 @@ func (b *Batch) readBody(t *task, body string) (err error) {
 		return b.readExportedBody(t, body[:at], body[at+1+len(endMark):])
 	}
 	if heading, rest := cutTitle(body); heading != "" && (t.Title == "" || plainTitle(heading) == plainTitle(t.Title)) {
-		t.Title, body = cmp.Or(t.Title, heading), rest
+		t.Title = cmp.Or(t.Title, heading)
+		body = rest
 	}
-	if t.Title = cmp.Or(t.Title, titleFromName(t.file)); t.Title == "" {
+	t.Title = cmp.Or(t.Title, titleFromName(t.file))
+	if t.Title == "" {
 		return errors.New("the task has no title; start the text with a `# Title` line")
 	}
 	if t.lenient || strings.Contains(body, ":BEGIN -->") {

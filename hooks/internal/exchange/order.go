@@ -21,16 +21,21 @@ func byPlace(a, b *task) int {
 // naturally puts task-2 before task-10.
 func naturally(a, b string) int {
 	for a != "" && b != "" {
-		restA, restB := strings.TrimLeft(a, digits), strings.TrimLeft(b, digits)
-		numberA, numberB := strings.TrimLeft(a[:len(a)-len(restA)], "0"), strings.TrimLeft(b[:len(b)-len(restB)], "0")
+		restA := strings.TrimLeft(a, digits)
+		restB := strings.TrimLeft(b, digits)
+		numberA := strings.TrimLeft(a[:len(a)-len(restA)], "0")
+		numberB := strings.TrimLeft(b[:len(b)-len(restB)], "0")
 		order := cmp.Or(cmp.Compare(len(numberA), len(numberB)), cmp.Compare(numberA, numberB))
 		if restA == a || restB == b {
-			order, restA, restB = cmp.Compare(a[0], b[0]), a[1:], b[1:]
+			order = cmp.Compare(a[0], b[0])
+			restA = a[1:]
+			restB = b[1:]
 		}
 		if order != 0 {
 			return order
 		}
-		a, b = restA, restB
+		a = restA
+		b = restB
 	}
 	return cmp.Compare(a, b)
 }

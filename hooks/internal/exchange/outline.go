@@ -22,7 +22,8 @@ func (l line) isBlank() bool { return l.hidden || strings.TrimSpace(l.raw) == ""
 
 // outline finds headings and items, but not in code blocks or comments.
 func outline(text string) (lines []line) {
-	closer, number := "", 0
+	closer := ""
+	number := 0
 	for raw := range strings.SplitSeq(text, "\n") {
 		number++
 		trimmed := strings.TrimSpace(raw)
@@ -30,7 +31,9 @@ func outline(text string) (lines []line) {
 		l := line{raw: raw, number: number, indent: len([]rune(strings.ReplaceAll(lead, "\t", "    ")))}
 		switch {
 		case closer == "-->" || closer == "" && strings.HasPrefix(trimmed, "<!--"):
-			if l.hidden, closer = true, "-->"; strings.Contains(trimmed, closer) {
+			l.hidden = true
+			closer = "-->"
+			if strings.Contains(trimmed, closer) {
 				closer = ""
 			}
 		case closer != "":
@@ -41,7 +44,9 @@ func outline(text string) (lines []line) {
 			closer = trimmed[:len(trimmed)-len(strings.TrimLeft(trimmed, trimmed[:1]))]
 		case len(trimmed) > 2 && (strings.Trim(trimmed, "=") == "" || strings.Trim(trimmed, "-") == "") && underlines(lines):
 			above := &lines[len(lines)-1]
-			above.level, above.text, above.raw = 1+strings.Count(trimmed[:1], "-"), strings.TrimSpace(above.raw), above.raw+"\n"+raw
+			above.level = 1 + strings.Count(trimmed[:1], "-")
+			above.text = strings.TrimSpace(above.raw)
+			above.raw = above.raw + "\n" + raw
 			continue
 		case len(trimmed) > 2 && strings.Trim(trimmed, "-*_ ") == "":
 			l.hidden = true
@@ -67,14 +72,17 @@ func underlines(lines []line) bool {
 }
 
 func (l *line) readMarks(text string) {
-	mark, rest := text, ""
+	mark := text
+	rest := ""
 	if at := strings.IndexAny(text, " \t\u00a0["); at >= 0 {
-		mark, rest = text[:at], strings.TrimSpace(text[at:])
+		mark = text[:at]
+		rest = strings.TrimSpace(text[at:])
 	}
 	number := strings.TrimRight(mark, ".)")
 	switch {
 	case mark != "" && len(mark) <= 6 && strings.Trim(mark, "#") == "" && l.indent < 4:
-		l.level, l.text = len(mark), rest
+		l.level = len(mark)
+		l.text = rest
 		if unclosed := strings.TrimRight(rest, "#"); strings.HasSuffix(unclosed, " ") {
 			l.text = strings.TrimSpace(unclosed)
 		}
@@ -88,8 +96,11 @@ func (l *line) readMarks(text string) {
 	}
 	// A box is followed by a space, unlike the text of a link.
 	inside, after, closed := strings.Cut(strings.TrimPrefix(rest, "["), "]")
-	if inside = strings.TrimSpace(inside); closed && rest[0] == '[' && isBoxMark(inside) && !strings.HasPrefix(after, "(") {
-		l.isItem, l.box, rest = true, "["+strings.ToLower(inside)+"]", strings.TrimSpace(after)
+	inside = strings.TrimSpace(inside)
+	if closed && rest[0] == '[' && isBoxMark(inside) && !strings.HasPrefix(after, "(") {
+		l.isItem = true
+		l.box = "[" + strings.ToLower(inside) + "]"
+		rest = strings.TrimSpace(after)
 	}
 	l.text = rest
 }

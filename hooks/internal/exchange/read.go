@@ -55,7 +55,8 @@ func Read(ctx context.Context, options ReadOptions) (*Batch, error) {
 	if err := b.addScope(b.markdown); err != nil {
 		return nil, err
 	}
-	if b.Notices = b.doubts.lines(); len(b.ignored) > 0 {
+	b.Notices = b.doubts.lines()
+	if len(b.ignored) > 0 {
 		b.Notices = append(b.Notices, "warning: these keys are not imported: "+strings.Join(slices.Sorted(maps.Keys(b.ignored)), ", "))
 	}
 	return b, ctx.Err()

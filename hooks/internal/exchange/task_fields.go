@@ -12,8 +12,12 @@ import (
 
 // readFields fills a task from JSON or front matter. One reader serves both, so a key means the same in each.
 func (b *Batch) readFields(t *task, f *fields) error {
-	t.name, t.Title, t.Description = f.text("id"), f.text("title", "name"), f.prose("description", "body")
-	t.IsWorkflow, t.Workflow, t.Skip = f.flag("isworkflow"), schema.TaskID(f.text("workflow")), f.list("skip")
+	t.name = f.text("id")
+	t.Title = f.text("title", "name")
+	t.Description = f.prose("description", "body")
+	t.IsWorkflow = f.flag("isworkflow")
+	t.Workflow = schema.TaskID(f.text("workflow"))
+	t.Skip = f.list("skip")
 	t.Assignee = strings.Join(f.texts(f.items("assignee", "assignees")), ", ")
 	for _, label := range slices.Concat(f.list("labels", "label"), f.list("tags", "tag")) {
 		t.Labels = append(t.Labels, schema.Label(label))
@@ -22,9 +26,11 @@ func (b *Batch) readFields(t *task, f *fields) error {
 	t.parent = f.text("parenttaskid", "parent")
 	t.CreatedAt = f.time("createdat", "createddate", "created", "date")
 	t.UpdatedAt = cmp.Or(f.time("updatedat", "updateddate", "updated"), t.CreatedAt)
-	t.position, t.ordinal = f.text("position"), f.number("ordinal", "order")
+	t.position = f.text("position")
+	t.ordinal = f.number("ordinal", "order")
 	// A task with a branch has begun. That work stays in its own repository, and its base with it.
-	if base := f.text("base"); f.text("branch") == "" {
+	base := f.text("base")
+	if f.text("branch") == "" {
 		t.Base = schema.Branch(base)
 	}
 	pull, err := schema.ParsePullRequest(cmp.Or(f.list("pullrequest", "closedbypullrequestsreferences")...))
@@ -45,10 +51,14 @@ func (b *Batch) readFields(t *task, f *fields) error {
 }
 
 func readStatus(t *task, f *fields) {
-	t.Column, t.Backlog, t.BlockedReason = f.text("column", "status", "state"), f.flag("backlog"), f.text("blockedreason")
-	stage, reason := fold(f.text("stage")), fold(f.text("statereason"))
+	t.Column = f.text("column", "status", "state")
+	t.Backlog = f.flag("backlog")
+	t.BlockedReason = f.text("blockedreason")
+	stage := fold(f.text("stage"))
+	reason := fold(f.text("statereason"))
 	t.Canceled = f.flag("cancelled", "canceled") || stage == "cancelled" || reason == "notplanned" || reason == "duplicate"
-	closed, closedAt := f.flag("closed", "done", "completed"), f.time("closedat")
+	closed := f.flag("closed", "done", "completed")
+	closedAt := f.time("closedat")
 	if t.Column == "" && (closed || t.Canceled || reason == "completed" || !closedAt.IsZero() && reason != "reopened") {
 		t.Column = "Closed"
 	}
@@ -63,7 +73,8 @@ func (b *Batch) readPriority(t *task, f *fields) {
 			"p1": schema.PriorityHigh, "normal": schema.PriorityMedium, "p2": schema.PriorityMedium, "lowest": schema.PriorityLow, "p3": schema.PriorityLow,
 		}[fold(typed)]
 	}
-	switch t.Priority = cmp.Or(priority, schema.PriorityNone); {
+	t.Priority = cmp.Or(priority, schema.PriorityNone)
+	switch {
 	case priority != "":
 	case t.lenient: // Backlog.md lets a project name its own
 		t.details = append(t.details, "- Priority: "+typed)
@@ -121,7 +132,8 @@ func (b *Batch) readAttachments(t *task, f *fields) {
 		f.within(key, item, "name", func(inner *fields) {
 			attachment := schema.PortableAttachment{Name: inner.prose("name"), Hash: schema.ContentHash(inner.text("sha256"))}
 			var err error
-			switch encoded := inner.text("content"); {
+			encoded := inner.text("content")
+			switch {
 			case encoded != "" || attachment.Hash == schema.HashContent(nil):
 				attachment.Content, err = base64.StdEncoding.DecodeString(encoded)
 			case t.file != "" && attachment.Hash.Valid():

@@ -73,7 +73,8 @@ func removeTwin(folder string) (left []string, err error) {
 	twin := folder + twinSuffix
 	entries, _ := os.ReadDir(twin) // usually there is none
 	for _, entry := range entries {
-		path, home := filepath.Join(twin, entry.Name()), filepath.Join(folder, entry.Name())
+		path := filepath.Join(twin, entry.Name())
+		home := filepath.Join(folder, entry.Name())
 		switch {
 		case entry.Name() == ".gitignore":
 		case isStandIn(path, folder):

@@ -24,7 +24,8 @@ func findFolder(ctx context.Context, r *repo.Repo) (folder, error) {
 	setting, err := r.Git(ctx, "config", "--show-scope", "--type=path", "--get", "core.hooksPath")
 	scope, path, _ := strings.Cut(setting, "\t")
 	if repo.ExitCode(err) == unset {
-		scope, path = "local", filepath.Join(r.CommonDir, "hooks")
+		scope = "local"
+		path = filepath.Join(r.CommonDir, "hooks")
 	} else if err != nil {
 		return folder{}, err
 	}

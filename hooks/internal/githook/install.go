@@ -52,24 +52,31 @@ func (f folder) inspect(ctx context.Context, name Name) (Reach, error) {
 	s := f.script(name)
 	own := f.entryFor(s)
 	reach := Reach{Name: name, File: own.file, Manager: own.manager, Line: own.line}
-	switch called := name.calledIn(readText(own.file)); {
+	called := name.calledIn(readText(own.file))
+	switch {
 	case s.executable() && called:
-		reach.Reached, reach.Line = true, ""
+		reach.Reached = true
+		reach.Line = ""
 	case s.executable() && name.calledIn(readText(s.path)):
 		reach.Reached = true
 	case supported && configured(ctx, f.repo, name):
 		reach.Reason = "git's config switches off " + name.configSection()
 	case supported:
-		reach.Reason, reach.Installable, reach.viaConfig = "git's config does not name kangentic's hooks", true, true
+		reach.Reason = "git's config does not name kangentic's hooks"
+		reach.Installable = true
+		reach.viaConfig = true
 	case f.switchedOff():
-		reach.Reason, reach.Line = "core.hooksPath is "+f.path+", which is no folder; unset it and install again", ""
+		reach.Reason = "core.hooksPath is " + f.path + ", which is no folder; unset it and install again"
+		reach.Line = ""
 	case own.manager == Husky && !exists(s.path):
 		reach.Reason = "husky is not set up in this checkout; `npx husky` does that"
 	case called:
-		reach.Reason, reach.Line = s.path+" is not executable; `chmod +x` it", ""
+		reach.Reason = s.path + " is not executable; `chmod +x` it"
+		reach.Line = ""
 	default:
 		reach.Reason = f.obstacle(ctx, s)
-		if reach.Installable = reach.Reason == ""; reach.Installable {
+		reach.Installable = reach.Reason == ""
+		if reach.Installable {
 			reach.Reason = "the files in " + f.path + " do not call kangentic"
 		}
 		if reach.Installable && own.manager != "" {
@@ -126,7 +133,8 @@ func Uninstall(ctx context.Context, r *repo.Repo, folders []Folder) (left []stri
 			return left, errors.Join(err, removeErr)
 		}
 		kept, twinErr := removeTwin(f.path)
-		left, err = slices.Concat(left, kept), errors.Join(err, twinErr)
+		left = slices.Concat(left, kept)
+		err = errors.Join(err, twinErr)
 	}
 	return left, err
 }

@@ -39,7 +39,8 @@ func lefthookConfig(checkout string, name Name) string {
 	personal := filepath.Join(checkout, "lefthook-local.yml")
 	for _, stem := range []string{"lefthook", ".lefthook", ".config/lefthook"} {
 		for _, extension := range []string{".yml", ".yaml", ".toml", ".json", ".jsonc"} {
-			team, local := filepath.Join(checkout, stem+extension), filepath.Join(checkout, stem+"-local"+extension)
+			team := filepath.Join(checkout, stem+extension)
+			local := filepath.Join(checkout, stem+"-local"+extension)
 			switch {
 			case name.calledIn(readText(team)):
 				return team

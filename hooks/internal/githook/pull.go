@@ -51,7 +51,8 @@ func Detect(ctx context.Context, r *repo.Repo, call Call) (*Pull, error) {
 	if _, err := private.ReadJSON(d.memoPath, &d.last); err != nil {
 		d.last = memo{} // the worst that follows is a repeated report
 	}
-	switch rebase := rebaseIn(r); {
+	rebase := rebaseIn(r)
+	switch {
 	case rebase.from() != "":
 		return d.rebased(ctx, rebase, call)
 	case call.endsRebase(), call.switches() && appliesNothing(ctx, r, call):
@@ -151,13 +152,15 @@ func (d detector) squashed(ctx context.Context) (*Pull, error) {
 // committed looks for the commit that concludes a merge or a squash.
 func (d detector) committed(ctx context.Context) (*Pull, error) {
 	list, err := d.repo.Git(ctx, "rev-parse", "HEAD^@")
-	switch parents := strings.Fields(list); {
+	parents := strings.Fields(list)
+	switch {
 	case len(parents) > 1 && !strings.HasPrefix(lastMove(ctx, d.repo), "commit (amend)"):
 		return d.moved(ctx, repo.Hash(parents[0]))
 	case len(parents) == 1 && repo.Hash(parents[0]) == d.last.SquashOn:
 		pull, err := d.compare(ctx, "diff-tree", "-r", parents[0], "HEAD")
 		if pull != nil {
-			pull.Added, pull.Announced = nil, d.last.Announced
+			pull.Added = nil
+			pull.Announced = d.last.Announced
 		}
 		if err != nil {
 			return nil, err
@@ -184,10 +187,15 @@ func (d detector) compare(ctx context.Context, diff string, args ...string) (*Pu
 	pull := &Pull{Added: map[schema.ChangePath]repo.Hash{}, digest: schema.HashContent([]byte(raw))}
 	for fields := strings.Split(raw, "\x00"); len(fields) > 2; fields = fields[2:] {
 		// :MODE MODE HASH HASH STATUS
-		entry, path := strings.Fields(fields[0]), fields[1]
-		switch mode, blob, status := entry[1], repo.Hash(entry[3]), entry[4]; {
+		entry := strings.Fields(fields[0])
+		path := fields[1]
+		mode := entry[1]
+		blob := repo.Hash(entry[3])
+		status := entry[4]
+		switch {
 		case !strings.HasPrefix(path, schema.ChangesDir):
-			pull.Layout, pull.conflicted = true, pull.conflicted || status == "U"
+			pull.Layout = true
+			pull.conflicted = pull.conflicted || status == "U"
 		case status == "A" && strings.HasPrefix(mode, "100") && strings.HasSuffix(path, ".yaml"):
 			pull.Added[schema.ChangePath(path)] = blob
 		}
@@ -203,7 +211,9 @@ func (d detector) once(pull *Pull, next memo) (*Pull, error) {
 	if err != nil {
 		return nil, err
 	}
-	next.Versioned, next.Digest, next.Branch = private.Current(), pull.digest, branch
+	next.Versioned = private.Current()
+	next.Digest = pull.digest
+	next.Branch = branch
 	if info, err := os.Stat(filepath.Join(d.repo.GitDir, "ORIG_HEAD")); err == nil {
 		next.Started = info.ModTime().UnixNano()
 	}

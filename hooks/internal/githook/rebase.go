@@ -47,7 +47,8 @@ func (b rebase) endsAtOnto(ctx context.Context, r *repo.Repo) bool {
 		return false
 	}
 	for line := range strings.Lines(readText(todo)) {
-		switch words := append(strings.Fields(line), "", ""); {
+		words := append(strings.Fields(line), "", "")
+		switch {
 		case words[0] == "", words[0] == "noop", words[0] == "drop", words[0] == "label", words[0] == "update-ref":
 		case words[0] == "reset" && words[1] == "onto":
 		case words[0] == "pick" && b.drops(ctx, r, repo.Hash(words[1])):

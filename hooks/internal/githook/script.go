@@ -101,7 +101,8 @@ func (s script) remove() error {
 		return nil
 	}
 	before, after, found := strings.Cut(readText(s.path), s.name.installedLine())
-	switch rest := before + after; {
+	rest := before + after
+	switch {
 	case !found:
 		return err
 	case rest == s.name.forwarder() && exists(s.aside()):

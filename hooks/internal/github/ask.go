@@ -107,7 +107,8 @@ func Ask(ctx context.Context, dir string, questions []Question) ([][]Pull, error
 	if json.Unmarshal(output, &response) != nil || len(response.Data) == 0 {
 		return nil, cmp.Or(err, errors.New("gh printed something other than GitHub's answer; check it with `gh auth status`"))
 	}
-	answers, now := make([][]Pull, len(questions)), time.Now().UTC().Truncate(time.Second)
+	answers := make([][]Pull, len(questions))
+	now := time.Now().UTC().Truncate(time.Second)
 	answered := false
 	for i := range questions {
 		if found := response.Data[fmt.Sprint("q", i)]; found != nil {

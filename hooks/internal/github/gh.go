@@ -37,11 +37,15 @@ func run(ctx context.Context, dir string, input []byte, args ...string) ([]byte,
 	defer cancel()
 	var complaint bytes.Buffer
 	gh := exec.CommandContext(limited, "gh", args...)
-	gh.Dir, gh.Stdin, gh.Stderr, gh.WaitDelay = dir, bytes.NewReader(input), &complaint, time.Second
+	gh.Dir = dir
+	gh.Stdin = bytes.NewReader(input)
+	gh.Stderr = &complaint
+	gh.WaitDelay = time.Second
 	// Forced colour would make its output something other than JSON.
 	gh.Env = append(repo.Environ(), "GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1", "GH_FORCE_TTY=", "CLICOLOR_FORCE=0", "GH_DEBUG=0")
 	output, err := gh.Output()
-	switch exit, _ := errors.AsType[*exec.ExitError](err); {
+	exit, _ := errors.AsType[*exec.ExitError](err)
+	switch {
 	case err == nil:
 		return output, nil
 	case ctx.Err() != nil:

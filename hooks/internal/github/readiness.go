@@ -43,24 +43,28 @@ func (c check) progress() progress {
 // checks sums up the head commit's checks. busy is true if any has yet to end, even after another has failed.
 func (n *pullNode) checks() (overall progress, busy bool) {
 	type identity struct{ workflow, name string }
-	latest, reported := map[identity]check{}, map[string]bool{}
+	latest := map[identity]check{}
+	reported := map[string]bool{}
 	for _, node := range n.Commits.Nodes {
 		for _, c := range node.Commit.StatusCheckRollup.Contexts.Nodes {
 			// A check that is run again is listed twice, and has no start time while it is queued.
 			id := identity{c.CheckSuite.WorkflowRun.Workflow.Name, cmp.Or(c.Name, c.Context)}
 			other, seen := latest[id]
 			if id.name != "" && (!seen || c.progress() == queued || other.progress() != queued && c.StartedAt.After(other.StartedAt)) {
-				latest[id], reported[id.name] = c, true
+				latest[id] = c
+				reported[id.name] = true
 			}
 		}
 	}
 	for _, required := range n.BaseRef.RefUpdateRule.RequiredStatusCheckContexts {
 		if !reported[required] {
-			overall, busy = queued, true
+			overall = queued
+			busy = true
 		}
 	}
 	for _, c := range latest {
-		overall, busy = max(overall, c.progress()), busy || c.progress() == queued || c.progress() == running
+		overall = max(overall, c.progress())
+		busy = busy || c.progress() == queued || c.progress() == running
 	}
 	return overall, busy
 }
@@ -68,7 +72,8 @@ func (n *pullNode) checks() (overall progress, busy bool) {
 func (n *pullNode) readiness(checks progress) schema.Readiness {
 	needsReview := n.ReviewDecision == "REVIEW_REQUIRED"
 	mayBypass := needsReview && checks == passed && n.ViewerCanMergeAsAdmin
-	switch state := n.MergeStateStatus; {
+	state := n.MergeStateStatus
+	switch {
 	case state == "DIRTY":
 		return schema.MergeConflicting
 	case state == "DRAFT", n.IsDraft:

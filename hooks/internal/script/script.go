@@ -81,7 +81,9 @@ func (m *machine) start(ctx context.Context) error {
 		m.vm.RegisterFunc("hostLog", m.Log, false),
 		m.vm.RegisterFunc("hostAsk", func(role, prompt string) int { return m.ask(ctx, role, prompt) }, false),
 		m.vm.RegisterFunc("hostEnd", func(returned bool, text, stack string) {
-			if m.over, m.result = true, text; !returned {
+			m.over = true
+			m.result = text
+			if !returned {
 				m.failure = explain(text, stack)
 			}
 		}, false),
@@ -144,7 +146,8 @@ func (m *machine) deliver(ctx context.Context) error {
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	case a := <-m.answers:
-		if m.open--; a.err != nil {
+		m.open--
+		if a.err != nil {
 			a.text = a.err.Error()
 		}
 		return m.compute(func() error {
@@ -161,7 +164,8 @@ func (m *machine) compute(step func() error) error {
 	if err == nil {
 		err = step()
 	}
-	if m.left -= time.Since(began); m.left <= 0 {
+	m.left -= time.Since(began)
+	if m.left <= 0 {
 		m.failure = fmt.Errorf("it computed for more than its limit of %s; look for a loop that never ends", maxComputing)
 		return m.failure
 	}

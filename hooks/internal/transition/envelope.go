@@ -12,7 +12,8 @@ func Element(name, text string) string { return element("", name, text) }
 // element gives several lines no indentation, since that would change code and Markdown.
 func element(indent, name, text string) string {
 	escaper := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "'", "&apos;")
-	if text = escaper.Replace(strings.TrimRight(schema.Printable(text), " \t\n")); strings.Contains(text, "\n") {
+	text = escaper.Replace(strings.TrimRight(schema.Printable(text), " \t\n"))
+	if strings.Contains(text, "\n") {
 		text = "\n" + text + "\n" + indent
 	}
 	return indent + "<" + name + ">" + text + "</" + name + ">"
@@ -43,9 +44,11 @@ type Handoff struct {
 
 // Text tells the next agent where to find out what was done.
 func (h Handoff) Text() string {
-	advice, history := "It left no history to read, so look at `git log` and `git status` to see what it did.", "  <session_history_path/>"
+	advice := "It left no history to read, so look at `git log` and `git status` to see what it did."
+	history := "  <session_history_path/>"
 	if h.HistoryFile != "" {
-		advice, history = "Read its history, at the path below, before you go on.", element("  ", "session_history_path", h.HistoryFile)
+		advice = "Read its history, at the path below, before you go on."
+		history = element("  ", "session_history_path", h.HistoryFile)
 	}
 	return "Another agent has worked on this task in this folder. " + advice + "\n\n" +
 		strings.Join([]string{"<handoff_context>", element("  ", "source_agent", string(h.Agent)), history, "</handoff_context>"}, "\n")

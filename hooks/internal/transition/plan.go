@@ -196,7 +196,8 @@ func Plan(m Move) []Step {
 // whyRestart says why the live session cannot go on as it is, or is empty.
 func (m Move) whyRestart(launch Launch) string {
 	live := m.latest()
-	switch model, effort := m.asked(); {
+	model, effort := m.asked()
+	switch {
 	case m.To.Runs():
 		return "a run starts"
 	case live.InRun:
@@ -239,7 +240,8 @@ func (m Move) release() []Step {
 		return nil
 	}
 	release := Step{Action: ReleaseWorktree, Description: "save uncommitted files and remove the worktree"}
-	if release.DeleteBranch = m.To.Unstarted() && m.Config.Git.AutoCleanup; release.DeleteBranch {
+	release.DeleteBranch = m.To.Unstarted() && m.Config.Git.AutoCleanup
+	if release.DeleteBranch {
 		release.Description += ", and the branch if nothing would be lost"
 	}
 	return []Step{release}

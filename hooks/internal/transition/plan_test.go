@@ -34,7 +34,8 @@ func brief(steps []Step) string {
 	var words []string
 	for _, step := range steps {
 		word := map[Action]string{PrepareWorktree: "tree", Record: "record", StopSession: "stop", ReleaseWorktree: "release", KeepSession: "keep"}[step.Action]
-		if l := step.Launch; step.Action == StartSession {
+		l := step.Launch
+		if step.Action == StartSession {
 			word = fmt.Sprint("start(", strings.Join(strings.Fields(fmt.Sprintln(l.Agent, l.Permission, l.Model, l.Effort, l.Resume)), ","), ")")
 			for flag, set := range map[string]bool{"+handoff": l.Handoff != nil, "+continue": l.Continue} {
 				if set {

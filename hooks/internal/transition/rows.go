@@ -16,7 +16,8 @@ func (m Move) exitRows() []Step {
 
 func (m Move) enterRows(hasAgent bool) []Step {
 	return m.rows(m.To, schema.GroupEnter, m.To.Automations.OnEnter, func(row *Row) {
-		switch kind := row.Automation.Type; {
+		kind := row.Automation.Type
+		switch {
 		case m.To.Role != "" && kind != schema.AutomationNotify && kind != schema.AutomationWebhook:
 			row.Skip = m.To.Name + " has no agent and no worktree, so only notify and webhook rows run on entering it"
 		case kind != schema.AutomationSendMessage:

@@ -61,10 +61,12 @@ func (m Move) changesAgent() bool {
 // A model's name means something only to the agent that it was chosen for.
 func (m Move) asked() (model, effort string) {
 	if !m.changesAgent() {
-		model, effort = m.Pins[schema.PinModel], m.Pins[schema.PinEffort]
+		model = m.Pins[schema.PinModel]
+		effort = m.Pins[schema.PinEffort]
 	}
 	if m.agent() == cmp.Or(m.To.AgentOverride, m.Config.Agent.Default) {
-		model, effort = cmp.Or(model, m.To.ModelOverride), cmp.Or(effort, m.To.EffortOverride)
+		model = cmp.Or(model, m.To.ModelOverride)
+		effort = cmp.Or(effort, m.To.EffortOverride)
 	}
 	return model, effort
 }
@@ -93,8 +95,10 @@ func (m Move) launch() Launch {
 		Brief: m.Brief, Agent: m.agent(), Permission: m.permission(), Track: m.track(),
 		ApprovePlans: m.To.PlanApproval == schema.PlanAutomatic, PromptTemplate: "{{task_xml}}{{workflow_xml}}{{attachments}}",
 	}
-	if launch.Model, launch.Effort = m.asked(); launch.Agent == m.Config.Agent.Default {
-		launch.Model, launch.Effort = cmp.Or(launch.Model, m.Config.Agent.Model), cmp.Or(launch.Effort, m.Config.Agent.Effort)
+	launch.Model, launch.Effort = m.asked()
+	if launch.Agent == m.Config.Agent.Default {
+		launch.Model = cmp.Or(launch.Model, m.Config.Agent.Model)
+		launch.Effort = cmp.Or(launch.Effort, m.Config.Agent.Effort)
 	}
 	startsOver := m.Fresh || !m.stays() && m.To.SessionSpawnStrategy == schema.SpawnAlwaysNew
 	if caps, _ := adapters.CapabilitiesOf(launch.Agent); m.To.Runs() && !caps.Resume {

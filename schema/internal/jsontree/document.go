@@ -67,9 +67,11 @@ func (d *Document) remember(n *Node) {
 			place.key, place.separator, place.label = n.Members[i].Key, place.separator[:quote], place.separator[quote:]
 		}
 		if i == 0 {
-			s.open, place.separator = place.separator, ""
+			s.open = place.separator
+			place.separator = ""
 		}
-		s.slots, end = append(s.slots, place), child.End
+		s.slots = append(s.slots, place)
+		end = child.End
 		d.remember(child)
 	}
 	if len(s.slots) > 0 {
@@ -95,7 +97,8 @@ func (d *Document) write(out []byte, n *Node, like style) []byte {
 	case len(s.slots) == 0:
 		s = d.space(n, like, out)
 	}
-	brackets, like := "[]", d.styleOf(n, like)
+	brackets := "[]"
+	like = d.styleOf(n, like)
 	if n.Kind == Object {
 		brackets = "{}"
 	}
@@ -106,7 +109,8 @@ func (d *Document) write(out []byte, n *Node, like style) []byte {
 			out = append(out, cmp.Or(place.separator, separator)...)
 		}
 		if n.Kind == Object {
-			if out = append(out, place.label...); place.label == "" {
+			out = append(out, place.label...)
+			if place.label == "" {
 				out = append(appendQuoted(out, n.Members[i].Key), d.colon...)
 			}
 		} else if len(s.slots) > 0 {
@@ -119,9 +123,11 @@ func (d *Document) write(out []byte, n *Node, like style) []byte {
 
 // fit returns the slot that each of n's values had, or an empty one.
 func (s spacing) fit(n *Node) []slot {
-	byValue, byKey := map[*Node]slot{}, map[string]slot{}
+	byValue := map[*Node]slot{}
+	byKey := map[string]slot{}
 	for _, place := range s.slots {
-		byValue[place.value], byKey[place.key] = place, place
+		byValue[place.value] = place
+		byKey[place.key] = place
 	}
 	var slots []slot
 	for _, item := range n.Items {
@@ -159,7 +165,8 @@ func (d *Document) separator(s spacing) string {
 // styleOf returns the style that n was written in, as far as it shows one.
 func (d *Document) styleOf(n *Node, like style) style {
 	if s := d.written[n]; len(s.slots) > 0 {
-		if like.lines = strings.Contains(s.open, "\n"); !like.lines && n.Kind == Object {
+		like.lines = strings.Contains(s.open, "\n")
+		if !like.lines && n.Kind == Object {
 			like.padding = s.open
 		}
 	}

@@ -41,7 +41,8 @@ func TestDocumentKeepsItsStyle(t *testing.T) {
 			if got := string(document.Bytes()); got != c.before {
 				t.Errorf("unchanged, it became %q", got)
 			}
-			if c.change(root); string(document.Bytes()) != c.want {
+			c.change(root)
+			if string(document.Bytes()) != c.want {
 				t.Errorf("\n got %q\nwant %q", document.Bytes(), c.want)
 			}
 		})

@@ -57,11 +57,14 @@ func (p *parser) value(depth int) (*Node, error) {
 	token, err := p.decoder.Token()
 	switch token := token.(type) {
 	case string:
-		node.Kind, node.Text = String, token
+		node.Kind = String
+		node.Text = token
 	case json.Number:
-		node.Kind, node.Text = Number, token.String()
+		node.Kind = Number
+		node.Text = token.String()
 	case bool:
-		node.Kind, node.Text = Bool, strconv.FormatBool(token)
+		node.Kind = Bool
+		node.Text = strconv.FormatBool(token)
 	case json.Delim:
 		node.Kind = Array
 		if token == '{' {

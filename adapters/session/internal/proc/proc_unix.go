@@ -30,8 +30,12 @@ func StartDetached(cmd *exec.Cmd) (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	ours, theirs := os.NewFile(uintptr(fds[0]), "socket"), os.NewFile(uintptr(fds[1]), "socket")
-	defer func() { _, _ = ours.Close(), theirs.Close() }()
+	ours := os.NewFile(uintptr(fds[0]), "socket")
+	theirs := os.NewFile(uintptr(fds[1]), "socket")
+	defer func() {
+		_ = ours.Close()
+		_ = theirs.Close()
+	}()
 
 	conn, err := net.FileConn(ours)
 	if err != nil {
@@ -52,7 +56,8 @@ func StartIndependent(cmd *exec.Cmd) error {
 	session, _ := unix.Getsid(0)
 	stay := session == os.Getpid()
 	if tty, err := os.Open("/dev/tty"); err == nil {
-		stay, _ = false, tty.Close()
+		stay = false
+		_ = tty.Close()
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: !stay, Setpgid: stay}
 	if err := cmd.Start(); err != nil {

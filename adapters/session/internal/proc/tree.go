@@ -123,7 +123,8 @@ func (t Tree) End() error {
 			return err
 		}
 		signal := syscall.SIGTERM
-		switch elapsed := time.Since(begun); {
+		elapsed := time.Since(begun)
+		switch {
 		case elapsed >= giveUpAfter:
 			return fmt.Errorf("process %d survived SIGKILL", members[0].pid)
 		case elapsed >= killAfter:

@@ -49,7 +49,8 @@ func (f folder) read() (line, error) {
 		if filepath.Ext(t.path) != ticketSuffix {
 			continue
 		}
-		switch held, err := t.load(); {
+		held, err := t.load()
+		switch {
 		case errors.Is(err, fs.ErrNotExist): // giving a ticket up takes no lock
 		case err != nil:
 			return nil, fmt.Errorf("%s: %w", t.path, err)
@@ -95,6 +96,7 @@ func (f folder) issue(t ticket) (*flock.Flock, error) {
 
 func discard(lock *flock.Flock) {
 	if lock != nil {
-		_, _ = os.Remove(lock.Path()), lock.Close() // a file that stays is deleted by the next reader
+		_ = os.Remove(lock.Path())
+		_ = lock.Close() // a file that stays is deleted by the next reader
 	}
 }

@@ -30,9 +30,11 @@ func Join(limits Limits, owner, predecessor string) (p *Place, reason string, er
 		own := ticket{Owner: owner, Number: l.nextNumber(), Stage: waiting, Limits: limits}
 		kept, reserved := l.find(predecessor)
 		admitted, blocked := l.without(predecessor).settled()
-		full, columnFull := blocked || admitted.full(limits), admitted.columnFull(limits)
+		full := blocked || admitted.full(limits)
+		columnFull := admitted.columnFull(limits)
 		if reserved && kept.Stage != waiting {
-			full, columnFull = false, l.without(predecessor).admitted().columnFull(limits)
+			full = false
+			columnFull = l.without(predecessor).admitted().columnFull(limits)
 		} else if reserved {
 			own.Number = kept.Number
 		}
@@ -71,7 +73,8 @@ func Reserve(dir, owner string) (p *Place, err error) {
 		if !found {
 			return nil
 		}
-		if kept.Reserved = true; kept.Stage == launching {
+		kept.Reserved = true
+		if kept.Stage == launching {
 			kept.Stage = running
 		}
 		p = &Place{folder: f}
@@ -85,7 +88,8 @@ func (p *Place) replace(t ticket) error {
 	lock, err := p.folder.issue(t)
 	if err == nil {
 		discard(p.lock)
-		p.ticket, p.lock = t, lock
+		p.ticket = t
+		p.lock = lock
 	}
 	return err
 }
@@ -113,7 +117,8 @@ func (p *Place) update(change func(own *ticket, others line)) error {
 func (p *Place) Advance() (reason string, err error) {
 	err = p.update(func(own *ticket, others line) {
 		var causes line
-		if reason, causes = others.obstacle(*own); reason == "" {
+		reason, causes = others.obstacle(*own)
+		if reason == "" {
 			own.Stage = launching
 		}
 		for _, cause := range causes {
@@ -128,7 +133,8 @@ func (p *Place) Advance() (reason string, err error) {
 
 func (p *Place) watch(other ticket) {
 	lock := other.observer()
-	_, _ = lock.RLock(), lock.Close() // the next Advance meets the same error, if it lasts
+	_ = lock.RLock()
+	_ = lock.Close() // the next Advance meets the same error, if it lasts
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	delete(p.watching, other.path)

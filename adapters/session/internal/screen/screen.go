@@ -92,7 +92,8 @@ func (s *Screen) Write(output []byte) (mirror []byte) {
 	s.pending = append(s.pending[:0], rest...)
 
 	if s.emulator.IsAltScreen() {
-		if s.altBytes += len(output); s.altBytes > altTrimBytes {
+		s.altBytes += len(output)
+		if s.altBytes > altTrimBytes {
 			s.clearScrollback()
 		}
 	}
@@ -108,7 +109,8 @@ func (s *Screen) take(token []byte) bool {
 	if len(token) < 2 {
 		return false
 	}
-	switch body := string(token[2:]); token[1] {
+	body := string(token[2:])
+	switch token[1] {
 	case '[':
 		return body != "" && s.takeControl(token, body)
 	case ']':
@@ -116,14 +118,17 @@ func (s *Screen) take(token []byte) bool {
 	case 'P', '_', '^', 'X':
 		return !strings.HasPrefix(body, "$q") && !strings.HasPrefix(body, "+q")
 	case 'c':
-		s.region, s.kittyPushes, s.keyModifiers = "", nil, ""
+		s.region = ""
+		s.kittyPushes = nil
+		s.keyModifiers = ""
 	}
 	s.draw(token)
 	return true
 }
 
 func (s *Screen) takeControl(token []byte, body string) bool {
-	switch final := body[len(body)-1]; {
+	final := body[len(body)-1]
+	switch {
 	case body == "5n": // the emulator answers in the wrong form
 		s.emulator.SendText("\x1b[0n")
 	case body == "3J": // the emulator would clear the screen too
@@ -144,7 +149,8 @@ func (s *Screen) takeControl(token []byte, body string) bool {
 }
 
 func (s *Screen) takeCommand(token []byte, body string) bool {
-	switch number, text, _ := strings.Cut(body, ";"); {
+	number, text, _ := strings.Cut(body, ";")
+	switch {
 	case number == "0" || number == "2":
 		s.title = schema.OneLine(text)
 	case number != "8" && strings.HasSuffix(body, ";?"):

@@ -63,7 +63,8 @@ func TestShrinkingKeepsTheNewestLines(t *testing.T) {
 	s, _ := newScreen(t, 20, 5)
 	s.Write([]byte("1\r\n2\r\n3\r\n4\r\n5"))
 	s.Resize(10, 2)
-	if s.Write([]byte("!")); s.Text() != "4\n5!" {
+	s.Write([]byte("!"))
+	if s.Text() != "4\n5!" {
 		t.Errorf("text %q", s.Text())
 	}
 }

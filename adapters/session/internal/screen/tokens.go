@@ -49,7 +49,8 @@ func wholeRunes(text []byte) int {
 
 func throughFinal(data []byte, from int, lowestFinal byte) int {
 	for i := from; i < len(data); i++ {
-		switch b := data[i]; {
+		b := data[i]
+		switch {
 		case b == esc || b >= utf8.RuneSelf:
 			return i // cut short
 		case b >= lowestFinal || b == can || b == sub:
@@ -61,7 +62,8 @@ func throughFinal(data []byte, from int, lowestFinal byte) int {
 
 func throughTerminator(data []byte) int {
 	for i := 2; i < len(data); i++ {
-		switch b := data[i]; {
+		b := data[i]
+		switch {
 		case b == bel || b == can || b == sub:
 			return i + 1
 		case b != esc:

@@ -68,7 +68,10 @@ func start(cmd *exec.Cmd, take func(*Terminal, []byte)) (*Terminal, error) {
 	}
 	defer func() { _ = slave.Close() }()
 	if err = pty.Setsize(master, &pty.Winsize{Cols: defaultCols, Rows: defaultRows}); err == nil {
-		cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = slave, slave, slave, controlling()
+		cmd.Stdin = slave
+		cmd.Stdout = slave
+		cmd.Stderr = slave
+		cmd.SysProcAttr = controlling()
 		err = cmd.Start()
 	}
 	if err != nil {
@@ -145,7 +148,8 @@ func (t *Terminal) Resize(cols, rows int) {
 	if cols < 1 || rows < 1 {
 		return
 	}
-	cols, rows = min(cols, maxCols), min(rows, maxRows)
+	cols = min(cols, maxCols)
+	rows = min(rows, maxRows)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	select {
@@ -167,7 +171,12 @@ type Snapshot struct {
 func (t *Terminal) Snapshot() Snapshot {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return Snapshot{t.screen.Title(), t.screen.Text(), t.screen.Pastes(), t.lastOutput}
+	return Snapshot{
+		Title:      t.screen.Title(),
+		Text:       t.screen.Text(),
+		Pastes:     t.screen.Pastes(),
+		LastOutput: t.lastOutput,
+	}
 }
 
 // Close takes the last output of a program that has ended. The screen can still be read.
@@ -176,10 +185,12 @@ func (t *Terminal) Close() {
 	case <-t.drained:
 	case <-time.After(drainTimeout):
 	}
-	unread, lineBuffered := t.Unread(), t.LineBuffered()
+	unread := t.Unread()
+	lineBuffered := t.LineBuffered()
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.leftUnread, t.leftLineBuffered = unread, lineBuffered
+	t.leftUnread = unread
+	t.leftLineBuffered = lineBuffered
 	close(t.closed)
 	t.screen.Close()
 	_ = t.master.Close()

@@ -24,7 +24,8 @@ func (t *Terminal) Watch() *Viewer {
 }
 
 func (v *Viewer) add(output []byte) {
-	if v.stale = v.stale || len(v.backlog)+len(output) > maxBacklog; v.stale {
+	v.stale = v.stale || len(v.backlog)+len(output) > maxBacklog
+	if v.stale {
 		v.backlog = nil
 	} else {
 		v.backlog = append(v.backlog, output...)
@@ -47,10 +48,12 @@ func (v *Viewer) Next(leave <-chan struct{}) (output []byte, more bool) {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if output = v.backlog; v.stale {
+	output = v.backlog
+	if v.stale {
 		output = t.screen.Repaint()
 	}
-	v.backlog, v.stale = nil, false
+	v.backlog = nil
+	v.stale = false
 	if !more {
 		output = append(output, t.screen.Restore()...)
 	}
