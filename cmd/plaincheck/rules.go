@@ -15,9 +15,10 @@ import (
 const (
 	mostPositionalFields = 3
 	mostMethods          = 50
-	// facade is the one type that may have more methods: it keeps all those that were released.
-	facade = "kangentic/hooks.Project"
 )
+
+// Two released types have more methods, and must keep them: the facade, and a Draft, which embeds a Board.
+var largeTypes = []string{"kangentic/hooks.Project", "kangentic/gitboard.Draft"}
 
 var errorType = types.Universe.Lookup("error").Type()
 
@@ -102,7 +103,7 @@ func checkPositionalFields(pass *analysis.Pass, literal *ast.CompositeLit) {
 
 // checkMethodCount counts promoted methods too, since a reader must know those as well.
 func checkMethodCount(pass *analysis.Pass, spec *ast.TypeSpec) {
-	if spec.Assign.IsValid() || pass.Pkg.Path()+"."+spec.Name.Name == facade {
+	if spec.Assign.IsValid() || slices.Contains(largeTypes, pass.Pkg.Path()+"."+spec.Name.Name) {
 		return
 	}
 	count := 0
