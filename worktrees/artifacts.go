@@ -83,7 +83,7 @@ func (m *Manager) Artifacts(task schema.TaskID) ([]Artifacts, error) {
 		var saved savedManifest
 		dir := filepath.Join(m.artifactsDir(task), entry.Name())
 		if found, err := private.ReadJSON(filepath.Join(dir, manifestName), &saved); err != nil {
-			m.notify("warning: %v", err)
+			m.report(schema.WarningOf(err))
 		} else if found {
 			all = append(all, artifactsAt(dir, saved.Manifest))
 		}
@@ -155,7 +155,7 @@ func (c *candidate) copy(root *os.Root, dir string) error {
 
 func (j *job) announceArtifacts(a Artifacts) {
 	if len(a.Files) > 0 {
-		j.notify("Copied uncommitted and ignored files (%d) to %s; `kangentic artifacts %s` lists them.", len(a.Files), a.Dir, j.task)
+		j.notify("Copied uncommitted and ignored files (%d) to %s; %s lists them.", len(a.Files), a.Dir, schema.OpArtifacts.On(j.task))
 	}
 	var skipped []string
 	for _, s := range a.Skipped {

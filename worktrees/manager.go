@@ -31,7 +31,9 @@ type Options struct {
 	CopyFiles []string
 	// InitScript runs in each new worktree.
 	InitScript string
-	// Notify receives one-line notices and warnings.
+	// OnNotice receives notices and warnings, each of one line.
+	OnNotice func(schema.Notice)
+	// Notify receives them as text, unless OnNotice is set.
 	Notify func(string)
 	// Vacate ends what runs in a task's worktree, before that is removed. It may be nil.
 	Vacate func(context.Context, schema.TaskID) error
@@ -101,8 +103,16 @@ func Owner(r *repo.Repo) schema.TaskID {
 }
 
 func (m *Manager) notify(format string, args ...any) {
-	if m.options.Notify != nil {
-		m.options.Notify(schema.OneLine(fmt.Sprintf(format, args...)))
+	m.report(schema.AboutWorktree.Infof(format, args...))
+}
+
+func (m *Manager) report(notice schema.Notice) {
+	notice.Text = schema.OneLine(notice.Text)
+	switch {
+	case m.options.OnNotice != nil:
+		m.options.OnNotice(notice)
+	case m.options.Notify != nil:
+		m.options.Notify(notice.String())
 	}
 }
 

@@ -53,15 +53,15 @@ func (j *job) findWork(ctx context.Context, req Request) (plan, error) {
 func (j *job) warnOfUncommitted(ctx context.Context, branch schema.Branch) {
 	if w, live, _ := j.Lookup(j.task); live {
 		if changed, _ := j.changedIn(ctx, w.Path, "normal"); len(changed) > 0 {
-			j.notify("warning: uncommitted work in %s is not part of the merge: %s", w.Path, some(changed))
+			j.report(schema.AboutWorktree.Warnf("uncommitted work in %s is not part of the merge: %s", w.Path, some(changed)))
 		}
 		if current, err := branchAt(w.Path); err == nil && current != branch && !w.Borrowed {
-			j.notify("warning: the task's worktree is on %s, and only %s is merged", cmp.Or(current, "a detached HEAD"), branch)
+			j.report(schema.AboutWorktree.Warnf("the task's worktree is on %s, and only %s is merged", cmp.Or(current, "a detached HEAD"), branch))
 		}
 	}
 	rescues, _ := j.rescues(ctx)
 	for _, ref := range slices.Sorted(maps.Keys(rescues)) {
-		j.notify("warning: the task's uncommitted files are not part of the merge; %s", howToRecover(ref))
+		j.report(schema.AboutWorktree.Warnf("the task's uncommitted files are not part of the merge; %s", howToRecover(ref)))
 	}
 }
 

@@ -1,0 +1,34 @@
+package worktrees_test
+
+import (
+	"slices"
+	"testing"
+
+	"kangentic/schema"
+	"kangentic/worktrees"
+)
+
+func TestOnNoticeGetsDataInPlaceOfNotify(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	var notices []schema.Notice
+	p.options.OnNotice = func(n schema.Notice) { notices = append(notices, n) }
+	p.start().Write("draft.txt", "draft")
+
+	_, err := p.manager().Merge(t.Context(), worktrees.Request{Task: task, Branch: branch}, "A <a@example.com>")
+	must(t, err)
+	p.release(worktrees.ReleaseOptions{Artifacts: true})
+
+	p.silent()
+	if len(notices) != 2 {
+		t.Fatalf("got notices %v, want one from the merge and one from the release", notices)
+	}
+	leftOut, copied := notices[0], notices[1]
+	equal(t, leftOut.Kind, schema.AboutWorktree)
+	equal(t, leftOut.Severity, schema.SeverityWarning)
+	contains(t, leftOut.String(), "warning: uncommitted work in")
+	equal(t, copied.Severity, schema.SeverityInfo)
+	offersArtifacts := slices.ContainsFunc(copied.Next, func(a schema.Action) bool { return a.Op == schema.OpArtifacts })
+	equal(t, offersArtifacts, true)
+	contains(t, copied.Text, "`kangentic artifacts "+string(task)+"` lists them")
+}
