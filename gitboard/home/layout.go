@@ -1,0 +1,7 @@
+package home
+
+// LayoutRecord is the record of the layout in force, and of what a person has approved.
+func (b Board) LayoutRecord() string { return b.path("layout.json") }
+
+// LayoutLock guards LayoutRecord, and the layout file while a command edits it.
+func (b Board) LayoutLock() string { return b.path("layout.lock") }
