@@ -3,10 +3,8 @@ package store
 import (
 	"context"
 	"encoding/binary"
-	"path/filepath"
 	"slices"
 
-	"kangentic/gitboard/repo"
 	"kangentic/schema"
 )
 
@@ -54,22 +52,4 @@ func (c *cache) taskSums(expected int) map[schema.TaskID]uint64 {
 		}
 	}
 	return sums
-}
-
-// Inputs lists the files that the board follows from. Some may not exist. Reading the board writes none of them, short of a repair.
-func (s *Store) Inputs() []string {
-	r := s.repo
-	files := []string{
-		filepath.Join(s.dir, "journal"), s.outboxIndex(), filepath.Join(r.GitDir, string(repo.Head)),
-		filepath.Join(r.CommonDir, "config"), filepath.Join(r.CommonDir, "packed-refs"),
-		filepath.Join(r.CommonDir, "reftable", "tables.list"), filepath.Join(r.GitDir, "reftable", "tables.list"),
-	}
-	upstream, _ := r.Upstream(s.Branch)
-	current, _ := r.CurrentBranch() // reading the board reports a failure
-	for _, ref := range []repo.Ref{repo.BranchRef(s.Branch), repo.BranchRef(current), upstream.Tracking} {
-		if ref != "" && ref != repo.BranchRef("") {
-			files = append(files, filepath.Join(r.CommonDir, string(ref)))
-		}
-	}
-	return files
 }

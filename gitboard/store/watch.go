@@ -5,32 +5,53 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/fsnotify/fsnotify"
-
 	"kangentic/gitboard"
 	"kangentic/gitboard/repo"
+	"kangentic/gitboard/watch"
+	"kangentic/schema"
 )
+
+// Inputs lists the files that the board follows from. Some may not exist. Reading the board writes none of them,
+// short of a repair.
+func (s *Store) Inputs() []string {
+	r := s.repo
+	board := r.Home().Board()
+	files := []string{
+		board.Journal(),
+		board.OutboxIndex(),
+		filepath.Join(r.GitDir, string(repo.Head)),
+		filepath.Join(r.CommonDir, "config"),
+		filepath.Join(r.CommonDir, "packed-refs"),
+		filepath.Join(r.CommonDir, "reftable", "tables.list"),
+		filepath.Join(r.GitDir, "reftable", "tables.list"),
+	}
+	current, _ := r.CurrentBranch() // reading the board reports a failure
+	for _, branch := range []schema.Branch{s.Branch, current} {
+		if branch != "" {
+			files = append(files, filepath.Join(r.CommonDir, string(repo.BranchRef(branch))))
+		}
+	}
+	if upstream, _ := r.Upstream(s.Branch); upstream.Tracking != "" {
+		files = append(files, filepath.Join(r.CommonDir, string(upstream.Tracking)))
+	}
+	return files
+}
 
 // Await calls until with the board now and after each change, by a command or by git, and returns once it is true.
 func (s *Store) Await(ctx context.Context, until func(*gitboard.Board) (bool, error)) error {
-	watcher, err := fsnotify.NewWatcher()
+	watcher, err := watch.New(watch.Options{})
 	if err != nil {
 		return fmt.Errorf("watch the board: %w", err)
 	}
-	defer func() { _ = watcher.Close() }()
-	upstream, _ := s.repo.Upstream(s.Branch)
-	folders := []string{s.dir, filepath.Dir(s.outboxIndex()), s.repo.GitDir, s.repo.CommonDir, filepath.Join(s.repo.CommonDir, "reftable")}
-	for _, ref := range []repo.Ref{repo.BranchRef(s.Branch), upstream.Tracking} {
-		for dir := filepath.Dir(string(ref)); dir != "."; dir = filepath.Dir(dir) {
-			folders = append(folders, filepath.Join(s.repo.CommonDir, dir))
-		}
-	}
+	defer watcher.Close()
 	for {
-		for _, folder := range folders {
-			_ = watcher.Add(folder) // one that does not exist yet is added when its parent changes
+		// The inputs change with the checked-out branch.
+		if err := watcher.Follow(watch.Set{Files: s.Inputs(), Root: s.repo.CommonDir}); err != nil {
+			return err
 		}
 		done := false
-		err := s.View(ctx, func(b *gitboard.Board) (err error) {
+		err := s.View(ctx, func(b *gitboard.Board) error {
+			var err error
 			done, err = until(b)
 			return err
 		})
@@ -38,10 +59,7 @@ func (s *Store) Await(ctx context.Context, until func(*gitboard.Board) (bool, er
 			return err
 		}
 		s.repo.Close() // so that the next look sees new packs
-		select {
-		case <-watcher.Events:
-		case <-watcher.Errors: // events were lost, so look again
-		case <-ctx.Done():
+		if !watcher.Wait(ctx) {
 			return context.Cause(ctx)
 		}
 	}
