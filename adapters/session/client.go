@@ -158,10 +158,20 @@ func (s *Store) Wait(ctx context.Context, task schema.TaskID, until func(Record)
 // StopOptions says why a session is stopped.
 type StopOptions struct {
 	Reason string
+	// Cause becomes that of the record. CauseWorkflowPaused brings its own Reason, so leave that empty.
+	Cause  Cause
 	Paused bool // a person asked for it
 	// HoldSlot keeps the session's place within its Limits for the task's next
 	// Start, for a minute or until the calling process ends.
 	HoldSlot bool
+}
+
+func (o StopOptions) request() request {
+	req := request{Op: opStop, Text: o.Reason, Cause: o.Cause, Paused: o.Paused}
+	if o.Cause == CauseWorkflowPaused {
+		req.Text = reasonWorkflowPaused // an older supervisor stores only this
+	}
+	return req
 }
 
 // Stop suspends a task's session, and returns once its processes have ended.
@@ -173,7 +183,7 @@ func (s *Store) Stop(ctx context.Context, task schema.TaskID, options StopOption
 			return Record{}, err
 		}
 	}
-	record, err := s.askToStop(ctx, task, request{Op: opStop, Text: options.Reason, Paused: options.Paused})
+	record, err := s.askToStop(ctx, task, options.request())
 	if !errors.Is(err, ErrNotLive) {
 		return record, err
 	}

@@ -80,7 +80,7 @@ func (k *knowledge) noteEvent(record *Record, event adapters.Event) {
 		return
 	}
 	if text != "" && record.HistoryFormat == "" {
-		record.Recent = append(slices.Clone(record.Recent[max(0, len(record.Recent)-maxRecent+1):]), reasonText(text))
+		record.Recent = append(slices.Clone(record.Recent[max(0, len(record.Recent)-maxRecent+1):]), shortLine(text))
 	}
 }
 
@@ -127,13 +127,13 @@ func (k *knowledge) fill(record *Record) {
 	if len(summary.Recent) > 0 {
 		record.Recent = make([]string, len(summary.Recent))
 		for i, text := range summary.Recent {
-			record.Recent[i] = reasonText(text)
+			record.Recent[i] = shortLine(text)
 		}
 		if !k.prompted.IsZero() && !k.replied && !slices.Equal(summary.Recent, k.before) {
 			record.LastMessage = messageText(summary.Recent[len(summary.Recent)-1])
 		}
 	}
-	record.ActiveModel = cmp.Or(reasonText(summary.Model), record.ActiveModel)
+	record.ActiveModel = cmp.Or(shortLine(summary.Model), record.ActiveModel)
 	cost := max(record.Usage.CostUSD, summary.Usage.CostUSD, k.meter.CostUSD)
 	if summary.Usage != (schema.Usage{}) {
 		record.Usage = summary.Usage

@@ -228,6 +228,7 @@ func (sv *supervisor) launch(resume Conversation) error {
 	}
 	state.State = sv.tracker.state
 	state.Reason = ""
+	state.Cause = ""
 	state.UpdatedAt = now()
 	state.Command = append([]string{spec.Agent.Path}, command.Display...)
 	if err := sv.commit(state.Record); err != nil {

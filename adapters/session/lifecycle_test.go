@@ -303,3 +303,17 @@ func TestUnreadableRecordIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestTheCauseOfAStopLastsUntilTheSessionResumes(t *testing.T) {
+	f := newFixture(t)
+	spec := f.script("exec cat")
+	spec.Resume = f.start(spec).ID
+	stopped, err := f.Stop(f.ctx, f.task, session.StopOptions{Cause: session.CauseWorkflowPaused})
+	f.check(err)
+	if stopped.Cause != session.CauseWorkflowPaused || f.latest().Cause != session.CauseWorkflowPaused {
+		t.Errorf("stopped as %+v, stored as %+v", stopped, f.latest())
+	}
+	if resumed := f.start(spec); resumed.Cause != "" {
+		t.Errorf("resumed with cause %q", resumed.Cause)
+	}
+}

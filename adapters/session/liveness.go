@@ -140,6 +140,7 @@ func (s *Store) sweepInGate(task schema.TaskID) (record Record, swept bool, err 
 func orphaned(record Record) Record {
 	record.State = schema.SessionSuspended
 	record.Reason = reasonOrphaned
+	record.Cause = ""
 	record.UpdatedAt = now()
 	return record
 }

@@ -86,9 +86,10 @@ func (sv *supervisor) awaitProcess(run *agentRun) {
 	sv.mu.Lock()
 	defer sv.mu.Unlock()
 	if sv.ending == nil {
-		code, how := exitStatus(run.cmd.ProcessState)
+		code, how := sv.spec.exitStatus(run.cmd.ProcessState)
 		sv.commitProcess(func(r *Record) {
 			r.State = how.state
+			r.Reason = how.reason
 			r.ExitCode = &code
 		})
 	}

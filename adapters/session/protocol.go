@@ -49,6 +49,7 @@ type request struct {
 	Message Message          `json:"message,omitzero"`
 	Limits  Limits           `json:"limits,omitzero"`
 	Paused  bool             `json:"paused,omitempty"`
+	Cause   Cause            `json:"cause,omitempty"`
 	Keys    []byte           `json:"keys,omitempty"`
 	Cols    int              `json:"cols,omitempty"`
 	Rows    int              `json:"rows,omitempty"`
@@ -78,6 +79,17 @@ func finalReply(last reply, err error) reply {
 		}
 	}
 	return last
+}
+
+func readReply(in *json.Decoder) (reply, error) {
+	var next reply
+	if err := in.Decode(&next); err != nil {
+		return reply{}, err
+	}
+	if next.Record != nil {
+		next.Record.upgrade()
+	}
+	return next, nil
 }
 
 type remoteError struct{ text, cause string }
@@ -182,8 +194,8 @@ func (c *client) call(ctx context.Context, req request, progress func(reply) boo
 
 func (c *client) listen(progress func(reply) bool) (reply, error) {
 	for {
-		var next reply
-		if c.in.Decode(&next) != nil {
+		next, err := readReply(c.in)
+		if err != nil {
 			return reply{}, notLive(c.state.Task)
 		}
 		if next.Final || progress != nil && !progress(next) {

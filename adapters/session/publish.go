@@ -125,16 +125,19 @@ func (sv *supervisor) publish(record Record) error {
 	old := sv.state.Record
 	record.State = sv.tracker.state
 	record.Reason = sv.tracker.reason
+	record.Cause = sv.tracker.cause
 	record.RetryAt = time.Time{}
 	switch {
 	case record.State != schema.SessionIdle:
 	case sv.retry.timer != nil:
 		record.State = schema.SessionWaiting
 		record.Reason = sv.retryReason()
+		record.Cause = ""
 		record.RetryAt = sv.retry.at
 	case sv.pending[enqueued] > 0 || sv.pending[continuation] > 0:
 		record.State = schema.SessionRunning
 		record.Reason = ""
+		record.Cause = ""
 	}
 	sv.knowledge.fill(&record)
 	if sv.ending != nil || reflect.DeepEqual(record, old) {
@@ -145,7 +148,7 @@ func (sv *supervisor) publish(record Record) error {
 	if record.Conversation != old.Conversation {
 		sv.changes.add(record)
 	}
-	if record.Run != "" && record.State == schema.SessionIdle && record.Reason != "" && old.Reason != record.Reason {
+	if record.Run != "" && record.Cause == CauseUnanswered && record.Reason != old.Reason {
 		sv.announce(Happening{Kind: CutShort})
 	}
 	if record.needsPerson() && !old.needsPerson() {

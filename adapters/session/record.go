@@ -51,7 +51,10 @@ type Record struct {
 
 	State schema.SessionState `json:"state"`
 	// Reason says why it is queued, waiting, suspended or failed, or idle without having answered.
+	// For a Process that ended by itself, it says how, ready to be shown: "it exited with code 0".
+	// It is for people. Code decides by State, Cause, Paused and ExitCode.
 	Reason string `json:"reason,omitempty"`
+	Cause  Cause  `json:"cause,omitempty"`
 	// RetryAt is when a session that waits for an overloaded model tries again.
 	RetryAt time.Time `json:"retryAt,omitzero"`
 	// Paused says that a person suspended it.

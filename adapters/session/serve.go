@@ -109,6 +109,7 @@ func (sv *supervisor) fail(reason string) error {
 	state := sv.state
 	state.State = sv.ending.state
 	state.Reason = sv.ending.reason
+	state.Cause = sv.ending.cause
 	state.UpdatedAt = now()
 	return save(sv.here.latestPath(state.Task), state)
 }
@@ -177,7 +178,7 @@ func (sv *supervisor) stop(l link, req request) (*Record, error) {
 		sv.spared = append(sv.spared, caller)
 		sv.mu.Unlock()
 	}
-	sv.end(ending{state: schema.SessionSuspended, reason: req.Text, paused: req.Paused})
+	sv.end(ending{state: schema.SessionSuspended, reason: req.Text, cause: req.Cause, paused: req.Paused})
 	<-sv.finished
 	record := sv.record()
 	if record.State != schema.SessionSuspended {

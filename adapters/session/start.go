@@ -54,7 +54,7 @@ func (s *Store) Start(ctx context.Context, spec Spec) (Record, error) {
 	var answer reply
 	_ = conn.SetDeadline(time.Now().Add(startTimeout))
 	if err = json.NewEncoder(conn).Encode(spec); err == nil {
-		err = json.NewDecoder(conn).Decode(&answer)
+		answer, err = readReply(json.NewDecoder(conn))
 	}
 	if err != nil {
 		_ = cmd.Process.Kill()

@@ -99,6 +99,7 @@ func load(path string) (state saved, found bool, err error) {
 	if err != nil {
 		return saved{}, false, fmt.Errorf("session file %s is damaged (%w); delete it to forget that session", path, err)
 	}
+	state.upgrade()
 	return state, true, nil
 }
 

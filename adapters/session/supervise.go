@@ -88,6 +88,7 @@ type supervisor struct {
 type ending struct {
 	state  schema.SessionState
 	reason string
+	cause  Cause
 	paused bool
 }
 
@@ -244,7 +245,7 @@ func (sv *supervisor) end(how ending) (decided bool) {
 	if sv.ending != nil {
 		return false
 	}
-	how.reason = reasonText(how.reason)
+	how.reason = shortLine(how.reason)
 	sv.ending = &how
 	close(sv.stopping)
 	return true
@@ -254,7 +255,7 @@ func (sv *supervisor) end(how ending) (decided bool) {
 func (sv *supervisor) conclude(process *os.ProcessState, screen string) Record {
 	var exitCode *int
 	if process != nil {
-		code, how := exitStatus(process)
+		code, how := sv.spec.exitStatus(process)
 		exitCode = &code
 		sv.end(how)
 	}
@@ -269,6 +270,7 @@ func (sv *supervisor) conclude(process *os.ProcessState, screen string) Record {
 	sv.knowledge.follower.close()
 	record.State = sv.ending.state
 	record.Reason = sv.ending.reason
+	record.Cause = sv.ending.cause
 	record.Paused = sv.ending.paused
 	record.UpdatedAt = now()
 	record.RetryAt = time.Time{}
@@ -299,12 +301,23 @@ func (sv *supervisor) conclude(process *os.ProcessState, screen string) Record {
 	return record
 }
 
-func exitStatus(process *os.ProcessState) (int, ending) {
-	if status, ok := process.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return 128 + int(status.Signal()), ending{state: schema.SessionFailed, reason: "the agent was ended by a signal: " + status.Signal().String()}
+// exitStatus returns the exit code of the agent or the Process, and how that ends the session.
+func (spec Spec) exitStatus(process *os.ProcessState) (int, ending) {
+	subject := "the agent"
+	if spec.Process != nil {
+		subject = "it"
 	}
-	if code := process.ExitCode(); code != 0 {
-		return code, ending{state: schema.SessionFailed, reason: fmt.Sprintf("the agent exited with code %d", code)}
+	if status, ok := process.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		reason := fmt.Sprintf("%s was ended by a signal: %s", subject, status.Signal())
+		return 128 + int(status.Signal()), ending{state: schema.SessionFailed, reason: reason}
+	}
+	code := process.ExitCode()
+	reason := fmt.Sprintf("%s exited with code %d", subject, code)
+	if code != 0 {
+		return code, ending{state: schema.SessionFailed, reason: reason}
+	}
+	if spec.Process != nil {
+		return 0, ending{state: schema.SessionExited, reason: reason}
 	}
 	return 0, ending{state: schema.SessionExited}
 }

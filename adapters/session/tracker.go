@@ -16,7 +16,8 @@ const (
 	restSettles  = 2 * time.Second // before a turn is declared cut short
 	startSettles = 2 * time.Second // before an agent that gives no sign counts as started
 
-	// releaseSettles is for a dialog that is drawn while the hook that may answer it runs. That hook reports one that it leaves open.
+	// releaseSettles is for a dialog that is drawn while the hook that may answer it runs.
+	// If that hook leaves the dialog open, it reports so.
 	releaseSettles = 8 * time.Second
 	// answerQuiet lets a hook of the user's, or a queued prompt, carry the turn on.
 	answerQuiet = 250 * time.Millisecond
@@ -43,6 +44,15 @@ const (
 	promptToType
 )
 
+// waitKind tells apart the waits that the tracker may end by itself.
+type waitKind int
+
+const (
+	otherWait     waitKind = iota // or none at all
+	waitsAtDialog                 // seen on the screen, and not reported
+	waitsToStart                  // start-up has stalled
+)
+
 // tracker works out a live session's state. An agent's reports outrank the look
 // of its terminal, which outranks silence. Time is passed in.
 type tracker struct {
@@ -53,7 +63,9 @@ type tracker struct {
 	prompt   promptState
 
 	state  schema.SessionState
-	reason string
+	wait   waitKind
+	cause  Cause
+	reason string // for people only
 
 	launched, lastEvent, lastOutput time.Time
 
@@ -85,7 +97,15 @@ type tracker struct {
 }
 
 func newTracker(hooks bool, prompt promptState, reports bool, at time.Time) tracker {
-	t := tracker{hooks: hooks, prompt: prompt, reports: reports, state: schema.SessionStarting, launched: at, lastEvent: at, turnBegan: at}
+	t := tracker{
+		hooks:     hooks,
+		prompt:    prompt,
+		reports:   reports,
+		state:     schema.SessionStarting,
+		launched:  at,
+		lastEvent: at,
+		turnBegan: at,
+	}
 	if !hooks && prompt == promptInArguments {
 		t.beginTurn()
 	}
@@ -94,10 +114,18 @@ func newTracker(hooks bool, prompt promptState, reports bool, at time.Time) trac
 
 func (t *tracker) set(state schema.SessionState, reason string) {
 	t.state = state
-	t.reason = reasonText(reason)
+	t.wait = otherWait
+	t.cause = ""
+	t.reason = shortLine(reason)
 }
 
-func reasonText(text string) string {
+func (t *tracker) setWaiting(kind waitKind, reason string) {
+	t.set(schema.SessionWaiting, reason)
+	t.wait = kind
+}
+
+// shortLine makes text fit to be shown on one line.
+func shortLine(text string) string {
 	text = strings.TrimSpace(schema.OneLine(text))
 	if runes := []rune(text); len(runes) > maxReasonChars {
 		return string(runes[:maxReasonChars]) + "…"
@@ -116,25 +144,33 @@ func (t *tracker) beginTurn() {
 	t.set(schema.SessionRunning, "")
 }
 
-// endTurn takes the reason why there is no answer, if there is none.
-func (t *tracker) endTurn(reason string) {
+func (t *tracker) endTurn() {
 	t.begun = true
 	t.inTurn = false
-	t.cutShort = reason != ""
-	t.staleInput = t.cutShort
+	t.cutShort = false
+	t.staleInput = false
 	t.answered = false
 	t.maybeOver = false
 	t.queued = 0
-	t.set(schema.SessionIdle, reason)
+	t.set(schema.SessionIdle, "")
+}
+
+// cutTurn ends a turn that has no answer.
+func (t *tracker) cutTurn(reason string) {
+	t.endTurn()
+	t.cutShort = true
+	t.staleInput = true
+	t.cause = CauseUnanswered
+	t.reason = shortLine(reason)
 }
 
 func (t *tracker) failTurn(reason string) {
-	t.endTurn(reason)
+	t.cutTurn(reason)
 	t.failed = true
 }
 
 func (t *tracker) answer() {
-	t.endTurn("")
+	t.endTurn()
 	t.answered = !t.greeting
 	t.failed = false
 	t.greeting = false
@@ -151,58 +187,69 @@ func (t *tracker) prompted(at time.Time) {
 
 // answerSettled reports whether nothing has followed the agent's answer.
 func (t *tracker) answerSettled(at time.Time) bool {
-	return t.answered && t.state == schema.SessionIdle && t.look != adapters.LookBusy && at.Sub(t.lastEvent) >= answerQuiet
+	if !t.answered || t.state != schema.SessionIdle {
+		return false
+	}
+	return t.look != adapters.LookBusy && at.Sub(t.lastEvent) >= answerQuiet
 }
 
 func (t *tracker) report(event adapters.Event, at time.Time) {
 	t.lastEvent = at
 	t.reports = true
+	if event.Kind == adapters.EventStarted {
+		return
+	}
 	// The hook for an interrupted tool can come after the one for the interruption.
-	if event.Kind == adapters.EventStarted || event.Kind == adapters.EventWorking && t.hooks && t.cutShort {
+	if event.Kind == adapters.EventWorking && t.hooks && t.cutShort {
 		return
 	}
 	t.ready = true
 	switch event.Kind {
-	case adapters.EventSubmitted, adapters.EventWorking, adapters.EventPlanApproved:
-		if event.Kind == adapters.EventPlanApproved || !t.hooks && !t.inTurn {
+	case adapters.EventPlanApproved:
+		t.turnBegan = at
+		t.beginTurn()
+	case adapters.EventSubmitted, adapters.EventWorking:
+		if !t.hooks && !t.inTurn {
 			t.turnBegan = at
 		}
 		t.beginTurn()
 	case adapters.EventAsking:
 		t.begun = true
 		t.maybeOver = false
-		t.set(schema.SessionWaiting, cmp.Or(event.Text, "it asks for input"))
+		t.setWaiting(otherWait, cmp.Or(event.Text, "it asks for input"))
 	case adapters.EventAnswered:
 		if t.queued == 0 {
 			t.answer()
-			break
+			return
 		}
 		t.beginTurn()
-		t.queued = t.queued - 1
+		t.queued--
 		t.maybeOver = true
 	case adapters.EventFailed:
 		t.failTurn(cmp.Or(event.Text, "the turn failed"))
 	case adapters.EventAborted:
-		t.endTurn(cmp.Or(event.Text, reasonCut))
+		t.cutTurn(cmp.Or(event.Text, reasonCut))
 	}
 }
 
 // observe takes in the terminal, and returns how soon to do so again even if
 // nothing happens; zero for never.
 func (t *tracker) observe(look adapters.Look, lastOutput, at time.Time) time.Duration {
-	spoke := lastOutput.After(t.lastOutput)
+	printed := lastOutput.After(t.lastOutput)
 	t.lastOutput = lastOutput
 	if look != t.look {
 		t.look = look
 		t.lookSince = at
 	}
-	t.sawBusy = t.sawBusy || look == adapters.LookBusy
-	settled := at.Sub(latest(t.lookSince, t.lastEvent))
-	quiet := at.Sub(latest(t.lastOutput, t.lastEvent))
+	if look == adapters.LookBusy {
+		t.sawBusy = true
+	}
+	settled := at.Sub(later(t.lookSince, t.lastEvent)) // how long the look has lasted with no report
+	quiet := at.Sub(later(t.lastOutput, t.lastEvent))  // how long there has been no output and no report
 
 	switch {
 	case !t.hooks:
-		t.observeSilence(spoke, settled, quiet, at)
+		t.observeWithoutHooks(printed, settled, quiet, at)
 	case !t.begun:
 		t.observeStart(settled, quiet)
 	default:
@@ -220,74 +267,109 @@ func (t *tracker) observe(look adapters.Look, lastOutput, at time.Time) time.Dur
 	return turnStalls - quiet
 }
 
-func (t *tracker) observeSilence(spoke bool, settled, quiet time.Duration, at time.Time) {
-	t.ready = t.ready || at.Sub(t.launched) >= startSettles || !t.lastOutput.IsZero() && quiet >= lookSettles
-	dialog := t.state == schema.SessionWaiting && t.reason == reasonDialog
+func (t *tracker) observeWithoutHooks(printed bool, settled, quiet time.Duration, at time.Time) {
+	outputPaused := !t.lastOutput.IsZero() && quiet >= lookSettles
+	if outputPaused || at.Sub(t.launched) >= startSettles {
+		t.ready = true
+	}
+	running := t.state == schema.SessionRunning
 	switch {
 	case t.look == adapters.LookAsking:
 		if settled >= lookSettles && t.state != schema.SessionWaiting {
-			t.set(schema.SessionWaiting, reasonDialog)
+			t.setWaiting(waitsAtDialog, reasonDialog)
 		}
-	case dialog && t.inTurn:
-		t.beginTurn()
-	case dialog && !t.begun:
-		t.set(schema.SessionStarting, "")
-	case dialog, t.ready && !t.begun && t.prompt == noPrompt:
-		t.endTurn("")
+	case t.wait == waitsAtDialog:
+		t.leaveDialog()
+	case t.ready && !t.begun && t.prompt == noPrompt:
+		t.endTurn()
 	case t.reports:
-	case t.state == schema.SessionRunning && t.look == adapters.LookResting && quiet >= restSettles:
-		t.endTurn("")
-	case t.state == schema.SessionRunning && quiet >= turnStalls:
-		t.endTurn(reasonSilent)
-	case t.state == schema.SessionIdle && spoke:
+		// It says when its turns begin and end.
+	case running && t.look == adapters.LookResting && quiet >= restSettles:
+		t.endTurn()
+	case running && quiet >= turnStalls:
+		t.cutTurn(reasonSilent)
+	case t.state == schema.SessionIdle && printed:
 		t.beginTurn()
 	}
 }
 
+// leaveDialog goes back to what an agent without hooks was doing before a dialog opened.
+func (t *tracker) leaveDialog() {
+	switch {
+	case t.inTurn:
+		t.beginTurn()
+	case !t.begun:
+		t.set(schema.SessionStarting, "")
+	default:
+		t.endTurn()
+	}
+}
+
 func (t *tracker) observeStart(settled, quiet time.Duration) {
-	t.ready = t.look == adapters.LookResting && settled >= lookSettles ||
-		t.look == adapters.LookUnknown && t.reports && quiet >= startSettles
+	looksReady := t.look == adapters.LookResting && settled >= lookSettles
+	reportedAndQuiet := t.look == adapters.LookUnknown && t.reports && quiet >= startSettles
+	t.ready = looksReady || reportedAndQuiet
 	switch {
 	case t.look == adapters.LookAsking && settled >= lookSettles:
-		t.set(schema.SessionWaiting, reasonDialog)
+		t.setWaiting(waitsAtDialog, reasonDialog)
 	case t.look == adapters.LookBusy && settled >= restSettles && t.prompt == promptInArguments:
 		t.ready = true
 		t.beginTurn() // its hooks are turned off
 	case t.ready && t.prompt == noPrompt:
-		t.endTurn("")
+		t.endTurn()
 	case quiet >= startStalls:
-		t.set(schema.SessionWaiting, reasonStalled)
+		t.setWaiting(waitsToStart, reasonStalled)
 	case t.look != adapters.LookAsking:
 		t.set(schema.SessionStarting, "")
 	}
 }
 
+// mayBeReleased reports whether the agent's hook may still answer the dialog on its screen.
 func (t *tracker) mayBeReleased(settled time.Duration) bool {
 	return t.releases && t.look == adapters.LookAsking && t.state == schema.SessionRunning && settled < releaseSettles
 }
 
 func (t *tracker) observeTurn(settled, quiet time.Duration) {
+	if settled < lookSettles || t.mayBeReleased(settled) {
+		return
+	}
 	running := t.state == schema.SessionRunning
 	waiting := t.state == schema.SessionWaiting
-	resting := t.look == adapters.LookResting
+	switch t.look {
+	case adapters.LookAsking:
+		if !waiting {
+			t.setWaiting(waitsAtDialog, reasonDialog)
+		}
+	case adapters.LookBusy:
+		if t.maybeOver && t.wentOn {
+			t.maybeOver = false
+		} else if waiting && settled >= restSettles {
+			t.beginTurn() // no hook says that permission was given
+		}
+	case adapters.LookResting:
+		t.observeRest(settled, quiet)
+	case adapters.LookUnknown:
+		if t.maybeOver && quiet >= restSettles {
+			t.answer()
+		} else if running && quiet >= turnStalls {
+			// Not idle: a screen that we cannot read may be a dialog.
+			t.setWaiting(otherWait, reasonSilent)
+		}
+	}
+}
+
+// observeRest takes in a screen that shows the agent at rest, although no hook has said so.
+func (t *tracker) observeRest(settled, quiet time.Duration) {
+	stoppedWorking := t.sawBusy && settled >= restSettles
 	switch {
-	case settled < lookSettles, t.mayBeReleased(settled):
-	case t.maybeOver && (resting || t.look == adapters.LookUnknown && quiet >= restSettles):
+	case t.maybeOver:
 		t.answer()
-	case t.maybeOver && t.look == adapters.LookBusy && t.wentOn:
-		t.maybeOver = false
-	case t.look == adapters.LookAsking && !waiting:
-		t.set(schema.SessionWaiting, reasonDialog)
-	case t.look == adapters.LookBusy && waiting && settled >= restSettles:
-		t.beginTurn() // no hook says that permission was given
-	case resting && waiting && !t.inTurn && t.reason == reasonDialog:
+	case t.wait == waitsAtDialog && !t.inTurn:
 		t.set(schema.SessionIdle, "") // a person closed a menu
-	case resting && (running || waiting) && t.sawBusy && settled >= restSettles,
-		resting && (running || waiting) && quiet >= turnStalls:
-		t.endTurn(reasonCut)
-	case running && quiet >= turnStalls && t.look == adapters.LookUnknown:
-		// Not idle: a screen that we cannot read may be a dialog.
-		t.set(schema.SessionWaiting, reasonSilent)
+	case t.state != schema.SessionRunning && t.state != schema.SessionWaiting:
+		// There is no turn to end.
+	case stoppedWorking || quiet >= turnStalls:
+		t.cutTurn(reasonCut)
 	}
 }
 
@@ -295,20 +377,23 @@ func (t *tracker) observeTurn(settled, quiet time.Duration) {
 // prompt is what a session that has not begun is waiting for.
 func (t *tracker) obstacle(m message) string {
 	isPrompt := m.origin == taskPrompt
+	trustsWaits := t.hooks || t.reports
+	inTurn := t.state == schema.SessionRunning && !isPrompt
+	working := inTurn || t.look == adapters.LookBusy
 	switch {
-	case t.state == schema.SessionWaiting && (t.hooks || t.reports) && t.reason != reasonStalled:
+	case t.state == schema.SessionWaiting && trustsWaits && t.wait != waitsToStart:
 		return "the agent is waiting for a person: " + t.reason
 	case t.look == adapters.LookAsking:
 		return "the agent is waiting for a person: " + reasonDialog
 	case !t.ready, t.hooks && !t.begun && !isPrompt:
 		return reasonStarting
-	case !m.midTurn && (t.look == adapters.LookBusy || t.state == schema.SessionRunning && !isPrompt):
+	case working && !m.midTurn:
 		return "the agent is in the middle of a turn"
 	}
 	return ""
 }
 
-func latest(a, b time.Time) time.Time {
+func later(a, b time.Time) time.Time {
 	if a.After(b) {
 		return a
 	}

@@ -96,6 +96,18 @@ func TestWhichTurnsEndWithAnAnswer(t *testing.T) {
 	}
 }
 
+func TestTheWordsOfAReportedWaitDecideNothing(t *testing.T) {
+	at := time.Unix(1e9, 0)
+	for _, text := range []string{reasonDialog, reasonStalled} {
+		tracker := newTracker(false, promptInArguments, false, at)
+		tracker.report(adapters.Event{Kind: adapters.EventAsking, Text: text}, at)
+		tracker.observe(adapters.LookUnknown, at, at.Add(time.Minute))
+		if tracker.state != schema.SessionWaiting || tracker.obstacle(message{midTurn: true}) == "" {
+			t.Errorf("%q: %s, want a wait that holds messages back", text, tracker.state)
+		}
+	}
+}
+
 type told struct {
 	tracker
 	at time.Time

@@ -156,7 +156,7 @@ func (d delivery) awaitReader(cancel <-chan struct{}, read func() bool) error {
 	tracker := &d.sv.tracker
 	_, err := d.await(0, cancel, func() bool {
 		return read() || d.origin == enqueued && tracker.state == schema.SessionIdle &&
-			time.Since(latest(begun, tracker.lastEvent)) >= turnStalls
+			time.Since(later(begun, tracker.lastEvent)) >= turnStalls
 	})
 	if err == nil && !d.locked(read) {
 		return errUnread
