@@ -45,34 +45,46 @@ func lookup(ts *testscript.TestScript, path string) string {
 	return walk(ts, document, strings.Split(path, "."))
 }
 
+// walk follows a path into a JSON value, and returns what it finds as text.
 func walk(ts *testscript.TestScript, value json.RawMessage, path []string) string {
-	var text string
-	var list []json.RawMessage
+	if len(path) == 0 {
+		return asText(ts, value)
+	}
+	if value[0] == '[' {
+		return walkList(ts, value, path)
+	}
 	var object map[string]json.RawMessage
-	switch {
-	case len(path) == 0 && value[0] == '"':
+	ts.Check(json.Unmarshal(value, &object))
+	if object[path[0]] == nil {
+		ts.Fatalf("no key %q in %s", path[0], value)
+	}
+	return walk(ts, object[path[0]], path[1:])
+}
+
+// asText gives a string without its quotes, and anything else as compact JSON.
+func asText(ts *testscript.TestScript, value json.RawMessage) string {
+	if value[0] == '"' {
+		var text string
 		ts.Check(json.Unmarshal(value, &text))
 		return text
-	case len(path) == 0:
-		compact, err := json.Marshal(value)
-		ts.Check(err)
-		return string(compact)
-	case value[0] != '[':
-		ts.Check(json.Unmarshal(value, &object))
-		if object[path[0]] == nil {
-			ts.Fatalf("no key %q in %s", path[0], value)
-		}
-		return walk(ts, object[path[0]], path[1:])
 	}
+	compact, err := json.Marshal(value)
+	ts.Check(err)
+	return string(compact)
+}
+
+func walkList(ts *testscript.TestScript, value json.RawMessage, path []string) string {
+	var list []json.RawMessage
 	ts.Check(json.Unmarshal(value, &list))
-	index, err := strconv.Atoi(path[0])
-	switch {
-	case path[0] == "#":
+	if path[0] == "#" {
 		return strconv.Itoa(len(list))
-	case err == nil && index < len(list):
+	}
+	if path[0] != "*" {
+		index, err := strconv.Atoi(path[0])
+		if err != nil || index >= len(list) {
+			ts.Fatalf("no item %s in %s", path[0], value)
+		}
 		return walk(ts, list[index], path[1:])
-	case path[0] != "*":
-		ts.Fatalf("no item %s in %s", path[0], value)
 	}
 	items := make([]string, len(list))
 	for i, item := range list {
@@ -88,7 +100,8 @@ func team(ts *testscript.TestScript, _ bool, args []string) {
 	if _, err := os.Stat(layout); err != nil {
 		layout = filepath.Join(ts.Getenv("FIXTURES"), "kangentic.json")
 	}
-	ts.Check(ts.Exec("sh", append([]string{filepath.Join(ts.Getenv("FIXTURES"), "team.sh"), layout}, args...)...))
+	script := filepath.Join(ts.Getenv("FIXTURES"), "team.sh")
+	ts.Check(ts.Exec("sh", append([]string{script, layout}, args...)...))
 }
 
 // status is `status CODE PROGRAM ARG...`: the program must exit with that code.
@@ -111,7 +124,11 @@ func eventually(ts *testscript.TestScript, _ bool, args []string) {
 	deadline := time.After(time.Minute)
 	retry := time.NewTicker(25 * time.Millisecond)
 	defer retry.Stop()
-	for ts.Exec(args[1], args[2:]...) != nil || !pattern.MatchString(ts.ReadFile("stdout")) {
+	for {
+		err := ts.Exec(args[1], args[2:]...)
+		if err == nil && pattern.MatchString(ts.ReadFile("stdout")) {
+			return
+		}
 		select {
 		case <-retry.C:
 		case <-deadline:

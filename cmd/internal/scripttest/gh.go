@@ -34,24 +34,44 @@ func GH() {
 		check(json.Unmarshal(data, &pulls))
 	}
 	if os.Args[1] == "stand-in" {
-		number := must(strconv.Atoi(os.Args[2]))
-		changed, exists := pulls[number]
-		if !exists {
-			changed = newPull(number, "", false)
-		}
-		check(json.Unmarshal([]byte(os.Args[3]), &changed))
-		pulls[number] = changed
+		setFields(pulls, must(strconv.Atoi(os.Args[2])), os.Args[3])
 	} else {
 		answer(pulls, must(io.ReadAll(os.Stdin)))
 	}
 	check(private.Write(path, must(json.Marshal(pulls))))
 }
 
+// setFields makes the pull request first, if it does not exist.
+func setFields(pulls map[int]pull, number int, fields string) {
+	changed, exists := pulls[number]
+	if !exists {
+		changed = newPull(number, "", false)
+	}
+	check(json.Unmarshal([]byte(fields), &changed))
+	pulls[number] = changed
+}
+
 func answer(pulls map[int]pull, input []byte) {
-	calls := must(os.OpenFile(filepath.Join(os.Getenv("HOME"), "gh.log"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600))
+	logPath := filepath.Join(os.Getenv("HOME"), "gh.log")
+	calls := must(os.OpenFile(logPath, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600))
 	fmt.Fprintf(calls, "%q %s\n", os.Args[1:], input)
 	command := strings.Join(os.Args[1:3], " ")
-	switch failure := os.Getenv("GH_STAND_IN"); failure {
+	failIfAsked(command)
+	flags := pflag.NewFlagSet(command, pflag.ExitOnError)
+	switch command {
+	case "api graphql":
+		checkGraphQLFlags(flags)
+		query(pulls, input)
+	case "pr create":
+		createPull(pulls, flags)
+	default:
+		log.Fatalf("unknown command %q for \"gh\"", command)
+	}
+}
+
+// failIfAsked acts out $GH_STAND_IN. If that names a command, only that command is offline.
+func failIfAsked(command string) {
+	switch os.Getenv("GH_STAND_IN") {
 	case "logged-out":
 		log.Print("To get started with GitHub CLI, please run:  gh auth login")
 		os.Exit(4)
@@ -60,36 +80,34 @@ func answer(pulls map[int]pull, input []byte) {
 	case "held": // until the script has written to this pipe
 		must(os.ReadFile(filepath.Join(os.Getenv("HOME"), "gh.pipe")))
 	}
-	flags := pflag.NewFlagSet(command, pflag.ExitOnError)
-	switch command {
-	case "api graphql":
-		host := flags.String("hostname", "", "")
-		method := flags.String("method", "", "")
-		file := flags.String("input", "", "")
-		check(flags.Parse(os.Args[3:]))
-		if *host != "github.com" || *method != "POST" || *file != "-" {
-			log.Fatal("gh: Not Found (HTTP 404)")
-		}
-		query(pulls, input)
-	case "pr create":
-		for _, name := range []string{"repo", "base", "title", "body-file"} {
-			flags.String(name, "", "")
-		}
-		head := flags.String("head", "", "")
-		draft := flags.Bool("draft", false, "")
-		check(flags.Parse(os.Args[3:]))
-		if flags.NArg() > 0 {
-			log.Fatalf("unknown arguments %q", flags.Args())
-		}
-		number := 12
-		for pulls[number] != nil {
-			number++
-		}
-		pulls[number] = newPull(number, *head, *draft)
-		fmt.Println(pulls[number]["url"])
-	default:
-		log.Fatalf("unknown command %q for \"gh\"", command)
+}
+
+func checkGraphQLFlags(flags *pflag.FlagSet) {
+	host := flags.String("hostname", "", "")
+	method := flags.String("method", "", "")
+	file := flags.String("input", "", "")
+	check(flags.Parse(os.Args[3:]))
+	if *host != "github.com" || *method != "POST" || *file != "-" {
+		log.Fatal("gh: Not Found (HTTP 404)")
 	}
+}
+
+func createPull(pulls map[int]pull, flags *pflag.FlagSet) {
+	for _, name := range []string{"repo", "base", "title", "body-file"} {
+		flags.String(name, "", "")
+	}
+	head := flags.String("head", "", "")
+	draft := flags.Bool("draft", false, "")
+	check(flags.Parse(os.Args[3:]))
+	if flags.NArg() > 0 {
+		log.Fatalf("unknown arguments %q", flags.Args())
+	}
+	number := 12
+	for pulls[number] != nil {
+		number++
+	}
+	pulls[number] = newPull(number, *head, *draft)
+	fmt.Println(pulls[number]["url"])
 }
 
 func newPull(number int, head string, draft bool) pull {
@@ -99,14 +117,25 @@ func newPull(number int, head string, draft bool) pull {
 		branch = head
 	}
 	return pull{
-		"number": number, "url": fmt.Sprint("https://github.com/acme/app/pull/", number), "state": "OPEN", "isDraft": draft,
-		"createdAt": time.Now(), "mergeStateStatus": "CLEAN", "reviewDecision": nil, "viewerCanMergeAsAdmin": false,
-		"headRefName": branch, "headRepositoryOwner": pull{"login": owner}, "baseRef": pull{"refUpdateRule": nil},
-		"commits": pull{"nodes": []pull{{"commit": pull{"statusCheckRollup": nil}}}},
+		"number":                number,
+		"url":                   fmt.Sprint("https://github.com/acme/app/pull/", number),
+		"state":                 "OPEN",
+		"isDraft":               draft,
+		"createdAt":             time.Now(),
+		"mergeStateStatus":      "CLEAN",
+		"reviewDecision":        nil,
+		"viewerCanMergeAsAdmin": false,
+		"headRefName":           branch,
+		"headRepositoryOwner":   pull{"login": owner},
+		"baseRef":               pull{"refUpdateRule": nil},
+		"commits":               pull{"nodes": []pull{{"commit": pull{"statusCheckRollup": nil}}}},
 	}
 }
 
-var askedFor = regexp.MustCompile(`(\w+): repository\(owner: \$(\w+), name: \$(\w+)\) \{ (pullRequests?)\((?:number|headRefName): \$(\w+)`)
+// askedFor matches one part of a query. Its groups are the alias, the variables of the owner and the repository,
+// the field, and the variable of the number or the branch.
+var askedFor = regexp.MustCompile(`(\w+): repository\(owner: \$(\w+), name: \$(\w+)\) ` +
+	`\{ (pullRequests?)\((?:number|headRefName): \$(\w+)`)
 
 // query fails as gh does for a number that does not exist: after printing the rest.
 func query(pulls map[int]pull, input []byte) {
@@ -127,7 +156,7 @@ func query(pulls map[int]pull, input []byte) {
 			data[alias] = nil
 			missing = "Repository"
 		case byNumber:
-			data[alias] = (pull{field: pulls[int(number)]})
+			data[alias] = pull{field: pulls[int(number)]}
 			if pulls[int(number)] == nil {
 				missing = "PullRequest"
 			}
@@ -149,9 +178,11 @@ func query(pulls map[int]pull, input []byte) {
 
 // Refresh is the program `refresh`: one of the calls that the live board makes. It prints the seconds until the next.
 func Refresh() {
-	p := must(hooks.Open(context.Background(), hooks.Options{Dir: ".", Notify: func(text string) { log.Print(text) }}))
+	ctx := context.Background()
+	p := must(hooks.Open(ctx, hooks.Options{Dir: ".", Notify: func(text string) { log.Print(text) }}))
 	defer p.Close()
-	fmt.Printf("%.0f\n", must(p.RefreshPullRequests(context.Background())).Seconds())
+	next := must(p.RefreshPullRequests(ctx))
+	fmt.Printf("%.0f\n", next.Seconds())
 }
 
 func check(err error) {

@@ -13,8 +13,9 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// request is `request STATUS METHOD PATH [HEADER:VALUE...] [BODY|@FILE]`, to the server at $SERVER with $TOKEN. The answer must
-// have that status, and match the server's OpenAPI document. Its body goes to standard output, and its headers to standard error.
+// request is `request STATUS METHOD PATH [HEADER:VALUE...] [BODY|@FILE]`, to the server at $SERVER with $TOKEN.
+// The answer must have that status, and match the server's OpenAPI document.
+// Its body goes to standard output, and its headers to standard error.
 func request(ts *testscript.TestScript, _ bool, args []string) {
 	response, err := http.DefaultClient.Do(newRequest(ts, args[1], args[2], args[3:]...))
 	ts.Check(err)
@@ -33,22 +34,30 @@ func request(ts *testscript.TestScript, _ bool, args []string) {
 func follow(ts *testscript.TestScript, _ bool, args []string) {
 	ctx, cancel := context.WithCancel(context.Background())
 	ts.Defer(cancel)
-	response, err := http.DefaultClient.Do(newRequest(ts, http.MethodGet, "/api/events").WithContext(ctx)) //nolint:bodyclose // the goroutine does
+	r := newRequest(ts, http.MethodGet, "/api/events").WithContext(ctx)
+	response, err := http.DefaultClient.Do(r) //nolint:bodyclose // the goroutine does
 	ts.Check(err)
 	checkDocumented(ts, response, nil)
 	file, err := os.Create(ts.MkAbs(args[0]))
 	ts.Check(err)
 	go func() {
-		defer func() {
-			_ = response.Body.Close()
-			_ = file.Close()
-		}()
-		for lines := bufio.NewScanner(response.Body); lines.Scan(); {
-			if name, isName := strings.CutPrefix(lines.Text(), "event: "); isName && lines.Scan() {
-				fmt.Fprintln(file, name, strings.TrimPrefix(lines.Text(), "data: "))
-			}
-		}
+		copyEvents(file, response.Body)
+		_ = response.Body.Close()
+		_ = file.Close()
 	}()
+}
+
+func copyEvents(to io.Writer, stream io.Reader) {
+	lines := bufio.NewScanner(stream)
+	for lines.Scan() {
+		name, isName := strings.CutPrefix(lines.Text(), "event: ")
+		if !isName {
+			continue
+		}
+		if lines.Scan() {
+			fmt.Fprintln(to, name, strings.TrimPrefix(lines.Text(), "data: "))
+		}
+	}
 }
 
 func newRequest(ts *testscript.TestScript, method, path string, rest ...string) *http.Request {
@@ -69,7 +78,7 @@ func newRequest(ts *testscript.TestScript, method, path string, rest ...string) 
 		}
 	}
 	if header.Get("Transfer-Encoding") == "chunked" {
-		body = io.MultiReader(body) // which has no length
+		body = io.MultiReader(body) // hides the length, so that the client sends chunks
 	}
 	r, err := http.NewRequest(method, ts.Getenv("SERVER")+path, body)
 	ts.Check(err)

@@ -51,7 +51,7 @@ func checkDocumented(ts *testscript.TestScript, response *http.Response, body []
 	text, paths := readDocument(ts)
 	var op operation
 	for path, methods := range paths {
-		if regexp.MustCompile("^" + regexp.MustCompile(`\{\w+\}`).ReplaceAllString(path, "[^/]+") + "$").MatchString(r.URL.EscapedPath()) {
+		if matchesRoute(path, r.URL.EscapedPath()) {
 			op = methods[strings.ToLower(r.Method)]
 		}
 	}
@@ -71,6 +71,14 @@ func checkDocumented(ts *testscript.TestScript, response *http.Response, body []
 	var value any
 	ts.Check(json.Unmarshal(body, &value))
 	ts.Check(rules.Validate(value))
+}
+
+var routeParameter = regexp.MustCompile(`\{\w+\}`)
+
+// matchesRoute reports whether a path is an instance of a route such as /api/tasks/{id}.
+func matchesRoute(route, path string) bool {
+	pattern := "^" + routeParameter.ReplaceAllString(route, "[^/]+") + "$"
+	return regexp.MustCompile(pattern).MatchString(path)
 }
 
 // unusedRoutes is `unused`: it prints the documented operations that the script has not yet called with success.

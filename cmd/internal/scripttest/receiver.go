@@ -23,7 +23,8 @@ func receiver(ts *testscript.TestScript, _ bool, args []string) {
 		mu.Lock()
 		defer mu.Unlock()
 		body, _ := io.ReadAll(r.Body)
-		fmt.Fprintln(log, r.Method, r.RequestURI, r.Header.Get("Idempotency-Key"), r.Header.Get("X-Kangentic-Event"), r.Header.Get("X-Token"), string(body))
+		fmt.Fprintln(log, r.Method, r.RequestURI,
+			r.Header.Get("Idempotency-Key"), r.Header.Get("X-Kangentic-Event"), r.Header.Get("X-Token"), string(body))
 		if len(statuses) > 0 {
 			status, _ := strconv.Atoi(statuses[0])
 			statuses = statuses[1:]

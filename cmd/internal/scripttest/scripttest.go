@@ -8,11 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"kangentic/adapters/session"
+	"kangentic/gitboard/home"
 	"kangentic/gitboard/private"
 	"kangentic/gitboard/repo/gittest"
 )
@@ -25,8 +25,15 @@ func Params(folder string) testscript.Params {
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"json": checkJSON, "capture": capture, "team": team, "status": status, "eventually": eventually, "receiver": receiver,
-			"request": request, "follow": follow, "unused": unusedRoutes,
+			"json":       checkJSON,
+			"capture":    capture,
+			"team":       team,
+			"status":     status,
+			"eventually": eventually,
+			"receiver":   receiver,
+			"request":    request,
+			"follow":     follow,
+			"unused":     unusedRoutes,
 		},
 		Condition: condition,
 		Setup: func(env *testscript.Env) error {
@@ -39,38 +46,51 @@ func Params(folder string) testscript.Params {
 }
 
 func setUp(env *testscript.Env, testdata string) error {
-	home := filepath.Join(env.WorkDir, ".home")
-	if err := os.MkdirAll(home, 0o700); err != nil {
+	homeDir := filepath.Join(env.WorkDir, ".home")
+	if err := os.MkdirAll(homeDir, 0o700); err != nil {
 		return err
 	}
-	environ, err := gittest.Environ(home)
-	env.Vars = append(append(env.Vars, environ...),
-		"FIXTURES="+filepath.Join(testdata, "fixtures"), "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir), "GIT_EDITOR=true",
+	environ, err := gittest.Environ(homeDir)
+	if err != nil {
+		return err
+	}
+	env.Vars = append(env.Vars, environ...)
+	env.Vars = append(env.Vars,
+		"FIXTURES="+filepath.Join(testdata, "fixtures"),
+		"GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir),
+		"GIT_EDITOR=true",
 		"GORACE=atexit_sleep_ms=0")
 	env.Defer(func() { stopSessions(env.WorkDir) })
-	return err
+	return nil
 }
 
 // stopSessions ends the supervisors that a script started, through their own sockets.
 func stopSessions(work string) {
 	_ = filepath.WalkDir(work, func(path string, _ fs.DirEntry, _ error) error {
-		if !strings.HasSuffix(path, filepath.Join("kangentic", "sessions")) {
+		clone, _ := home.OfSessions(path)
+		if path != clone.Sessions() {
 			return nil
 		}
 		for range 2 { // an automation that was under way may start a session again
-			processes, _ := filepath.Glob(filepath.Join(path, "..", "processes", "*"))
-			for _, dir := range append(processes, path) {
+			processes, _ := filepath.Glob(clone.Process("*"))
+			for _, dir := range processes {
 				stopAll(session.Open(dir))
 			}
-			lanes, _ := filepath.Glob(filepath.Join(path, "..", "reactions", "*.lock"))
-			for _, lane := range lanes {
-				if unlock, err := private.Lock(lane); err == nil {
-					unlock()
-				}
-			}
+			stopAll(session.Open(clone.Sessions()))
+			awaitAutomations(clone)
 		}
 		return fs.SkipDir
 	})
+}
+
+// awaitAutomations waits for the detached processes that react to a session's events, each of which holds a lock.
+func awaitAutomations(clone home.Clone) {
+	locks, _ := filepath.Glob(filepath.Join(clone.Reactions(), "*.lock"))
+	for _, lock := range locks {
+		if unlock, err := private.Lock(lock); err == nil {
+			unlock()
+		}
+	}
 }
 
 func stopAll(store *session.Store) {
@@ -88,8 +108,14 @@ func condition(name string) (bool, error) {
 		return false, fmt.Errorf("unknown condition %q", name)
 	}
 	version, err := gittest.At(nil, ".").Try("version")
-	if err == nil {
-		_, err = fmt.Sscanf(version, "git version %d.%d", &major, &minor)
+	if err != nil {
+		return false, err
 	}
-	return major > wantMajor || major == wantMajor && minor >= wantMinor, err
+	if _, err := fmt.Sscanf(version, "git version %d.%d", &major, &minor); err != nil {
+		return false, err
+	}
+	if major != wantMajor {
+		return major > wantMajor, nil
+	}
+	return minor >= wantMinor, nil
 }

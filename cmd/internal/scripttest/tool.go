@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -28,7 +29,10 @@ func callTools(ctx context.Context, args []string) (err error) {
 	client := sdk.NewClient(&sdk.Implementation{Name: os.Getenv("CLIENT")}, nil)
 	var transport sdk.Transport = &sdk.CommandTransport{Command: server}
 	if url := os.Getenv("SERVER"); url != "" {
-		transport = &sdk.StreamableClientTransport{Endpoint: url + "/mcp", HTTPClient: &http.Client{Transport: withHeaders{}}}
+		transport = &sdk.StreamableClientTransport{
+			Endpoint:   url + "/mcp",
+			HTTPClient: &http.Client{Transport: withHeaders{}},
+		}
 	}
 	conn, err := client.Connect(ctx, transport, nil)
 	if err != nil {
@@ -37,24 +41,33 @@ func callTools(ctx context.Context, args []string) (err error) {
 	defer func() { err = errors.Join(err, conn.Close()) }()
 	if len(args) == 0 {
 		list, err := conn.ListTools(ctx, nil)
-		return errors.Join(err, json.NewEncoder(os.Stdout).Encode(list))
+		if err != nil {
+			return err
+		}
+		return json.NewEncoder(os.Stdout).Encode(list)
 	}
 	if len(args) == 1 {
 		args = append(args, "{}")
 	}
+	// A failed call does not stop the later ones.
 	for _, arguments := range args[1:] {
 		err = errors.Join(err, callTool(ctx, conn, args[0], arguments))
 	}
 	return err
 }
 
-// callTool reads the arguments from a file if they are @FILE.
-func callTool(ctx context.Context, conn *sdk.ClientSession, name, arguments string) (err error) {
-	data := []byte(arguments)
-	if arguments[0] == '@' {
-		if data, err = os.ReadFile(arguments[1:]); err != nil {
-			return err
-		}
+// readArguments reads a call's arguments from a file if they are @FILE.
+func readArguments(arguments string) ([]byte, error) {
+	if path, isFile := strings.CutPrefix(arguments, "@"); isFile {
+		return os.ReadFile(path)
+	}
+	return []byte(arguments), nil
+}
+
+func callTool(ctx context.Context, conn *sdk.ClientSession, name, arguments string) error {
+	data, err := readArguments(arguments)
+	if err != nil {
+		return err
 	}
 	result, err := conn.CallTool(ctx, &sdk.CallToolParams{Name: name, Arguments: json.RawMessage(data)})
 	if err != nil {
