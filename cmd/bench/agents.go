@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -21,54 +22,97 @@ const (
 	agentScript = `echo $PPID >>$HOME/signals; while read -r line; do eval "$line"; done`
 )
 
-// agents times the start of an agent and the answer to a turn's end, and weighs a supervisor.
+// agents times the start of an agent and the answer to a turn's end, and measures a supervisor.
 func (b bench) agents(runs int) {
-	dir := b.agentRepository()
-	check(syscall.Mkfifo(filepath.Join(b.root, "signals"), 0o600))
-	pipe, err := os.OpenFile(filepath.Join(b.root, "signals"), os.O_RDWR, 0)
-	check(err)
-	signals := bufio.NewScanner(pipe)
-	await := func() (string, time.Time) {
-		check(pipe.SetReadDeadline(time.Now().Add(10 * time.Minute)))
-		signals.Scan()
-		check(signals.Err())
-		return signals.Text(), time.Now()
-	}
-	kangentic := func(args ...string) (done chan struct{}) {
-		done = make(chan struct{})
-		go func() {
-			b.run(dir, b.binary, args...)
-			close(done)
-		}()
-		return done
-	}
-
-	var bare, start, react []sample
+	project := b.newAgentProject()
+	var bare, start, reaction []sample
 	for run := range runs {
-		task := fmt.Sprintf("task %d.", run)
-		bare = append(bare, b.run(dir, "git", "worktree", "add", "--quiet", "-b", fmt.Sprint("bare", run), filepath.Join(b.root, fmt.Sprint("bare", run))))
-		<-kangentic("add", task)
-		began := time.Now()
-		moved := kangentic("move", task, "work")
-		supervisor, started := await()
-		<-moved
-		sent := kangentic("send", task, "echo end >>$HOME/signals; kangentic activity done")
-		_, ended := await()
-		_, reacted := await()
-		<-sent
-		start = append(start, sample{wall: started.Sub(began)})
-		react = append(react, sample{wall: reacted.Sub(ended)})
-		if run == runs-1 {
-			sent = kangentic("send", task, "yes 'a line of output, of the length that a build log has' | head -c 100000000; echo flooded >>$HOME/signals")
-			await()
-			<-sent
-			defer reportSupervisor(supervisor)()
-		}
-		<-kangentic("move", task, "done")
+		branch := fmt.Sprint("bare", run)
+		folder := filepath.Join(b.root, branch)
+		bare = append(bare, b.run(project.dir, "git", "worktree", "add", "--quiet", "-b", branch, folder))
+		times := project.oneTask()
+		start = append(start, times.start)
+		reaction = append(reaction, times.reaction)
 	}
 	fmt.Printf("\nAgents, in a repository of %d files (medians of %d):\n", sourceFiles, runs)
-	fmt.Printf("  git worktree add: %d ms\n  from move to the agent's process: %d ms\n  from a turn's end to its automation: %d ms\n",
-		summarize(bare).wall.Milliseconds(), summarize(start).wall.Milliseconds(), summarize(react).wall.Milliseconds())
+	fmt.Printf("  git worktree add: %d ms\n", summarize(bare).wall.Milliseconds())
+	fmt.Printf("  from move to the agent's process: %d ms\n", summarize(start).wall.Milliseconds())
+	fmt.Printf("  from a turn's end to its automation: %d ms\n", summarize(reaction).wall.Milliseconds())
+	if usage, measured := project.floodSupervisor(); measured {
+		fmt.Printf("  a supervisor after 100 MB of output: %d MB at its peak, then %s of CPU in %s idle\n",
+			usage.peakMB, usage.cpu, idleWatch)
+	}
+}
+
+// agentProject is a repository whose agent and automation write a line to a pipe when they run.
+type agentProject struct {
+	bench   bench
+	dir     string
+	pipe    *os.File
+	signals *bufio.Scanner
+	tasks   int
+}
+
+func (b bench) newAgentProject() *agentProject {
+	path := filepath.Join(b.root, "signals")
+	check(syscall.Mkfifo(path, 0o600))
+	pipe, err := os.OpenFile(path, os.O_RDWR, 0)
+	check(err)
+	return &agentProject{bench: b, dir: b.agentRepository(), pipe: pipe, signals: bufio.NewScanner(pipe)}
+}
+
+// awaitSignal returns the next line in the pipe, and when it came.
+func (p *agentProject) awaitSignal() (string, time.Time) {
+	check(p.pipe.SetReadDeadline(time.Now().Add(10 * time.Minute)))
+	p.signals.Scan()
+	check(p.signals.Err())
+	return p.signals.Text(), time.Now()
+}
+
+func (p *agentProject) run(args ...string) { p.bench.run(p.dir, p.bench.binary, args...) }
+
+// start does not wait for the command, since a signal may come before the command ends.
+func (p *agentProject) start(args ...string) (wait func()) {
+	var running sync.WaitGroup
+	running.Go(func() { p.run(args...) })
+	return running.Wait
+}
+
+// startAgent adds a task and moves it to the agent's column. supervisor is a process id.
+func (p *agentProject) startAgent() (task, supervisor string, took sample) {
+	p.tasks++
+	task = fmt.Sprintf("task %d.", p.tasks)
+	p.run("add", task)
+	began := time.Now()
+	wait := p.start("move", task, "work")
+	supervisor, started := p.awaitSignal()
+	wait()
+	return task, supervisor, sample{wall: started.Sub(began)}
+}
+
+type agentTimes struct{ start, reaction sample }
+
+// oneTask takes a new task through one turn of its agent, and on to Done.
+func (p *agentProject) oneTask() agentTimes {
+	task, _, start := p.startAgent()
+	wait := p.start("send", task, "echo end >>$HOME/signals; kangentic activity done")
+	_, ended := p.awaitSignal()
+	_, reacted := p.awaitSignal()
+	wait()
+	p.run("move", task, "done")
+	return agentTimes{start: start, reaction: sample{wall: reacted.Sub(ended)}}
+}
+
+// floodSupervisor has an agent print 100 MB, and measures its supervisor once the agent has gone quiet.
+func (p *agentProject) floodSupervisor() (usage idleUsage, measured bool) {
+	const flood = "yes 'a line of output, of the length that a build log has' | head -c 100000000"
+	task, supervisor, _ := p.startAgent()
+	wait := p.start("send", task, flood+"; echo flooded >>$HOME/signals")
+	p.awaitSignal()
+	wait()
+	usage, measured = measureIdle(supervisor)
+	p.run("move", task, "done")
+	return usage, measured
 }
 
 func (b bench) agentRepository() string {
@@ -81,48 +125,8 @@ func (b bench) agentRepository() string {
 	check(os.WriteFile(filepath.Join(dir, "kangentic.json"), []byte(agentLayout), 0o600))
 	b.run(dir, "sh", "-c", "git init --quiet && git add . && git commit --quiet --message Start")
 	b.run(dir, b.binary, "apply", "--yes")
-	b.run(dir, b.binary, "config", "set", "agent.custom.bench", fmt.Sprintf(`["sh", "-c", %q, "{{prompt}}"]`, agentScript))
+	agent := fmt.Sprintf(`["sh", "-c", %q, "{{prompt}}"]`, agentScript)
+	b.run(dir, b.binary, "config", "set", "agent.custom.bench", agent)
 	b.run(dir, b.binary, "config", "set", "agent.default", "bench")
 	return dir
-}
-
-const idleWatch = 10 * time.Second
-
-// weigh returns the CPU time that a process takes in idleWatch, once it has settled, and its peak memory. It needs Linux's /proc.
-func weigh(pid string) (idle time.Duration, peakMB int, measured bool) {
-	const settle, tick = 5 * time.Second, 10 * time.Millisecond
-	used := func() time.Duration {
-		_, stat, _ := strings.Cut(readProc(pid, "stat"), ") ")
-		fields := append(strings.Fields(stat), make([]string, 13)...)
-		user, _ := strconv.Atoi(fields[11])
-		system, _ := strconv.Atoi(fields[12])
-		return time.Duration(user+system) * tick
-	}
-	time.Sleep(settle)
-	before := used()
-	time.Sleep(idleWatch)
-	peakMB, measured = peakOf(pid)
-	return used() - before, peakMB, measured
-}
-
-func peakOf(pid string) (megabytes int, measured bool) {
-	_, peak, _ := strings.Cut(readProc(pid, "status"), "VmHWM:")
-	var kilobytes int
-	_, err := fmt.Sscan(peak, &kilobytes)
-	return kilobytes / 1024, err == nil
-}
-
-func readProc(pid, name string) string {
-	data, _ := os.ReadFile(filepath.Join("/proc", pid, name))
-	return string(data)
-}
-
-// reportSupervisor measures a supervisor whose agent has gone quiet, and returns what prints the result.
-func reportSupervisor(pid string) (report func()) {
-	idle, peakMB, measured := weigh(pid)
-	return func() {
-		if measured {
-			fmt.Printf("  a supervisor after 100 MB of output: %d MB at its peak, then %s of CPU in %s idle\n", peakMB, idle, idleWatch)
-		}
-	}
 }

@@ -14,7 +14,6 @@ import (
 )
 
 const (
-	eventsPerTask  = 10
 	tasksPerCommit = 10
 	idleColumn     = "Parked"
 	layoutFile     = `{"version": 1, "boardBranch": "main", "columns": [
@@ -22,14 +21,20 @@ const (
   {"name": "Testing"}, {"name": "Parked", "autoSpawn": false}, {"name": "Done", "role": "done"}]}`
 )
 
-var words = func() (list []string) {
-	for _, stem := range strings.Fields("cache socket login parser render queue token index schema worker") {
-		for _, ending := range strings.Fields("s ed ing er less able like ward wise ful ish ly age ate ive ize ory ous ment ness") {
-			list = append(list, stem+ending)
+// words is the vocabulary of the generated tasks.
+var words = makeWords()
+
+func makeWords() []string {
+	stems := strings.Fields("cache socket login parser render queue token index schema worker")
+	endings := strings.Fields("s ed ing er less able like ward wise ful ish ly age ate ive ize ory ous ment ness")
+	var made []string
+	for _, stem := range stems {
+		for _, ending := range endings {
+			made = append(made, stem+ending)
 		}
 	}
-	return list
-}()
+	return made
+}
 
 // taskID scatters task numbers over the ids without repeating one.
 func taskID(number int) schema.TaskID {
@@ -49,8 +54,8 @@ func writeHistory(to io.Writer, tasks int) error {
 	random := newRandom()
 	now := time.Date(2024, 1, 1, 0, 0, 0, 0, time.UTC)
 	commit := func(path string, content []byte) {
-		fmt.Fprintf(out, "commit refs/heads/main\ncommitter Bench <bench@example.com> %d +0000\ndata 6\nBoard\nM 100644 inline %s\ndata %d\n%s\n",
-			now.Unix(), path, len(content), content)
+		fmt.Fprintf(out, "commit refs/heads/main\ncommitter Bench <bench@example.com> %d +0000\n", now.Unix())
+		fmt.Fprintf(out, "data 6\nBoard\nM 100644 inline %s\ndata %d\n%s\n", path, len(content), content)
 	}
 	commit(schema.LayoutFile, []byte(layoutFile))
 	var documents []byte
@@ -78,6 +83,7 @@ func writeHistory(to io.Writer, tasks int) error {
 }
 
 // life is a task's ten events. Tasks end up spread evenly over all columns but Parked, so `list` prints five in six.
+// The order in which it draws from random decides the text of every task.
 func life(random *rand.Rand, columns []schema.Column, number int) []schema.Event {
 	text := func(length int) string {
 		picked := make([]string, length)
@@ -86,18 +92,48 @@ func life(random *rand.Rand, columns []schema.Column, number int) []schema.Event
 		}
 		return strings.Join(picked, " ")
 	}
+	// These are positions in layoutFile.
+	const (
+		todo = iota
+		planning
+		executing
+		review
+		testing
+		parked
+		done
+	)
+	lastColumns := []int{todo, planning, executing, review, testing, done}
 	move := func(from, to int) schema.Event {
-		return schema.Event{Kind: schema.Moved, From: columns[from].Name, FromColumn: columns[from].ID, To: columns[to].Name, Column: columns[to].ID, Role: columns[to].Role}
+		return schema.Event{
+			Kind:       schema.Moved,
+			From:       columns[from].Name,
+			FromColumn: columns[from].ID,
+			To:         columns[to].Name,
+			Column:     columns[to].ID,
+			Role:       columns[to].Role,
+		}
 	}
 	link := schema.Event{Kind: schema.Assigned, Assignee: "bench"}
 	if number%10 == 9 {
 		link = schema.Event{Kind: schema.Linked, After: taskID(number - 1)}
 	}
 	return []schema.Event{
-		{Kind: schema.Created, Title: text(5), Description: text(18) + "\n\n" + text(18), To: columns[0].Name, Column: columns[0].ID, Role: columns[0].Role},
+		{
+			Kind:        schema.Created,
+			Title:       text(5),
+			Description: text(18) + "\n\n" + text(18),
+			To:          columns[todo].Name,
+			Column:      columns[todo].ID,
+			Role:        columns[todo].Role,
+		},
 		{Kind: schema.Labeled, Labels: []schema.Label{schema.Label(text(1))}},
 		{Kind: schema.Prioritized, Priority: schema.Priorities()[number%5]},
-		link, move(0, 1), {Kind: schema.Commented, Text: text(12)}, move(1, 2), {Kind: schema.Commented, Text: text(12)}, move(2, 5),
-		move(5, []int{0, 1, 2, 3, 4, 6}[number%6]),
+		link,
+		move(todo, planning),
+		{Kind: schema.Commented, Text: text(12)},
+		move(planning, executing),
+		{Kind: schema.Commented, Text: text(12)},
+		move(executing, parked),
+		move(parked, lastColumns[number%len(lastColumns)]),
 	}
 }

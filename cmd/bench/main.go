@@ -1,8 +1,10 @@
 //go:build unix
 
-// Bench times whole kangentic processes on generated boards, and holds them against the targets in docs/performance.md.
+// Bench times whole kangentic processes on generated boards. It holds them against the targets in
+// docs/performance.md, or against another build of kangentic.
 //
 //	go run ./cmd/bench [-peer BACKLOG] [-runs 41] [-keep] [targets|board|agents]
+//	go run ./cmd/bench -against KANGENTIC [-runs 41] [-keep]
 //
 // Commands take turns, so that a busy machine slows them all alike.
 package main
@@ -28,6 +30,7 @@ import (
 func main() {
 	runs := flag.Int("runs", 41, "runs of each command")
 	peer := flag.String("peer", "", "Backlog.md's native binary, to compare with; Linux only")
+	against := flag.String("against", "", "another build of kangentic, to time side by side with this tree's")
 	keep := flag.Bool("keep", false, "keep the boards, and say where")
 	generate := flag.Int("generate", 0, "only print a `git fast-import` stream of a board with this many tasks")
 	flag.Parse()
@@ -35,28 +38,39 @@ func main() {
 		check(writeHistory(os.Stdout, *generate))
 		return
 	}
+	if *runs < 1 {
+		log.Fatal("-runs must be at least 1")
+	}
+	if *against != "" && (flag.NArg() > 0 || *peer != "") {
+		log.Fatal("-against has its own rows; leave out -peer and the part")
+	}
 	root, err := os.MkdirTemp("", "kangentic-bench-")
 	check(err)
-	b := bench{root: root, binary: build(root, "kangentic/cmd/kangentic")}
-	b.env, err = gittest.Environ(root)
-	check(err)
-	switch part := flag.Arg(0); part {
-	case "", "targets":
-		b.targets(*peer, *runs)
-	case "board":
-		dir := b.clone(b.remote(medium), "board")
-		b.run(dir, b.binary, "status")
-		b.tools(dir, *runs)
-		b.liveBoard(dir, *runs)
-	case "agents":
-		b.agents(*runs)
-	default:
-		log.Fatalf("unknown part %q; use targets, board or agents", part)
+	b := newBench(root, build(root, "kangentic/cmd/kangentic"))
+	if *against != "" {
+		b.compare(*against, *runs)
+	} else {
+		b.runPart(flag.Arg(0), *peer, *runs)
 	}
 	if *keep {
 		fmt.Println("The boards are in", root)
 	} else {
 		check(os.RemoveAll(root))
+	}
+}
+
+func (b bench) runPart(part, peer string, runs int) {
+	switch part {
+	case "", "targets":
+		b.targets(peer, runs)
+	case "board":
+		dir := b.warmClone(b.remote(medium), "board")
+		b.tools(dir, runs)
+		b.liveBoard(dir, runs)
+	case "agents":
+		b.agents(runs)
+	default:
+		log.Fatalf("unknown part %q; use targets, board or agents", part)
 	}
 }
 
@@ -75,14 +89,30 @@ func check(err error) {
 	}
 }
 
+// bench is one build, and the folder that is its home and holds its boards.
 type bench struct {
 	root, binary string
 	env          []string
 }
 
+func newBench(root, binary string) bench {
+	env, err := gittest.Environ(root)
+	check(err)
+	return bench{root: root, binary: binary, env: env}
+}
+
+// sample is what one run took.
 type sample struct {
 	wall   time.Duration
 	peakMB float64
+}
+
+// measure does a piece of work once. The number of the run lets each run work on another task.
+type measure func(run int) sample
+
+// repeat measures a command that is the same in every run.
+func (b bench) repeat(dir string, args ...string) measure {
+	return func(int) sample { return b.run(dir, b.binary, args...) }
 }
 
 func (b bench) run(dir, program string, args ...string) sample {
@@ -100,7 +130,7 @@ func (b bench) run(dir, program string, args ...string) sample {
 	if runtime.GOOS == "darwin" {
 		peak /= 1024 // it counts bytes, and Linux kilobytes
 	}
-	return sample{wall, peak}
+	return sample{wall: wall, peakMB: peak}
 }
 
 // remote returns a bare repository that holds a generated board.
@@ -119,14 +149,28 @@ func (b bench) clone(remote, name string) string {
 	return filepath.Join(b.root, name)
 }
 
-// summarize returns the median time and the highest peak.
-func summarize(samples []sample) (result sample) {
-	walls := make([]time.Duration, len(samples))
-	for i, s := range samples {
-		walls[i] = s.wall
-		result.peakMB = max(result.peakMB, s.peakMB)
-	}
-	slices.Sort(walls)
-	result.wall = walls[len(walls)/2]
-	return result
+// warmClone is a clone whose cache is built.
+func (b bench) warmClone(remote, name string) string {
+	dir := b.clone(remote, name)
+	b.run(dir, b.binary, "status")
+	return dir
 }
+
+// summarize returns the median time and the highest peak.
+func summarize(samples []sample) sample {
+	var walls []time.Duration
+	var peakMB float64
+	for _, s := range samples {
+		walls = append(walls, s.wall)
+		peakMB = max(peakMB, s.peakMB)
+	}
+	return sample{wall: median(walls), peakMB: peakMB}
+}
+
+// median sorts its argument.
+func median(times []time.Duration) time.Duration {
+	slices.Sort(times)
+	return times[len(times)/2]
+}
+
+func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }

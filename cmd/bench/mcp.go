@@ -5,67 +5,104 @@ package main
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"log"
 	"os/exec"
 	"strings"
 	"time"
 )
 
-const initialize = `"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`
+const initialize = `"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},` +
+	`"clientInfo":{"name":"bench","version":"1"}}`
+
+// toolCall is a tool's name without its prefix, and its arguments as JSON.
+type toolCall struct{ name, arguments string }
 
 // tools times the MCP server on a board: its start, and reads in a server that keeps running.
 func (b bench) tools(dir string, runs int) {
 	var starts []sample
 	for range runs {
-		began := time.Now()
-		ask, stop := b.startServer(dir)
-		ask(initialize)
-		starts = append(starts, sample{wall: time.Since(began)})
-		stop()
+		starts = append(starts, b.serverStart(dir))
 	}
-	ask, stop := b.startServer(dir)
-	defer stop()
-	ask(initialize)
-	list := ask(`"tools/list"`)
+	server := b.startServer(dir)
+	defer server.stop()
+	list := server.ask(`"tools/list"`)
 	fmt.Printf("MCP: initialize is answered %.1f ms after the start; the list of %d tools has %d bytes.\n",
-		summarize(starts).wall.Seconds()*1000, strings.Count(list, `"inputSchema"`), len(list))
-	for _, read := range [][2]string{
-		{"find_task", fmt.Sprintf(`{"id":%q}`, taskID(7))}, {"get_comments", fmt.Sprintf(`{"taskId":%q}`, taskID(7))}, {"board_summary", `{}`},
-		{"list_tasks", `{}`}, {"list_tasks", `{"priority":"high"}`}, {"search_tasks", fmt.Sprintf(`{"query":%q}`, words[3])},
+		milliseconds(summarize(starts).wall), strings.Count(list, `"inputSchema"`), len(list))
+	for _, call := range []toolCall{
+		{"find_task", fmt.Sprintf(`{"id":%q}`, taskID(7))},
+		{"get_comments", fmt.Sprintf(`{"taskId":%q}`, taskID(7))},
+		{"board_summary", `{}`},
+		{"list_tasks", `{}`},
+		{"list_tasks", `{"priority":"high"}`},
+		{"search_tasks", fmt.Sprintf(`{"query":%q}`, words[3])},
 	} {
-		var calls []sample
+		var samples []sample
 		for range runs {
-			began := time.Now()
-			ask(fmt.Sprintf(`"tools/call","params":{"name":"kangentic_%s","arguments":%s}`, read[0], read[1]))
-			calls = append(calls, sample{wall: time.Since(began)})
+			samples = append(samples, server.call(call))
 		}
-		fmt.Printf("  %s %s: %.1f ms\n", read[0], read[1], summarize(calls).wall.Seconds()*1000)
+		fmt.Printf("  %s %s: %.1f ms\n", call.name, call.arguments, milliseconds(summarize(samples).wall))
 	}
 }
 
-func (b bench) startServer(dir string) (ask func(method string) string, stop func()) {
-	server := exec.Command(b.binary, "mcp")
-	server.Dir = dir
-	server.Env = b.env
-	in, err := server.StdinPipe()
+// serverStart is the time until the server has answered initialize.
+func (b bench) serverStart(dir string) sample {
+	began := time.Now()
+	server := b.startServer(dir)
+	defer server.stop()
+	return sample{wall: time.Since(began)}
+}
+
+// secondCall times a call in a new server that has answered the same call once.
+func (b bench) secondCall(dir string, call toolCall) sample {
+	server := b.startServer(dir)
+	defer server.stop()
+	server.call(call)
+	return server.call(call)
+}
+
+// mcpServer is a running `kangentic mcp`.
+type mcpServer struct {
+	cmd      *exec.Cmd
+	requests io.WriteCloser
+	answers  *bufio.Reader
+	lastID   int
+}
+
+// startServer returns once the server has answered initialize.
+func (b bench) startServer(dir string) *mcpServer {
+	cmd := exec.Command(b.binary, "mcp")
+	cmd.Dir = dir
+	cmd.Env = b.env
+	in, err := cmd.StdinPipe()
 	check(err)
-	out, err := server.StdoutPipe()
+	out, err := cmd.StdoutPipe()
 	check(err)
-	check(server.Start())
-	answers := bufio.NewReader(out)
-	id := 0
-	ask = func(method string) string {
-		id++
-		fmt.Fprintf(in, `{"jsonrpc":"2.0","id":%d,"method":%s}`+"\n", id, method)
-		answer, err := answers.ReadString('\n')
-		check(err)
-		if !strings.Contains(answer, `"result"`) || strings.Contains(answer, `"isError":true`) {
-			log.Fatalf("%s: %s", method, answer)
-		}
-		return answer
+	check(cmd.Start())
+	server := &mcpServer{cmd: cmd, requests: in, answers: bufio.NewReader(out)}
+	server.ask(initialize)
+	return server
+}
+
+// ask takes the JSON of a request from its method's name onwards.
+func (s *mcpServer) ask(method string) string {
+	s.lastID++
+	fmt.Fprintf(s.requests, `{"jsonrpc":"2.0","id":%d,"method":%s}`+"\n", s.lastID, method)
+	answer, err := s.answers.ReadString('\n')
+	check(err)
+	if !strings.Contains(answer, `"result"`) || strings.Contains(answer, `"isError":true`) {
+		log.Fatalf("%s: %s", method, answer)
 	}
-	return ask, func() {
-		check(in.Close())
-		check(server.Wait())
-	}
+	return answer
+}
+
+func (s *mcpServer) call(call toolCall) sample {
+	began := time.Now()
+	s.ask(fmt.Sprintf(`"tools/call","params":{"name":"kangentic_%s","arguments":%s}`, call.name, call.arguments))
+	return sample{wall: time.Since(began)}
+}
+
+func (s *mcpServer) stop() {
+	check(s.requests.Close())
+	check(s.cmd.Wait())
 }

@@ -5,180 +5,219 @@ package main
 import (
 	"fmt"
 	"os"
-	"slices"
 	"text/tabwriter"
 	"time"
 )
 
-// The sizes of the boards.
-const small, medium, large = 1_000, 10_000, 100_000
+// How many tasks each generated board has.
+const (
+	small  = 1_000
+	medium = 10_000
+	large  = 100_000
+)
 
 // command is a board command that is timed.
 type command string
 
-const list, show, add, move, search command = "list", "show", "add", "move", "search"
+const (
+	list   command = "list"
+	show   command = "show"
+	add    command = "add"
+	move   command = "move"
+	search command = "search"
+)
 
 var commands = []command{list, show, add, move, search}
 
-func (b bench) command(c command, run, tasks int) []string {
-	task := string(taskID(run * 7 % tasks))
-	return slices.Concat([]string{b.binary, string(c)}, map[command][]string{
-		show: {task}, add: {fmt.Sprint("Added task ", run)}, move: {task, idleColumn}, search: {words[3], words[17]},
-	}[c])
+// taskOfRun spreads the runs over a board's tasks.
+func taskOfRun(run, tasks int) int { return run * 7 % tasks }
+
+func (b bench) boardCommand(dir string, c command, tasks int) measure {
+	return func(run int) sample {
+		task := string(taskID(taskOfRun(run, tasks)))
+		args := []string{string(c)}
+		switch c {
+		case list:
+		case show:
+			args = append(args, task)
+		case add:
+			args = append(args, fmt.Sprint("Added task ", run))
+		case move:
+			args = append(args, task, idleColumn)
+		case search:
+			args = append(args, words[3], words[17])
+		}
+		return b.run(dir, b.binary, args...)
+	}
 }
 
-// contender is a process that takes turns with the others. A slow one sits out most rounds.
-type contender struct {
-	next    func(run int) sample
+// series is the samples of one piece of work.
+type series struct {
+	measure measure
+	// slow work runs in only a few of the rounds.
 	slow    bool
 	samples []sample
 }
 
-type race []*contender
+// boardSeries has a series for each command that is timed on one board.
+type boardSeries map[command]*series
 
-func (r *race) enter(slow bool, next func(run int) sample) *contender {
-	*r = append(*r, &contender{next: next, slow: slow})
-	return (*r)[len(*r)-1]
+// limit is the most that we may take.
+type limit struct {
+	// ratio is our time over the other's.
+	ratio float64
+	// memoryMB is 0 for no limit.
+	memoryMB float64
 }
 
-func (r race) run(rounds int) {
-	const slowRuns = 3
-	for round := range rounds {
-		for _, c := range r {
-			if !c.slow || round%((rounds+slowRuns-1)/slowRuns) == 0 {
-				c.samples = append(c.samples, c.next(round))
-			}
+// target compares two series. other is nil if the peer was not given.
+type target struct {
+	work        string
+	ours, other *series
+	limit       limit
+}
+
+// suite is all the work that takes turns, and the targets that compare it.
+type suite struct {
+	bench   bench
+	series  []*series
+	targets []target
+}
+
+func (s *suite) add(m measure) *series {
+	added := &series{measure: m}
+	s.series = append(s.series, added)
+	return added
+}
+
+func (s *suite) addSlow(m measure) *series {
+	added := s.add(m)
+	added.slow = true
+	return added
+}
+
+func (s *suite) addBoard(dir string, tasks int, timed ...command) boardSeries {
+	s.bench.run(dir, s.bench.binary, "status") // builds the cache
+	board := boardSeries{}
+	for _, c := range timed {
+		board[c] = s.add(s.bench.boardCommand(dir, c, tasks))
+	}
+	return board
+}
+
+// addPeer returns nil if there is no peer.
+func (s *suite) addPeer(peer string, tasks int) boardSeries {
+	if peer == "" {
+		return nil
+	}
+	dir := s.bench.peerBoard(tasks)
+	board := boardSeries{}
+	for _, c := range commands {
+		board[c] = s.addSlow(s.bench.peerCommand(dir, peer, c, tasks))
+	}
+	return board
+}
+
+func (s *suite) expect(work string, ours, other *series, l limit) {
+	s.targets = append(s.targets, target{work: work, ours: ours, other: other, limit: l})
+}
+
+// expectEach sets a target for each command that is timed on our board.
+func (s *suite) expectEach(work string, ours, other boardSeries, l limit) {
+	for _, c := range commands {
+		if ours[c] != nil {
+			s.expect(fmt.Sprintf("%s, %s", c, work), ours[c], other[c], l)
 		}
 	}
 }
 
-// target compares two contenders: ours may take at most limit times the other's time, and memoryMB if that is set.
-type target struct {
-	work        string
-	ours, other *contender
-	limit       float64
-	memoryMB    float64
+func (s *suite) run(rounds int) {
+	const slowRuns = 3
+	slowEvery := (rounds + slowRuns - 1) / slowRuns
+	for round := range rounds {
+		for _, work := range s.series {
+			if !work.slow || round%slowEvery == 0 {
+				work.samples = append(work.samples, work.measure(round))
+			}
+		}
+	}
 }
 
 func (b bench) targets(peer string, rounds int) {
-	var r race
-	var targets []target
-	process := func(dir string, slow bool, argv func(run int) []string) *contender {
-		return r.enter(slow, func(run int) sample { return b.run(dir, argv(run)[0], argv(run)[1:]...) })
-	}
-	board := func(dir string, tasks int, timed ...command) map[command]*contender {
-		b.run(dir, b.binary, "status")
-		contenders := map[command]*contender{}
-		for _, c := range timed {
-			contenders[c] = process(dir, false, func(run int) []string { return b.command(c, run, tasks) })
-		}
-		return contenders
-	}
-	compare := func(work string, ours, others map[command]*contender, limit, memoryMB float64) {
-		for _, c := range commands {
-			if ours[c] != nil {
-				targets = append(targets, target{
-					work:     fmt.Sprintf("%s, %s", c, work),
-					ours:     ours[c],
-					other:    others[c],
-					limit:    limit,
-					memoryMB: memoryMB,
-				})
-			}
-		}
-	}
+	s := &suite{bench: b}
 	remotes := map[int]string{}
-	plain := map[int]map[command]*contender{}
-	cold := map[int]*contender{}
+	warm := map[int]boardSeries{}
+	cold := map[int]*series{}
 	for _, tasks := range []int{small, medium, large} {
 		remotes[tasks] = b.remote(tasks)
 		timed := commands
 		if tasks == large {
 			timed = []command{show, add, move}
 		}
-		plain[tasks] = board(b.clone(remotes[tasks], fmt.Sprint("plain", tasks)), tasks, timed...)
-		cold[tasks] = r.enter(true, func(int) sample { return b.firstCommand(remotes[tasks]) })
+		warm[tasks] = s.addBoard(b.clone(remotes[tasks], fmt.Sprint("plain", tasks)), tasks, timed...)
+		cold[tasks] = s.addSlow(func(int) sample { return b.firstCommand(remotes[tasks]) })
 	}
-	for _, aim := range []struct{ tasks, faster, memoryMB int }{{small, 60, 40}, {medium, 250, 80}} {
-		theirs := map[command]*contender{}
-		if peer != "" {
-			dir := b.peerBoard(aim.tasks)
-			for _, c := range commands {
-				theirs[c] = process(dir, true, func(run int) []string { return peerCommand(peer, c, run, aim.tasks) })
-			}
-		}
-		compare(fmt.Sprintf("%d tasks, against Backlog.md", aim.tasks), plain[aim.tasks], theirs, 1/float64(aim.faster), float64(aim.memoryMB))
-	}
-	compare("100000 tasks, against 1000", plain[large], plain[small], 3, 0)
-	empty := build(b.root, "kangentic/cmd/bench/empty")
-	targets = append(targets,
-		target{
-			work:     "first command, 10000 tasks, against 3 s",
-			ours:     cold[medium],
-			other:    &contender{samples: []sample{{wall: 3 * time.Second}}},
-			limit:    1,
-			memoryMB: 0,
-		},
-		target{
-			work:     "first command, 10000 tasks, against 1000",
-			ours:     cold[medium],
-			other:    cold[small],
-			limit:    12,
-			memoryMB: 0,
-		},
-		target{
-			work:     "first command, 100000 tasks, against 10000",
-			ours:     cold[large],
-			other:    cold[medium],
-			limit:    12,
-			memoryMB: 0,
-		},
-		target{
-			work:     "show after a pull, 10000 tasks, against a warm one",
-			ours:     r.enter(false, b.afterPull(remotes[medium])),
-			other:    plain[medium][show],
-			limit:    3,
-			memoryMB: 0,
-		},
-		target{
-			work:     "version, against an empty cobra program",
-			ours:     process(b.root, false, func(int) []string { return []string{b.binary, "version"} }),
-			other:    process(b.root, false, func(int) []string { return []string{empty} }),
-			limit:    4,
-			memoryMB: 0,
-		})
-	compare("100000 files, against none", board(b.withManyFiles(remotes[small]), small, commands...), plain[small], 1.5, 0)
-	compare("5000 refs, against none", board(b.withManyRefs(remotes[small]), small, commands...), plain[small], 1.5, 0)
-	busy, stop := b.withSessions(remotes[small])
-	compare("50 live sessions, against none", board(busy, small, commands...), plain[small], 2, 0)
-	r.run(rounds)
-	printTargets(targets)
-	stop()
+
+	smallPeer := s.addPeer(peer, small)
+	mediumPeer := s.addPeer(peer, medium)
+	s.expectEach("1000 tasks, against Backlog.md", warm[small], smallPeer, limit{ratio: 1.0 / 60, memoryMB: 40})
+	s.expectEach("10000 tasks, against Backlog.md", warm[medium], mediumPeer, limit{ratio: 1.0 / 250, memoryMB: 80})
+	s.expectEach("100000 tasks, against 1000", warm[large], warm[small], limit{ratio: 3})
+
+	threeSeconds := &series{samples: []sample{{wall: 3 * time.Second}}}
+	s.expect("first command, 10000 tasks, against 3 s", cold[medium], threeSeconds, limit{ratio: 1})
+	s.expect("first command, 10000 tasks, against 1000", cold[medium], cold[small], limit{ratio: 12})
+	s.expect("first command, 100000 tasks, against 10000", cold[large], cold[medium], limit{ratio: 12})
+
+	pulled := s.add(b.afterPull(remotes[medium], medium))
+	s.expect("show after a pull, 10000 tasks, against a warm one", pulled, warm[medium][show], limit{ratio: 3})
+
+	emptyProgram := build(b.root, "kangentic/cmd/bench/empty")
+	version := s.add(b.repeat(b.root, "version"))
+	empty := s.add(func(int) sample { return b.run(b.root, emptyProgram) })
+	s.expect("version, against an empty cobra program", version, empty, limit{ratio: 4})
+
+	manyFiles := s.addBoard(b.withManyFiles(remotes[small]), small, commands...)
+	s.expectEach("100000 files, against none", manyFiles, warm[small], limit{ratio: 1.5})
+
+	manyRefs := s.addBoard(b.withManyRefs(remotes[small]), small, commands...)
+	s.expectEach("5000 refs, against none", manyRefs, warm[small], limit{ratio: 1.5})
+
+	busyDir, stopSessions := b.withSessions(remotes[small])
+	busy := s.addBoard(busyDir, small, commands...)
+	s.expectEach("50 live sessions, against none", busy, warm[small], limit{ratio: 2})
+
+	s.run(rounds)
+	printTargets(s.targets)
+	stopSessions()
 }
 
 func printTargets(targets []target) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "work\tms\tpeak MB\tother ms\tpeak MB\tratio\tlimit\t")
-	ratio := func(r float64) string {
-		if r < 0.1 {
-			return fmt.Sprintf("1/%.0f", 1/r)
-		}
-		return fmt.Sprintf("%.2f", r)
-	}
 	for _, t := range targets {
 		ours := summarize(t.ours.samples)
-		fmt.Fprintf(table, "%s\t%.1f\t%.0f\t", t.work, ours.wall.Seconds()*1000, ours.peakMB)
+		fmt.Fprintf(table, "%s\t%.1f\t%.0f\t", t.work, milliseconds(ours.wall), ours.peakMB)
 		if t.other == nil {
 			fmt.Fprintln(table, "\t\t\t\tno -peer")
 			continue
 		}
 		other := summarize(t.other.samples)
-		verdict := "holds"
-		took := ours.wall.Seconds() / other.wall.Seconds()
-		if took > t.limit || t.memoryMB > 0 && ours.peakMB > t.memoryMB {
-			verdict = "MISSED"
+		ratio := ours.wall.Seconds() / other.wall.Seconds()
+		tooLarge := t.limit.memoryMB > 0 && ours.peakMB > t.limit.memoryMB
+		outcome := "holds"
+		if ratio > t.limit.ratio || tooLarge {
+			outcome = "MISSED"
 		}
-		fmt.Fprintf(table, "%.1f\t%.0f\t%s\t%s\t%s\n", other.wall.Seconds()*1000, other.peakMB, ratio(took), ratio(t.limit), verdict)
+		fmt.Fprintf(table, "%.1f\t%.0f\t%s\t%s\t%s\n",
+			milliseconds(other.wall), other.peakMB, formatRatio(ratio), formatRatio(t.limit.ratio), outcome)
 	}
 	check(table.Flush())
+}
+
+func formatRatio(ratio float64) string {
+	if ratio < 0.1 {
+		return fmt.Sprintf("1/%.0f", 1/ratio)
+	}
+	return fmt.Sprintf("%.2f", ratio)
 }

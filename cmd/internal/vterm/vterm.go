@@ -1,4 +1,5 @@
-// Package vterm runs a program on a real PTY behind a terminal emulator, for the tests, benchmarks and pictures of the live board.
+// Package vterm runs a program on a real PTY behind a terminal emulator,
+// for the tests, benchmarks and pictures of the live board.
 package vterm
 
 import (
@@ -19,8 +20,8 @@ import (
 	"github.com/creack/pty"
 )
 
-// patience only keeps a failure from hanging.
-const patience = time.Minute
+// timeLimit only keeps a failure from hanging.
+const timeLimit = time.Minute
 
 // Terminal is a running program and its screen.
 type Terminal struct {
@@ -50,22 +51,39 @@ func Start(cmd *exec.Cmd, columns, rows int, background color.Color) (*Terminal,
 }
 
 func (t *Terminal) read() {
-	for buffer, ended := make([]byte, 1<<16), false; !ended; {
+	buffer := make([]byte, 1<<16)
+	for {
 		n, err := t.device.Read(buffer)
-		t.mu.Lock()
-		_, _ = t.emulator.Write(buffer[:n])
-		t.output.Write(buffer[:n])
-		ended = err != nil
-		close(t.changed)
-		t.ended = ended
-		t.changed = make(chan struct{})
-		t.mu.Unlock()
+		ended := err != nil
+		t.show(buffer[:n], ended)
+		if ended {
+			return
+		}
 	}
+}
+
+// show puts output on the screen, and wakes whoever waits for a change.
+func (t *Terminal) show(output []byte, ended bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	_, _ = t.emulator.Write(output)
+	t.output.Write(output)
+	t.ended = ended
+	close(t.changed)
+	t.changed = make(chan struct{})
+}
+
+// Screen returns the screen's text.
+func (t *Terminal) Screen() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.emulator.String()
 }
 
 // Await returns the screen's text once that satisfies until.
 func (t *Terminal) Await(until func(screen string) bool) (string, error) {
-	for timeout := time.After(patience); ; {
+	timeout := time.After(timeLimit)
+	for {
 		t.mu.Lock()
 		screen := t.emulator.String()
 		changed := t.changed
@@ -73,13 +91,14 @@ func (t *Terminal) Await(until func(screen string) bool) (string, error) {
 		t.mu.Unlock()
 		if until(screen) {
 			return screen, nil
-		} else if ended {
+		}
+		if ended {
 			return screen, fmt.Errorf("the program has ended, showing:\n%s", screen)
 		}
 		select {
 		case <-changed:
 		case <-timeout:
-			return screen, fmt.Errorf("after %s the screen shows:\n%s", patience, screen)
+			return screen, fmt.Errorf("after %s the screen shows:\n%s", timeLimit, screen)
 		}
 	}
 }
@@ -90,7 +109,10 @@ func Locate(screen, text string) image.Point {
 	if !found {
 		return image.Pt(-1, -1)
 	}
-	return image.Pt(ansi.StringWidth(before[strings.LastIndex(before, "\n")+1:]), strings.Count(before, "\n"))
+	lineStart := strings.LastIndex(before, "\n") + 1
+	column := ansi.StringWidth(before[lineStart:])
+	row := strings.Count(before, "\n")
+	return image.Pt(column, row)
 }
 
 // See waits for text, and returns where it stands.
@@ -102,21 +124,33 @@ func (t *Terminal) See(text string) (image.Point, error) {
 	return Locate(screen, text), err
 }
 
+var namedKeys = strings.NewReplacer(
+	"<enter>", "\r",
+	"<tab>", "\t",
+	"<esc>", "\x1b[27u",
+	"<backspace>", "\x7f",
+	"<ctrl-]>", "\x1d",
+	"<ctrl-s>", "\x13",
+	"<up>", "\x1b[A",
+	"<down>", "\x1b[B",
+	"<right>", "\x1b[C",
+	"<left>", "\x1b[D",
+)
+
 // Type sends keys. Those that have no letter are named, as in <enter>.
 func (t *Terminal) Type(keys string) error {
-	_, err := t.device.WriteString(strings.NewReplacer(
-		"<enter>", "\r", "<tab>", "\t", "<esc>", "\x1b[27u", "<backspace>", "\x7f", "<ctrl-]>", "\x1d", "<ctrl-s>", "\x13",
-		"<up>", "\x1b[A", "<down>", "\x1b[B", "<right>", "\x1b[C", "<left>", "\x1b[D",
-	).Replace(keys))
+	_, err := t.device.WriteString(namedKeys.Replace(keys))
 	return err
 }
 
 // Drag presses the left button at one cell, and lets go at another. At the same one, that is a click.
 func (t *Terminal) Drag(from, to image.Point) error {
-	left := func(at image.Point, moving, released bool) string {
-		return ansi.MouseSgr(ansi.EncodeMouseButton(ansi.MouseLeft, moving, false, false, false), at.X, at.Y, released)
-	}
-	return t.Type(left(from, false, false) + left(to, true, false) + left(to, false, true))
+	still := ansi.EncodeMouseButton(ansi.MouseLeft, false, false, false, false)
+	moving := ansi.EncodeMouseButton(ansi.MouseLeft, true, false, false, false)
+	press := ansi.MouseSgr(still, from.X, from.Y, false)
+	move := ansi.MouseSgr(moving, to.X, to.Y, false)
+	release := ansi.MouseSgr(still, to.X, to.Y, true)
+	return t.Type(press + move + release)
 }
 
 // Resize changes the window.
@@ -141,9 +175,10 @@ func (t *Terminal) Cells() [][]uv.Cell {
 }
 
 // Wait returns all that the program wrote, once it has ended. One that leaves the alternate screen on has failed.
-func (t *Terminal) Wait() (output string, err error) {
-	defer time.AfterFunc(patience, func() { _ = t.Cmd.Process.Kill() }).Stop()
-	err = t.Cmd.Wait()
+func (t *Terminal) Wait() (string, error) {
+	kill := time.AfterFunc(timeLimit, func() { _ = t.Cmd.Process.Kill() })
+	defer kill.Stop()
+	err := t.Cmd.Wait()
 	_, _ = t.Await(func(string) bool { return false }) // the rest of its output
 	t.mu.Lock()
 	defer t.mu.Unlock()
