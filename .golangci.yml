@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [realagents, npmtools]
+  build-tags: [realagents, npmtools, released]
 
 linters:
   default: standard
