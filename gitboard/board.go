@@ -31,10 +31,10 @@ type Index interface {
 	ColumnRefs() []ColumnRef
 	// Cards lists the cards that hold a reference, by Position.
 	Cards(ColumnRef) iter.Seq[Card]
-	// Outlines is Cards without the descriptions. A card, with its strings, is valid only until the next.
+	// Outlines is Cards without the descriptions. The next card overwrites a card and its Labels; strings last.
 	Outlines(ColumnRef) iter.Seq[*Card]
 	// Positions lists the same cards but for those that rejects, which may be nil, is true of. It decodes
-	// no more of each than its priority, assignee and labels, which are valid only during that call.
+	// no more of each than its priority, assignee and labels, and the next call overwrites the list of labels.
 	Positions(ref ColumnRef, rejects func(Card) bool) iter.Seq[Position]
 	// Count is the length of Cards.
 	Count(ColumnRef) int
@@ -81,7 +81,7 @@ func (b *Board) In(columns ...*Column) []Card {
 }
 
 // OutlinesIn lists a column's cards from the top, for a long list to pass through little memory.
-// A card may lack its description, and is valid, with its strings, only until the next.
+// A card may lack its description. The next one may overwrite it and its Labels, but its strings last.
 func (b *Board) OutlinesIn(column *Column) iter.Seq[*Card] {
 	return func(yield func(*Card) bool) {
 		refs := b.refsOf(column)

@@ -54,3 +54,6 @@ func CommitIndex(checkoutGitDir string) string {
 
 // ConfigIncludePrefix is how the clone's git config names the state folder, when it includes a file from there.
 const ConfigIncludePrefix = folderName + "/"
+
+// UsualWorktreesDir is where the tasks' worktrees lie in the main checkout, unless a setting names another folder.
+const UsualWorktreesDir = ".gitboard/worktrees"

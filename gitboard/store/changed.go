@@ -18,14 +18,17 @@ type Mark struct {
 // It compares the checksums that the cache keeps anyway, and so decodes no task.
 func (s *Store) Changed(ctx context.Context, since Mark) (ids []schema.TaskID, now Mark, err error) {
 	err = s.locked(ctx, func(v *view) error {
-		now = (Mark{v.cache.state(), since.sums})
+		now = Mark{state: v.cache.state(), sums: since.sums}
 		if now.state != since.state || now.sums == nil {
 			now.sums = v.cache.taskSums(len(since.sums))
 		}
 		return nil
 	})
-	if err != nil || since.sums == nil || now.state == since.state {
+	if err != nil {
 		return nil, now, err
+	}
+	if since.sums == nil || now.state == since.state {
+		return nil, now, nil
 	}
 	for id, sum := range now.sums {
 		if since.sums[id] != sum {
@@ -41,8 +44,10 @@ func (s *Store) Changed(ctx context.Context, since Mark) (ids []schema.TaskID, n
 	return ids, now, nil
 }
 
-// taskSums covers the search text as well as the card, which a teammate's older comment leaves as it was.
+// taskSums joins two checksums for each task: its card's and its search text's.
+// A teammate's older comment changes only the text.
 func (c *cache) taskSums(expected int) map[schema.TaskID]uint64 {
+	defer c.guard()
 	sums := make(map[schema.TaskID]uint64, expected)
 	for _, b := range []bucket{cardsBucket, wordsBucket} {
 		cursor := c.buckets[b].Cursor()

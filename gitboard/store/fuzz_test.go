@@ -28,8 +28,15 @@ func FuzzJournal(f *testing.F) {
 			if i+1 < len(records) {
 				end = records[i+1].offset
 			}
-			if _, err := r.events(); !bytes.HasSuffix(data[r.offset:end], r.documents) || r.damaged && (err == nil || len(r.documents) != int(end-r.offset)) {
-				t.Fatalf("record %+v does not fill its place, which ends at %d", r, end)
+			if !bytes.HasSuffix(data[r.offset:end], r.documents) {
+				t.Fatalf("record %+v does not end at %d", r, end)
+			}
+			_, err := r.events()
+			if !r.damaged {
+				continue
+			}
+			if err == nil || len(r.documents) != int(end-r.offset) {
+				t.Fatalf("damaged record %+v reads well, or does not fill its place, which ends at %d", r, end)
 			}
 		}
 		if last := records[len(records)-1]; last.damaged || string(last.documents) != documents {
@@ -44,14 +51,15 @@ func soundEntries(t *testing.T, content []byte) (entries []string) {
 	if err := os.WriteFile(path, content, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if withCache(path, func(c *cache) error {
+	_, err := withCache(path, func(c *cache) error {
 		for b := range bucketCount {
 			for key, value := range c.scan(b, "") {
 				entries = append(entries, fmt.Sprint(b, string(key), string(value)))
 			}
 		}
 		return nil
-	}) != nil {
+	})
+	if err != nil {
 		return nil
 	}
 	return entries
@@ -76,7 +84,7 @@ func FuzzCache(f *testing.F) {
 			c = cloneIn(t, gittest.At(t, dir), "one")
 			want = replay(c.randomUpdates(rand.New(rand.NewPCG(7, 0)), 20))
 			c.snapshot()
-			intact, _ = os.ReadFile(filepath.Join(c.Store.dir, "cache.db"))
+			intact, _ = os.ReadFile(c.home.Cache())
 			intact = intact[:(len(bytes.TrimRight(intact, "\x00"))/4096+1)*4096]
 			entries = soundEntries(t, intact)
 		}
@@ -86,7 +94,7 @@ func FuzzCache(f *testing.F) {
 		if left := soundEntries(t, damaged); left != nil && !slices.Equal(left, entries) {
 			t.Skip("whole entries are gone")
 		}
-		c.check(os.WriteFile(filepath.Join(c.Store.dir, "cache.db"), damaged, 0o600))
+		c.check(os.WriteFile(c.home.Cache(), damaged, 0o600))
 		if got, _ := c.snapshot(); !reflect.DeepEqual(got, want) {
 			t.Fatal("the board differs")
 		}

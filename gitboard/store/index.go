@@ -2,71 +2,47 @@ package store
 
 import (
 	"bytes"
+	"errors"
 	"iter"
-	"slices"
 	"strings"
 
 	"kangentic/gitboard"
 	"kangentic/schema"
 )
 
-// index is the cache as a gitboard.Index.
-type index struct{ *cache }
+// index is the cache as a gitboard.Index. Nothing that it returns or yields points into the mapped file.
+type index struct {
+	cache  *cache
+	copier copier
+}
 
 // pastPositions sorts after every gitboard.Position.
 const pastPositions = "\xff"
 
-// refold brings every table about a task in line with its events.
-func (c *cache) refold(id schema.TaskID) {
-	if packed, found := c.get(cardsBucket, string(id)); found {
-		old := unpackCard(packed)
-		c.remove(cardsBucket, string(id))
-		c.remove(outlinesBucket, outlineKey(&old))
-		c.remove(wordsBucket, string(id))
-		c.remove(pinnedBucket, string(id))
-		c.remove(branchesBucket, branchKey(old.Branch)+string(id))
-	}
-	task := gitboard.Fold(c.events(id))
-	switch {
-	case task == nil:
-		c.remove(idsBucket, string(id))
-	case task.Deleted:
-		c.put(idsBucket, string(id), nil)
-	default:
-		whole, outline := packCard(&task.Card)
-		c.put(idsBucket, string(id), nil)
-		c.put(cardsBucket, string(id), whole)
-		c.put(outlinesBucket, outlineKey(&task.Card), outline)
-		c.put(wordsBucket, string(id), []byte(task.SearchText()))
-		if task.Pins[schema.PinPermission] != "" {
-			c.put(pinnedBucket, string(id), nil)
-		}
-		if task.Branch != "" {
-			c.put(branchesBucket, branchKey(task.Branch)+string(id), nil)
-		}
-	}
-}
-
-func (x index) Task(id schema.TaskID) *gitboard.Task {
+func (x *index) Task(id schema.TaskID) *gitboard.Task {
 	if !id.Valid() {
 		return nil
 	}
-	return gitboard.Fold(x.events(id))
+	return gitboard.Fold(x.cache.events(id))
 }
 
-func (x index) Card(id schema.TaskID) (gitboard.Card, bool) {
-	if packed, found := x.get(cardsBucket, string(id)); found {
-		return unpackCard(packed), true
+func (x *index) Card(id schema.TaskID) (gitboard.Card, bool) {
+	if card, found := x.cache.card(id); found {
+		return card, true
 	}
-	if _, deleted := x.get(idsBucket, string(id)); deleted {
-		return x.Task(id).Card, true
+	if _, known := x.cache.get(idsBucket, string(id)); !known {
+		return gitboard.Card{}, false
 	}
-	return gitboard.Card{}, false
+	deleted := x.Task(id)
+	if deleted == nil {
+		panic(x.cache.damaged(errors.New("a task's events are missing")))
+	}
+	return deleted.Card, true
 }
 
-func (x index) IDs(prefix string) iter.Seq[schema.TaskID] {
+func (x *index) IDs(prefix string) iter.Seq[schema.TaskID] {
 	return func(yield func(schema.TaskID) bool) {
-		for key := range x.scan(idsBucket, prefix) {
+		for key := range x.cache.scan(idsBucket, prefix) {
 			if !yield(schema.TaskID(key)) {
 				return
 			}
@@ -74,55 +50,57 @@ func (x index) IDs(prefix string) iter.Seq[schema.TaskID] {
 	}
 }
 
-func (x index) Adjacent(id schema.TaskID) (before, after schema.TaskID) {
-	previous, next := x.around(idsBucket, string(id))
+func (x *index) Adjacent(id schema.TaskID) (before, after schema.TaskID) {
+	previous, next := x.cache.around(idsBucket, string(id))
 	return schema.TaskID(previous), schema.TaskID(next)
 }
 
-func (x index) OnBranch(branch schema.Branch) (ids []schema.TaskID) {
+func (x *index) OnBranch(branch schema.Branch) []schema.TaskID {
+	var ids []schema.TaskID
 	prefix := branchKey(branch)
-	for key := range x.scan(branchesBucket, prefix) {
+	for key := range x.cache.scan(branchesBucket, prefix) {
 		ids = append(ids, schema.TaskID(key[len(prefix):]))
 	}
 	return ids
 }
 
-func (x index) WithPermissionPin() (ids []schema.TaskID) {
-	for key := range x.scan(pinnedBucket, "") {
+func (x *index) WithPermissionPin() []schema.TaskID {
+	var ids []schema.TaskID
+	for key := range x.cache.scan(pinnedBucket, "") {
 		ids = append(ids, schema.TaskID(key))
 	}
 	return ids
 }
 
-func (x index) ColumnRefs() (refs []gitboard.ColumnRef) {
-	for _, _, key, _ := x.seek(outlinesBucket, ""); key != nil; {
+// ColumnRefs reads one key for each reference, and jumps over its other cards.
+func (x *index) ColumnRefs() []gitboard.ColumnRef {
+	defer x.cache.guard()
+	var refs []gitboard.ColumnRef
+	key := x.cache.seek(outlinesBucket, "").key
+	for key != nil {
 		u := schema.Unpacker(key)
 		ref := unpackColumn(&u)
 		refs = append(refs, ref)
-		_, _, key, _ = x.seek(outlinesBucket, columnKey(ref)+pastPositions)
+		key = x.cache.seek(outlinesBucket, columnKey(ref)+pastPositions).key
 	}
 	return refs
 }
 
-func (x index) Cards(ref gitboard.ColumnRef) iter.Seq[gitboard.Card] {
+func (x *index) Cards(ref gitboard.ColumnRef) iter.Seq[gitboard.Card] {
 	return func(yield func(gitboard.Card) bool) {
-		for key := range x.scan(outlinesBucket, columnKey(ref)) {
-			packed, found := x.get(cardsBucket, string(key[len(key)-schema.TaskIDLength:]))
-			if !found {
-				panic("a card is missing")
-			}
-			if !yield(unpackCard(packed)) {
+		for key := range x.cache.scan(outlinesBucket, columnKey(ref)) {
+			if !yield(x.cache.cardAt(key)) {
 				return
 			}
 		}
 	}
 }
 
-func (x index) Outlines(ref gitboard.ColumnRef) iter.Seq[*gitboard.Card] {
+func (x *index) Outlines(ref gitboard.ColumnRef) iter.Seq[*gitboard.Card] {
 	return func(yield func(*gitboard.Card) bool) {
 		var card gitboard.Card
-		for _, outline := range x.scan(outlinesBucket, columnKey(ref)) {
-			unpackOutline(borrowed(outline), ref, &card)
+		for _, outline := range x.cache.scan(outlinesBucket, columnKey(ref)) {
+			x.cache.decodeOutline(x.copier.copy(outline), ref, &card)
 			if !yield(&card) {
 				return
 			}
@@ -130,15 +108,14 @@ func (x index) Outlines(ref gitboard.ColumnRef) iter.Seq[*gitboard.Card] {
 	}
 }
 
-func (x index) Positions(ref gitboard.ColumnRef, rejects func(gitboard.Card) bool) iter.Seq[gitboard.Position] {
+func (x *index) Positions(ref gitboard.ColumnRef, rejects func(gitboard.Card) bool) iter.Seq[gitboard.Position] {
 	return func(yield func(gitboard.Position) bool) {
 		prefix := columnKey(ref)
-		var facets gitboard.Card
-		for key, packed := range x.scan(outlinesBucket, prefix) {
+		var card gitboard.Card
+		for key, outline := range x.cache.scan(outlinesBucket, prefix) {
 			if rejects != nil {
-				u := borrowed(packed)
-				unpackFacets(&u, &facets)
-				if rejects(facets) {
+				x.cache.decodeFilterFields(x.copier.copy(outline), &card)
+				if rejects(card) {
 					continue
 				}
 			}
@@ -149,30 +126,24 @@ func (x index) Positions(ref gitboard.ColumnRef, rejects func(gitboard.Card) boo
 	}
 }
 
-func (x index) Count(ref gitboard.ColumnRef) (count int) {
-	_, cursor, key, stored := x.seek(outlinesBucket, columnKey(ref))
-	for prefix := []byte(columnKey(ref)); bytes.HasPrefix(key, prefix); key, stored = cursor.Next() {
-		count++
-	}
-	if key != nil {
-		verified(key, stored) // a damaged key would have ended the count early
-	}
-	return count
+func (x *index) Count(ref gitboard.ColumnRef) int {
+	return x.cache.count(outlinesBucket, columnKey(ref))
 }
 
-func (x index) Above(ref gitboard.ColumnRef, p gitboard.Position) gitboard.Position {
+func (x *index) Above(ref gitboard.ColumnRef, p gitboard.Position) gitboard.Position {
 	if p == "" {
 		p = pastPositions
 	}
-	key, _ := x.around(outlinesBucket, columnKey(ref)+string(p))
+	key, _ := x.cache.around(outlinesBucket, columnKey(ref)+string(p))
 	return positionIn(ref, key)
 }
 
-func (x index) Below(ref gitboard.ColumnRef, p gitboard.Position) gitboard.Position {
-	_, key := x.around(outlinesBucket, columnKey(ref)+string(p))
+func (x *index) Below(ref gitboard.ColumnRef, p gitboard.Position) gitboard.Position {
+	_, key := x.cache.around(outlinesBucket, columnKey(ref)+string(p))
 	return positionIn(ref, key)
 }
 
+// positionIn is empty for a key of another column.
 func positionIn(ref gitboard.ColumnRef, key string) gitboard.Position {
 	if position, ok := strings.CutPrefix(key, columnKey(ref)); ok {
 		return gitboard.Position(position)
@@ -180,17 +151,28 @@ func positionIn(ref gitboard.ColumnRef, key string) gitboard.Position {
 	return ""
 }
 
-func (x index) Containing(words []string) iter.Seq[schema.TaskID] {
+func (x *index) Containing(words []string) iter.Seq[schema.TaskID] {
 	return func(yield func(schema.TaskID) bool) {
 		needles := make([][]byte, len(words))
 		for i, word := range words {
 			needles[i] = []byte(word)
 		}
-		for key, text := range x.scan(wordsBucket, "") {
-			lacks := func(needle []byte) bool { return !bytes.Contains(text, needle) }
-			if !slices.ContainsFunc(needles, lacks) && !yield(schema.TaskID(key)) {
+		for key, text := range x.cache.scan(wordsBucket, "") {
+			if !containsAll(text, needles) {
+				continue
+			}
+			if !yield(schema.TaskID(key)) {
 				return
 			}
 		}
 	}
+}
+
+func containsAll(text []byte, needles [][]byte) bool {
+	for _, needle := range needles {
+		if !bytes.Contains(text, needle) {
+			return false
+		}
+	}
+	return true
 }

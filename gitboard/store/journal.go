@@ -8,8 +8,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 
+	"kangentic/gitboard/home"
 	"kangentic/gitboard/private"
 	"kangentic/schema"
 )
@@ -29,6 +29,7 @@ func newGeneration() generation { return generation(schema.RandomID(12)) }
 
 // journal is the events that are not in a change file yet: one record for each command.
 type journal struct {
+	home       home.Board
 	path       string
 	generation generation
 	start, end int64 // of the records
@@ -41,8 +42,8 @@ type record struct {
 	damaged   bool
 }
 
-func openJournal(dir string) (*journal, error) {
-	j := &journal{path: filepath.Join(dir, "journal")}
+func openJournal(board home.Board) (*journal, error) {
+	j := &journal{home: board, path: board.Journal()}
 	header, size, err := readFirstLine(j.path)
 	if err != nil {
 		return nil, err
@@ -76,8 +77,11 @@ func readFirstLine(path string) (line []byte, size int64, err error) {
 		return nil, 0, err
 	}
 	size, err = file.Seek(0, io.SeekEnd)
-	return start[:bytes.IndexByte(start, '\n')+1], size, err
+	return firstLine(start), size, err
 }
+
+// firstLine includes the line break. It is empty if there is none.
+func firstLine(data []byte) []byte { return data[:bytes.IndexByte(data, '\n')+1] }
 
 // restart begins a new generation that holds only records.
 func (j *journal) restart(records []byte) error {
@@ -95,20 +99,25 @@ func (j *journal) restart(records []byte) error {
 // append is the moment at which a command is acknowledged.
 func (j *journal) append(events []schema.Event) error {
 	documents := schema.AppendEvents(nil, events)
-	data := append(fmt.Appendf(nil, recordHeader, len(documents), crc32.ChecksumIEEE(documents)), documents...)
+	data := fmt.Appendf(nil, recordHeader, len(documents), crc32.ChecksumIEEE(documents))
+	data = append(data, documents...)
 	file, err := os.OpenFile(j.path, os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = file.Close() }() // Sync has reported any failure
-	if _, err = file.WriteAt(data, j.end); err == nil {
-		err = file.Sync()
-	}
-	if err != nil {
+	if err := writeAndSync(file, data, j.end); err != nil {
 		return fmt.Errorf("nothing was recorded: %w", errors.Join(err, file.Truncate(j.end)))
 	}
 	j.end += int64(len(data))
 	return nil
+}
+
+func writeAndSync(file *os.File, data []byte, offset int64) error {
+	if _, err := file.WriteAt(data, offset); err != nil {
+		return err
+	}
+	return file.Sync()
 }
 
 // read returns the records from offset on. Bytes after the last good record
@@ -141,10 +150,11 @@ func (j *journal) read(offset int64) ([]record, error) {
 }
 
 func (j *journal) setAside(data []byte) error {
-	return private.Write(j.path+".damaged-"+schema.RandomID(6), data)
+	return private.Write(j.home.DamagedJournal(schema.RandomID(6)), data)
 }
 
-func splitRecords(data []byte, offset int64) (records []record) {
+func splitRecords(data []byte, offset int64) []record {
+	var records []record
 	for len(data) > 0 {
 		documents, length := intactRecord(data)
 		next := record{offset: offset, documents: documents}
@@ -159,16 +169,20 @@ func splitRecords(data []byte, offset int64) (records []record) {
 		}
 		records = append(records, next)
 		data = data[length:]
-		offset = offset + int64(length)
+		offset += int64(length)
 	}
 	return records
 }
 
+// intactRecord reads the record at the start of data. length is 0 if that is damaged.
 func intactRecord(data []byte) (documents []byte, length int) {
-	header := data[:bytes.IndexByte(data, '\n')+1]
+	header := firstLine(data)
 	var size int
 	var sum uint32
-	if _, err := fmt.Sscanf(string(header), recordHeader, &size, &sum); err != nil || size < 0 || size > len(data)-len(header) {
+	if _, err := fmt.Sscanf(string(header), recordHeader, &size, &sum); err != nil {
+		return nil, 0
+	}
+	if size < 0 || size > len(data)-len(header) {
 		return nil, 0
 	}
 	documents = data[len(header) : len(header)+size]
@@ -178,11 +192,10 @@ func intactRecord(data []byte) (documents []byte, length int) {
 	return documents, len(header) + size
 }
 
-var errDamagedRecord = errors.New("a record fails its checksum; the next `kangentic commit` sets it aside in the same folder")
-
 func (r record) events() ([]schema.Event, error) {
 	if r.damaged {
-		return nil, errDamagedRecord
+		return nil, schema.Errorf("a record fails its checksum; the next %s sets it aside in the same folder",
+			schema.OpCommit.Action())
 	}
 	return schema.ReadEvents(r.documents)
 }

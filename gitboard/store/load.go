@@ -8,7 +8,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -16,57 +15,38 @@ import (
 	"kangentic/schema"
 )
 
+// manyFiles is the number from which a load reports its progress, and is worth starting a git process for.
 const manyFiles = 50
 
-// loadFiles replaces the events of each touched file whose winning copy has
-// changed. Git is read by one goroutine; parsing, which costs far more, by all cores.
+// loadedFile is the winning copy of a change file, on its way into the cache.
+type loadedFile struct {
+	path schema.ChangePath
+	// problem says why the file's events are missing. The board works without them.
+	problem  error
+	byTask   map[schema.TaskID]schema.Packer
+	events   int
+	arrivals []schema.Event
+}
+
+// loadFiles replaces the events of each touched file whose winning copy has changed, and stores the files' records.
 func (r *refresher) loadFiles() error {
-	var parsers errgroup.Group
-	parsers.SetLimit(runtime.GOMAXPROCS(0))
-	var mu sync.Mutex
-	loaded := map[schema.ChangePath]loadedFile{}
-	changed := slices.DeleteFunc(slices.Sorted(maps.Keys(r.files)), func(path schema.ChangePath) bool { return r.files[path].winner() == r.files[path].folded })
-	r.readBlob = r.repo.Blob
-	if len(changed) >= manyFiles {
-		r.readBlob = r.repo.BlobOfMany
-	}
-	for done, path := range changed {
-		file := r.files[path]
-		if len(changed) >= manyFiles && r.Progress != nil {
-			r.announced = len(changed)
-			r.Progress(done, r.announced)
+	var files []loadedFile
+	for _, path := range slices.Sorted(maps.Keys(r.files)) {
+		if file := r.files[path]; file.winner() != file.folded {
+			files = append(files, loadedFile{path: path})
 		}
-		content, problem, err := r.readCopy(path, file.winner())
-		if err != nil {
-			return errors.Join(fmt.Errorf("read %s: %w", path, err), parsers.Wait())
-		}
-		parsers.Go(func() error {
-			var events []schema.Event
-			if problem == nil && file.winner() != "" {
-				events, problem = schema.ReadChangeFile(content)
-			}
-			result := loadedFile{packByTask(events), len(events), problem}
-			mu.Lock()
-			defer mu.Unlock()
-			loaded[path] = result
-			if r.old != (state{}) && file.folded == "" {
-				r.arrivals = append(r.arrivals, slices.DeleteFunc(events, func(e schema.Event) bool {
-					return e.Kind != schema.Commented && e.Assignee == "" && (e.Kind != schema.Moved || e.Actor == schema.ActorPerson)
-				})...)
-			}
-			return nil
-		})
 	}
-	if err := parsers.Wait(); err != nil {
+	if err := r.readFiles(files); err != nil {
 		return err
 	}
+	for i := range files {
+		r.replaceEvents(&files[i])
+		*r.arrivals = append(*r.arrivals, files[i].arrivals...)
+		files[i] = loadedFile{} // the cache has its own copy
+	}
 	for path, file := range r.files {
-		if result, ok := loaded[path]; ok {
-			r.replaceEvents(path, file, result)
-			delete(loaded, path) // the cache has its own copy
-		}
-		r.cache.putFile(path, file)
-		if file.unsent(r.sources.shared) {
+		r.cache.putFileRecord(path, file)
+		if file.unsent(r.now.sources.shared) {
 			r.cache.put(unsentBucket, string(path), nil)
 		} else {
 			r.cache.remove(unsentBucket, string(path))
@@ -75,52 +55,107 @@ func (r *refresher) loadFiles() error {
 	return nil
 }
 
-type loadedFile struct {
-	byTask  map[schema.TaskID]schema.Packer
-	events  int
-	problem error
+// readFiles fills in files. Git is read by one goroutine; parsing, which costs far more, is done by all cores.
+func (r *refresher) readFiles(files []loadedFile) error {
+	var parsers errgroup.Group
+	parsers.SetLimit(runtime.GOMAXPROCS(0))
+	many := len(files) >= manyFiles
+	for i := range files {
+		if many && r.progress != nil {
+			r.progress(i, len(files))
+			r.announced = len(files)
+		}
+		file := &files[i]
+		record := r.files[file.path]
+		if record.winner() == "" {
+			continue
+		}
+		content, problem, err := r.readCopy(file.path, record.winner(), many)
+		if err != nil {
+			return errors.Join(fmt.Errorf("read %s: %w", file.path, err), parsers.Wait())
+		}
+		if problem != nil {
+			file.problem = problem
+			continue
+		}
+		isNew := record.folded == "" && !r.isFirstBuild()
+		parsers.Go(func() error {
+			file.parse(content, isNew)
+			return nil
+		})
+	}
+	return parsers.Wait()
+}
+
+func (f *loadedFile) parse(content []byte, isNew bool) {
+	events, problem := schema.ReadChangeFile(content)
+	f.problem = problem
+	f.byTask = packByTask(events)
+	f.events = len(events)
+	if !isNew {
+		return
+	}
+	for i := range events {
+		if isArrival(&events[i]) {
+			f.arrivals = append(f.arrivals, events[i])
+		}
+	}
+}
+
+// isArrival is true of the events that a person may want to be told of.
+func isArrival(e *schema.Event) bool {
+	automaticMove := e.Kind == schema.Moved && e.Actor != schema.ActorPerson
+	return e.Kind == schema.Commented || e.Assignee != "" || automaticMove
 }
 
 // readCopy tells a problem with one file, which the board lives with, from a failure to read git.
-func (r *refresher) readCopy(path schema.ChangePath, blob repo.Hash) (content []byte, problem, err error) {
-	switch {
-	case blob == "":
-		return nil, nil, nil
-	case !isPlainPath(path):
+func (r *refresher) readCopy(path schema.ChangePath, blob repo.Hash, many bool) (content []byte, problem, err error) {
+	if !isPlainName(strings.TrimPrefix(string(path), r.home.ChangesDir())) {
 		return nil, errors.New("its name may hold only letters, digits, dots, hyphens and underscores"), nil
-	case blob == outboxCopy:
-		content, problem = os.ReadFile(r.outboxFile(string(path)))
+	}
+	if blob == outboxCopy {
+		content, problem = os.ReadFile(r.home.OutboxFile(string(path)))
 		return content, problem, nil
 	}
-	if content, err = r.readBlob(blob, schema.MaxChangeFileBytes); errors.Is(err, repo.ErrTooLarge) {
+	read := r.repo.Blob
+	if many {
+		read = r.repo.BlobOfMany
+	}
+	content, err = read(blob, schema.MaxChangeFileBytes)
+	if errors.Is(err, repo.ErrTooLarge) {
 		return nil, schema.ErrChangeFileTooLarge, nil
 	}
 	return content, nil, err
 }
 
-// isPlainPath keeps a name from a teammate's tree from leading out of the outbox, or acting as a git pathspec.
-func isPlainPath(path schema.ChangePath) bool {
-	name := strings.TrimPrefix(string(path), schema.ChangesDir)
-	return !strings.Contains(name, "/.") && !strings.Contains(name, "//") &&
-		strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789._-/") == ""
+// isPlainName keeps a name from a teammate's tree from leading out of the outbox, or acting as a git pathspec.
+func isPlainName(name string) bool {
+	const allowed = "abcdefghijklmnopqrstuvwxyz0123456789._-/"
+	if strings.Contains(name, "/.") || strings.Contains(name, "//") {
+		return false
+	}
+	return strings.Trim(strings.ToLower(name), allowed) == ""
 }
 
-func (r *refresher) replaceEvents(path schema.ChangePath, file *fileRecord, loaded loadedFile) {
-	for _, id := range file.tasks {
-		r.cache.remove(eventsBucket, string(id)+string(path))
+func (r *refresher) replaceEvents(loaded *loadedFile) {
+	path := string(loaded.path)
+	record := r.files[loaded.path]
+	for _, id := range record.tasks {
+		r.cache.remove(eventsBucket, string(id)+path)
 		r.dirty[id] = true
 	}
 	for id, packed := range loaded.byTask {
-		r.cache.put(eventsBucket, string(id)+string(path), packed)
+		r.cache.put(eventsBucket, string(id)+path, packed)
 		r.dirty[id] = true
 	}
-	r.cache.remove(problemsBucket, string(path))
 	if loaded.problem != nil {
-		r.cache.put(problemsBucket, string(path), []byte(loaded.problem.Error()))
+		r.cache.put(problemsBucket, path, []byte(loaded.problem.Error()))
+	} else {
+		r.cache.remove(problemsBucket, path)
 	}
-	file.folded = file.winner()
-	file.tasks = slices.Collect(maps.Keys(loaded.byTask))
-	file.events = loaded.events
+	record.folded = record.winner()
+	record.tasks = slices.Collect(maps.Keys(loaded.byTask))
+	record.events = loaded.events
 }
 
 // packByTask leaves no spare room in a value, since a first build holds them all at once.
@@ -136,7 +171,8 @@ func packByTask(events []schema.Event) map[schema.TaskID]schema.Packer {
 		for _, i := range own {
 			scratch.Event(&events[i])
 		}
-		byTask[schema.TaskID(strings.Clone(string(id)))] = slices.Clone(scratch) // the id would keep the whole file in memory
+		key := schema.TaskID(strings.Clone(string(id))) // the id itself would keep the whole file in memory
+		byTask[key] = slices.Clone(scratch)
 	}
 	return byTask
 }

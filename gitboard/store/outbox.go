@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
+	"kangentic/gitboard/home"
 	"kangentic/gitboard/private"
 	"kangentic/schema"
 )
@@ -16,8 +16,8 @@ import (
 // outbox lists the change files that this clone sealed or copied, oldest first.
 // The clone keeps them after they are sent, in case a force-push drops one.
 type outbox struct {
-	outboxHeader
-	dir     string
+	home    home.Board
+	header  outboxHeader
 	entries []*outboxEntry
 }
 
@@ -39,46 +39,50 @@ type outboxEntry struct {
 	Provisional bool `json:"provisional,omitempty"`
 }
 
-func (s *Store) outboxIndex() string { return filepath.Join(s.dir, "outbox", "index.jsonl") }
+// detachedHead stands in WaitsOn for a file copied from a commit that no branch named. No branch can have this name.
+const detachedHead schema.Branch = "HEAD"
 
-// outboxFile is where the clone keeps its copy of a path in the repository.
-func (s *Store) outboxFile(path string) string {
-	return filepath.Join(s.dir, "outbox", filepath.FromSlash(path))
-}
-
-func (s *Store) readOutboxHeader() (outboxHeader, error) {
-	line, size, err := readFirstLine(s.outboxIndex())
+func readOutboxHeader(board home.Board) (outboxHeader, error) {
+	path := board.OutboxIndex()
+	line, size, err := readFirstLine(path)
 	if size == 0 || err != nil {
 		return outboxHeader{}, err
 	}
-	return s.decodeOutboxHeader(line)
+	return decodeOutboxHeader(path, line)
 }
 
-func (s *Store) decodeOutboxHeader(line []byte) (header outboxHeader, err error) {
+func decodeOutboxHeader(path string, line []byte) (outboxHeader, error) {
+	var header outboxHeader
 	if err := json.Unmarshal(line, &header); err != nil {
-		return header, s.errOutbox(1, err)
+		return header, damagedOutbox(path, 1, err)
 	}
-	return header, header.Check(s.outboxIndex())
+	return header, header.Check(path)
 }
 
-func (s *Store) errOutbox(line int, err error) error {
-	return fmt.Errorf("%s is damaged at line %d (%w); mend that line: the change files beside it are intact", s.outboxIndex(), line, err)
+func damagedOutbox(path string, line int, err error) error {
+	return fmt.Errorf("%s is damaged at line %d (%w); mend that line: the change files beside it are intact",
+		path, line, err)
 }
 
-func (s *Store) readOutbox() (*outbox, error) {
-	o := &outbox{dir: filepath.Dir(s.outboxIndex())}
-	data, err := private.Read(s.outboxIndex())
-	if len(data) == 0 || err != nil {
-		return o, err
+func readOutbox(board home.Board) (*outbox, error) {
+	path := board.OutboxIndex()
+	data, err := private.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	o := &outbox{home: board}
+	if len(data) == 0 {
+		return o, nil
 	}
 	lines := slices.Collect(bytes.Lines(data))
-	if o.outboxHeader, err = s.decodeOutboxHeader(lines[0]); err != nil {
+	o.header, err = decodeOutboxHeader(path, lines[0])
+	if err != nil {
 		return nil, err
 	}
 	for i, line := range lines[1:] {
 		entry := &outboxEntry{}
 		if err := json.Unmarshal(line, entry); err != nil {
-			return nil, s.errOutbox(i+2, err)
+			return nil, damagedOutbox(path, i+2, err)
 		}
 		o.entries = append(o.entries, entry)
 	}
@@ -86,11 +90,11 @@ func (s *Store) readOutbox() (*outbox, error) {
 }
 
 func (o *outbox) save() error {
-	o.Versioned = private.Current()
-	o.Generation = newGeneration()
+	o.header.Versioned = private.Current()
+	o.header.Generation = newGeneration()
 	var data bytes.Buffer
 	encoder := json.NewEncoder(&data)
-	if err := encoder.Encode(o.outboxHeader); err != nil {
+	if err := encoder.Encode(o.header); err != nil {
 		return err
 	}
 	for _, entry := range o.entries {
@@ -98,18 +102,22 @@ func (o *outbox) save() error {
 			return err
 		}
 	}
-	return private.Write(filepath.Join(o.dir, "index.jsonl"), data.Bytes())
+	return private.Write(o.home.OutboxIndex(), data.Bytes())
 }
 
 // add stores a file. It is part of the outbox once save has run.
 func (o *outbox) add(entry outboxEntry, content []byte) error {
 	o.entries = slices.DeleteFunc(o.entries, func(old *outboxEntry) bool { return old.Path == entry.Path })
 	o.entries = append(o.entries, &entry)
-	return private.Write(filepath.Join(o.dir, filepath.FromSlash(string(entry.Path))), content)
+	return private.Write(o.home.OutboxFile(string(entry.Path)), content)
 }
 
-func (s *Store) readOutboxEvents(path schema.ChangePath) ([]schema.Event, error) {
-	content, err := os.ReadFile(s.outboxFile(string(path)))
+func (o *outbox) hasProvisional() bool {
+	return slices.ContainsFunc(o.entries, func(entry *outboxEntry) bool { return entry.Provisional })
+}
+
+func readOutboxEvents(board home.Board, path schema.ChangePath) ([]schema.Event, error) {
+	content, err := os.ReadFile(board.OutboxFile(string(path)))
 	if err != nil {
 		return nil, err
 	}
@@ -128,11 +136,13 @@ func (v *view) seal(author schema.Person) error {
 	for _, record := range records {
 		if !record.damaged {
 			documents = append(documents, record.documents...)
-		} else if err := v.journal.setAside(record.documents); err != nil {
+			continue
+		}
+		if err := v.journal.setAside(record.documents); err != nil {
 			return err
 		}
 	}
-	o, err := v.readOutbox()
+	o, err := readOutbox(v.home)
 	if err != nil {
 		return err
 	}
@@ -142,53 +152,6 @@ func (v *view) seal(author schema.Person) error {
 			return err
 		}
 	}
-	o.Sealed = v.journal.generation
-	return o.save()
-}
-
-// detachedHead stands in WaitsOn for a file copied from a commit that no branch named. No branch can have this name.
-const detachedHead schema.Branch = "HEAD"
-
-// adopt copies to the outbox the files that only the checked-out branch holds
-// and that the events build on, so that those tasks stay when the person leaves it.
-func (v *view) adopt(events []schema.Event) error {
-	v.adopted = 0
-	if v.sources.trees[fromHead] == v.sources.trees[fromBranch] || v.sources.trees[fromHead] == "" {
-		return nil
-	}
-	var paths []schema.ChangePath
-	for _, e := range events {
-		for _, path := range append(v.cache.filesOf(e.Task), v.cache.filesOf(e.After)...) {
-			if v.cache.file(path).onlyInHead() && !slices.Contains(paths, path) {
-				paths = append(paths, path)
-			}
-		}
-	}
-	if len(paths) == 0 {
-		return nil
-	}
-	o, err := v.readOutbox()
-	if err != nil {
-		return err
-	}
-	for _, path := range paths {
-		content, err := v.repo.Blob(v.cache.file(path).blobs[fromHead], schema.MaxChangeFileBytes)
-		if err != nil {
-			return err
-		}
-		held, err := schema.ReadChangeFile(content)
-		if err == nil {
-			err = v.adoptAttachments(held)
-		}
-		if err != nil {
-			return err
-		}
-		v.adopted += len(slices.DeleteFunc(held, func(h schema.Event) bool {
-			return slices.ContainsFunc(events, func(e schema.Event) bool { return e.Task == h.Task || e.After == h.Task })
-		}))
-		if err := o.add(outboxEntry{Path: path, WaitsOn: v.sources.checkedOut}, content); err != nil {
-			return err
-		}
-	}
+	o.header.Sealed = v.journal.generation
 	return o.save()
 }

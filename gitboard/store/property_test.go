@@ -6,7 +6,6 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -315,7 +314,7 @@ func TestAJournalCutAnywhereKeepsEveryEarlierCommand(t *testing.T) {
 	t.Parallel()
 	c := newClone(t, "one")
 	acknowledged := c.randomUpdates(rand.New(rand.NewPCG(6, 0)), 5)
-	path := filepath.Join(c.Store.dir, "journal")
+	path := c.home.Journal()
 	before, err := os.ReadFile(path)
 	c.check(err)
 	_, err = c.Update(t.Context(), c.author, func(d *gitboard.Draft) error { return d.Comment(acknowledged[0].Task, "two\n# record 1 0\nlines") })
@@ -335,7 +334,7 @@ func TestADamagedOrForeignCacheIsRebuilt(t *testing.T) {
 	t.Parallel()
 	random, c := rand.New(rand.NewPCG(7, 0)), newClone(t, "one")
 	want := replay(c.randomUpdates(random, 40))
-	path := filepath.Join(c.Store.dir, "cache.db")
+	path := c.home.Cache()
 	rebuilt := func(damage string) {
 		t.Helper()
 		if got, _ := c.snapshot(); !reflect.DeepEqual(got, want) {
@@ -358,14 +357,15 @@ func TestADamagedOrForeignCacheIsRebuilt(t *testing.T) {
 		}
 	}
 
-	c.check(withCache(path, func(cache *cache) error {
+	_, err = withCache(path, func(cache *cache) error {
 		c.check(cache.begin(true))
 		var other schema.Packer
 		other.Text("another version")
 		cache.put(stateBucket, "state", other)
 		cache.put(idsBucket, "00000000", []byte("what that version kept"))
 		return cache.commit()
-	}))
+	})
+	c.check(err)
 	rebuilt("another version")
 }
 
@@ -392,7 +392,10 @@ func TestASlowClockCannotPutAnEffectBeforeItsCause(t *testing.T) {
 	c.check(c.View(t.Context(), func(b *gitboard.Board) error {
 		draft := b.Draft(c.author, time.Now().Add(24*time.Hour))
 		id, err := draft.Add(gitboard.NewTask{Title: "From a fast clock"})
-		err = cmp.Or(err, draft.Move(id, b.Columns[1], gitboard.Place{}))
+		if err != nil {
+			return err
+		}
+		err = draft.Move(id, b.Columns[1], gitboard.Place{})
 		events = draft.Events()
 		return err
 	}))

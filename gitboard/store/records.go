@@ -1,19 +1,20 @@
 package store
 
 import (
-	"maps"
-	"slices"
-	"strconv"
-	"strings"
-	"unsafe"
-
-	"kangentic/gitboard"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
 )
 
-// cacheVersion must change with any value's layout, and with the fold.
+// cacheVersion must change with the layout of any key or value, and with the fold. A build that finds another
+// version rebuilds the cache. TestTheEncodingChangesOnlyWithTheCacheVersion notices a change of layout.
 const cacheVersion = "12"
+
+// The keys of stateBucket.
+const (
+	stateKey = "state"
+	// provisionalKey is there while the outbox has a provisional entry.
+	provisionalKey = "provisional"
+)
 
 // state is what the cache was built from. Comparing it costs the same at any board size.
 type state struct {
@@ -23,19 +24,24 @@ type state struct {
 	journalEnd int64
 }
 
-func (c *cache) state() (s state) {
-	u, found := c.get(stateBucket, "state")
+// state returns the zero state for a new cache.
+func (c *cache) state() state {
+	defer c.guard()
+	u, found := c.get(stateBucket, stateKey)
 	if !found {
-		if name, _ := c.tx.Cursor().First(); name != nil && !c.tx.Writable() {
+		firstBucket, _ := c.tx.Cursor().First()
+		if firstBucket != nil && !c.tx.Writable() {
 			panic("it does not say what it was built from")
 		}
-		return s
+		return state{}
 	}
 	if u.Text() != cacheVersion {
 		panic("another version of kangentic wrote it")
 	}
+	var s state
 	for i := range sourceCount {
-		s.sources.tips[i], s.sources.trees[i] = repo.Hash(u.Text()), repo.Hash(u.Text())
+		s.sources.tips[i] = repo.Hash(u.Text())
+		s.sources.trees[i] = repo.Hash(u.Text())
 	}
 	s.sources.shared = source(u.Int())
 	s.sources.checkedOut = schema.Branch(u.Text())
@@ -57,14 +63,14 @@ func (c *cache) putState(s state) {
 	p.Text(string(s.outbox))
 	p.Text(string(s.journal))
 	p.Int(s.journalEnd)
-	c.put(stateBucket, "state", p)
+	c.put(stateBucket, stateKey, p)
 }
 
-// standing is a file's part in the outbox.
-type standing int
+// outboxStatus says whether the outbox has a file, and whether it still sends it.
+type outboxStatus int
 
 const (
-	notInOutbox standing = iota
+	notInOutbox outboxStatus = iota
 	keptInOutbox
 	retiredFromOutbox
 )
@@ -75,7 +81,7 @@ const outboxCopy repo.Hash = "outbox"
 // fileRecord says where a change file is, and which copy the cache has folded.
 type fileRecord struct {
 	blobs  [sourceCount]repo.Hash
-	outbox standing
+	outbox outboxStatus
 	folded repo.Hash
 	tasks  []schema.TaskID
 	events int
@@ -84,9 +90,9 @@ type fileRecord struct {
 // winner is the copy that belongs on the board, or empty.
 func (f *fileRecord) winner() repo.Hash {
 	switch {
-	case f.blobs[fromUpstream] != "":
+	case f.isIn(fromUpstream):
 		return f.blobs[fromUpstream]
-	case f.blobs[fromBranch] != "":
+	case f.isIn(fromBranch):
 		return f.blobs[fromBranch]
 	case f.outbox == keptInOutbox:
 		return outboxCopy
@@ -94,29 +100,33 @@ func (f *fileRecord) winner() repo.Hash {
 	return f.blobs[fromHead]
 }
 
+func (f *fileRecord) isIn(from source) bool { return f.blobs[from] != "" }
+
 func (f *fileRecord) onlyInHead() bool {
-	return f.blobs[fromHead] != "" && f.blobs[fromUpstream] == "" && f.blobs[fromBranch] == "" && f.outbox != keptInOutbox
+	return f.isIn(fromHead) && !f.isIn(fromUpstream) && !f.isIn(fromBranch) && f.outbox != keptInOutbox
 }
 
-func (f *fileRecord) unsent(shared source) bool {
-	return f.outbox == keptInOutbox && f.blobs[shared] == ""
-}
+func (f *fileRecord) unsent(shared source) bool { return f.outbox == keptInOutbox && !f.isIn(shared) }
 
-func (c *cache) file(path schema.ChangePath) *fileRecord {
+// fileRecord returns an empty record for a file that the cache does not know.
+func (c *cache) fileRecord(path schema.ChangePath) *fileRecord {
+	defer c.guard()
 	f := &fileRecord{}
-	if u, found := c.get(filesBucket, string(path)); found {
-		for i := range f.blobs {
-			f.blobs[i] = repo.Hash(u.Text())
-		}
-		f.outbox = standing(u.Int())
-		f.folded = repo.Hash(u.Text())
-		f.tasks = schema.UnpackList[schema.TaskID](&u)
-		f.events = int(u.Int())
+	u, found := c.get(filesBucket, string(path))
+	if !found {
+		return f
 	}
+	for i := range f.blobs {
+		f.blobs[i] = repo.Hash(u.Text())
+	}
+	f.outbox = outboxStatus(u.Int())
+	f.folded = repo.Hash(u.Text())
+	f.tasks = schema.UnpackList[schema.TaskID](&u)
+	f.events = int(u.Int())
 	return f
 }
 
-func (c *cache) putFile(path schema.ChangePath, f *fileRecord) {
+func (c *cache) putFileRecord(path schema.ChangePath, f *fileRecord) {
 	if f.winner() == "" && f.outbox == notInOutbox {
 		c.remove(filesBucket, string(path))
 		return
@@ -132,162 +142,54 @@ func (c *cache) putFile(path schema.ChangePath, f *fileRecord) {
 	c.put(filesBucket, string(path), p)
 }
 
-// filesOf lists the change files that hold a task's events.
-func (c *cache) filesOf(id schema.TaskID) (paths []schema.ChangePath) {
+// filesOf lists the change files in a folder that hold a task's events.
+func (c *cache) filesOf(id schema.TaskID, changesDir string) []schema.ChangePath {
 	if id == "" {
 		return nil
 	}
-	for key := range c.scan(eventsBucket, string(id)+schema.ChangesDir) {
+	var paths []schema.ChangePath
+	for key := range c.scan(eventsBucket, string(id)+changesDir) {
 		paths = append(paths, schema.ChangePath(key[len(id):]))
 	}
 	return paths
 }
 
-func (c *cache) events(id schema.TaskID) (events []schema.Event) {
-	const usual = 12
-	events = make([]schema.Event, 0, usual)
+func (c *cache) events(id schema.TaskID) []schema.Event {
+	defer c.guard()
+	const usualCount = 12
+	events := make([]schema.Event, 0, usualCount)
 	for _, value := range c.scan(eventsBucket, string(id)) {
-		for u := schema.Unpacker(value); u != ""; {
+		u := schema.Unpacker(value)
+		for u != "" {
 			events = append(events, u.Event())
 		}
 	}
 	return events
 }
 
-// columnKey starts the key of every card that holds ref. Lengths come first, so no such key starts another.
-func columnKey(ref gitboard.ColumnRef) string {
-	var p schema.Packer
-	p.Text(string(ref.ID))
-	p.Text(ref.Name)
-	p.Text(string(ref.Role))
-	return string(p)
-}
-
-func unpackColumn(u *schema.Unpacker) gitboard.ColumnRef {
-	return gitboard.ColumnRef{ID: schema.ColumnID(u.Text()), Name: u.Text(), Role: schema.Role(u.Text())}
-}
-
-func branchKey(branch schema.Branch) string { return string(branch) + " " }
-
-func outlineKey(card *gitboard.Card) string { return columnKey(card.Column) + string(card.Position()) }
-
-// packCard returns the whole card, and its outline: what follows the description and the column.
-func packCard(card *gitboard.Card) (whole, outline []byte) {
-	var p schema.Packer
-	p.Text(card.Description)
-	p = append(p, columnKey(card.Column)...)
-	start := len(p)
-	p.Text(string(card.Priority))
-	p.Text(card.Assignee)
-	schema.PackList(&p, card.Labels)
-	for _, text := range []string{
-		string(card.ID), card.Title, string(card.Order),
-		string(card.Branch), string(card.Base), string(card.StartedBy), string(card.StartedIn), string(card.PullRequest),
-	} {
-		p.Text(text)
-	}
-	p.Time(card.CreatedAt)
-	p.Time(card.UpdatedAt)
-	p.Int(int64(len(card.Attachments)))
-	for _, attachment := range card.Attachments {
-		p.Text(attachment.Name)
-		p.Text(string(attachment.Content))
-	}
-	p.Int(int64(len(card.Pins)))
-	for _, setting := range slices.Sorted(maps.Keys(card.Pins)) { // Changed compares the bytes
-		p.Text(string(setting))
-		p.Text(card.Pins[setting])
-	}
-	p.Int(int64(len(card.Links)))
-	for _, link := range card.Links {
-		sign := "+"
-		if link.Removed {
-			sign = "-"
+// countJournalEvents counts the events that came from the journal.
+func (c *cache) countJournalEvents() int {
+	defer c.guard()
+	count := 0
+	for key := range c.scan(journalBucket, "") {
+		u, _ := c.get(eventsBucket, string(key))
+		for u != "" {
+			u.Event()
+			count++
 		}
-		p.Text(sign + string(link.After))
-		p.Time(link.At)
-		p.Text(string(link.Event))
 	}
-	if card.Run.State != "" || card.IsHeading() || card.Canceled || card.Workflow != "" {
-		packPipeline(&p, card)
-	}
-	return p, p[start:]
+	return count
 }
 
-// packPipeline adds what only the cards of a pipeline or workflow have.
-func packPipeline(p *schema.Packer, card *gitboard.Card) {
-	run := card.Run
-	for _, text := range []string{
-		string(run.ID), string(run.State), string(run.Clone), strconv.FormatBool(run.ByWorker), run.Reason,
-		string(card.Workflow), strconv.FormatBool(card.Canceled),
-	} {
-		p.Text(text)
+// forgetJournal removes the events that came from the journal, and returns their tasks.
+func (c *cache) forgetJournal() []schema.TaskID {
+	defer c.guard()
+	var ids []schema.TaskID
+	for key := range c.scan(journalBucket, "") {
+		c.remove(journalBucket, string(key))
+		c.remove(eventsBucket, string(key))
+		ids = append(ids, schema.TaskID(key[:schema.TaskIDLength]))
 	}
-	p.Time(run.At)
-	*p = append(*p, columnKey(card.Heading)...)
-	schema.PackList(p, card.Skips)
-}
-
-func unpackPipeline(u *schema.Unpacker, card *gitboard.Card) {
-	card.Run = gitboard.Run{ID: schema.EventID(u.Text()), State: gitboard.RunState(u.Text()), Clone: schema.CloneID(u.Text())}
-	card.Run.ByWorker = u.Text() == "true"
-	card.Run.Reason = u.Text()
-	card.Workflow = schema.TaskID(u.Text())
-	card.Canceled = u.Text() == "true"
-	card.Run.At = u.Time()
-	card.Heading = unpackColumn(u)
-	card.Skips = schema.UnpackList[schema.ColumnID](u)
-}
-
-// unpackFacets reads the start of a card's outline, into the memory of the card before.
-func unpackFacets(u *schema.Unpacker, card *gitboard.Card) {
-	card.Priority = schema.Priority(u.Text())
-	card.Assignee = u.Text()
-	card.Labels = card.Labels[:0]
-	for range u.Int() {
-		card.Labels = append(card.Labels, schema.Label(u.Text()))
-	}
-}
-
-// borrowed reads a value where it lies in the mapped file, so its strings last only as long as the transaction.
-func borrowed(value []byte) schema.Unpacker {
-	return schema.Unpacker(unsafe.String(&value[0], len(value)))
-}
-
-func unpackCard(u schema.Unpacker) (card gitboard.Card) {
-	description := u.Text()
-	column := unpackColumn(&u)
-	unpackOutline(u, column, &card)
-	card.Description = description
-	return card
-}
-
-func unpackOutline(u schema.Unpacker, column gitboard.ColumnRef, card *gitboard.Card) {
-	unpackFacets(&u, card)
-	*card = gitboard.Card{
-		Column: column, Priority: card.Priority, Assignee: card.Assignee, Labels: card.Labels,
-		ID: schema.TaskID(u.Text()), Title: u.Text(), Order: schema.Order(u.Text()),
-		Branch: schema.Branch(u.Text()), Base: schema.Branch(u.Text()),
-		StartedBy: schema.Person(u.Text()), StartedIn: schema.CloneID(u.Text()), PullRequest: schema.PullRequest(u.Text()),
-		CreatedAt: u.Time(), UpdatedAt: u.Time(),
-	}
-	for range u.Int() {
-		card.Attachments = append(card.Attachments, gitboard.Attachment{Name: u.Text(), Content: schema.ContentHash(u.Text())})
-	}
-	for i := range u.Int() {
-		if i == 0 {
-			card.Pins = schema.Pins{}
-		}
-		setting := schema.Pin(u.Text())
-		card.Pins[setting] = u.Text()
-	}
-	for range u.Int() {
-		signed := u.Text()
-		card.Links = append(card.Links, gitboard.Link{
-			After: schema.TaskID(signed[1:]), Removed: strings.HasPrefix(signed, "-"), At: u.Time(), Event: schema.EventID(u.Text()),
-		})
-	}
-	if u != "" {
-		unpackPipeline(&u, card)
-	}
+	c.remove(problemsBucket, journalName)
+	return ids
 }

@@ -9,22 +9,19 @@ import (
 	"kangentic/schema"
 )
 
-// provisionalKey is in stateBucket while the outbox has a provisional entry.
-const provisionalKey = "provisional"
-
-func isProvisional(entry *outboxEntry) bool { return entry.Provisional }
-
 // retire tells a revert from a force-push. Both take a file off a branch, but
 // only a revert leaves a commit that deleted it, and only then must it not be sent again.
 func (r *refresher) retire(ctx context.Context, o *outbox) error {
 	before := make([]outboxEntry, len(o.entries))
 	for i, entry := range o.entries {
 		before[i] = *entry
+	}
+	for _, entry := range o.entries {
 		if r.regained[entry.Path] {
 			entry.Retired = false
 			entry.Provisional = false
 		}
-		if entry.WaitsOn != "" && r.peek(entry.Path).blobs[r.sources.shared] != "" {
+		if entry.WaitsOn != "" && r.peek(entry.Path).isIn(r.now.sources.shared) {
 			entry.WaitsOn = "" // it has landed, so it needs no second review
 		}
 	}
@@ -33,12 +30,15 @@ func (r *refresher) retire(ctx context.Context, o *outbox) error {
 			return err
 		}
 	}
-	if err := r.reinstate(ctx, o); err != nil {
-		return err
+	for _, from := range []source{fromBranch, fromHead} {
+		if err := r.reinstate(ctx, o, from); err != nil {
+			return err
+		}
 	}
-	r.cache.remove(stateBucket, provisionalKey)
-	if slices.ContainsFunc(o.entries, isProvisional) {
+	if o.hasProvisional() {
 		r.cache.put(stateBucket, provisionalKey, nil)
+	} else {
+		r.cache.remove(stateBucket, provisionalKey)
 	}
 	if slices.EqualFunc(before, o.entries, func(old outboxEntry, entry *outboxEntry) bool { return old == *entry }) {
 		return nil
@@ -48,74 +48,106 @@ func (r *refresher) retire(ctx context.Context, o *outbox) error {
 
 // retireDeleted retires the files that a source's new commits deleted.
 func (r *refresher) retireDeleted(ctx context.Context, o *outbox, from source) error {
-	tip := r.sources.tips[from]
-	if tip == "" || tip == r.old.sources.tips[from] {
+	old := r.old.sources.tips[from]
+	tip := r.now.sources.tips[from]
+	if tip == "" || tip == old {
 		return nil
 	}
-	lacking := slices.DeleteFunc(slices.Clone(o.entries), func(entry *outboxEntry) bool {
-		file := r.peek(entry.Path)
-		return entry.Retired && (from != fromUpstream || !entry.Provisional) || file.blobs[from] != "" || file.blobs[r.sources.shared] != "" ||
-			from == fromHead && (entry.WaitsOn != r.sources.checkedOut || tip == r.sources.tips[fromBranch])
-	})
-	if len(lacking) == 0 {
+	var candidates []*outboxEntry
+	for _, entry := range o.entries {
+		if r.mayRetire(entry, from) {
+			candidates = append(candidates, entry)
+		}
+	}
+	if len(candidates) == 0 {
 		return nil
 	}
-	deleted, err := r.deletedBetween(ctx, r.old.sources.tips[from], tip)
-	for _, entry := range lacking {
+	deleted, err := r.deletedBetween(ctx, old, tip)
+	if err != nil {
+		return err
+	}
+	for _, entry := range candidates {
 		if deleted[entry.Path] {
 			entry.Retired = true
 			entry.Provisional = from != fromUpstream
 		}
 	}
-	return err
+	return nil
+}
+
+// mayRetire reports whether a commit of that source would retire the entry, if it had deleted the file.
+func (r *refresher) mayRetire(entry *outboxEntry, from source) bool {
+	now := &r.now.sources
+	confirms := entry.Provisional && from == fromUpstream
+	if entry.Retired && !confirms {
+		return false
+	}
+	file := r.peek(entry.Path)
+	if file.isIn(from) || file.isIn(now.shared) {
+		return false
+	}
+	if from == fromHead {
+		// Another branch has a say only about the files that wait on it.
+		return entry.WaitsOn == now.checkedOut && now.tips[fromHead] != now.tips[fromBranch]
+	}
+	return true
 }
 
 // reinstate takes a file back when a reset or a rebase has dropped the unpushed commit that deleted it.
-func (r *refresher) reinstate(ctx context.Context, o *outbox) error {
-	for _, from := range []source{fromBranch, fromHead} {
-		old := r.old.sources.tips[from]
-		tip := r.sources.tips[from]
-		switched := from == fromHead && (r.old.sources.checkedOut != r.sources.checkedOut || r.sources.checkedOut == detachedHead)
-		if old == "" || tip == "" || old == tip || switched || !slices.ContainsFunc(o.entries, isProvisional) {
-			continue
-		}
-		dropped, err := r.deletedBetween(ctx, tip, old)
-		if err != nil {
-			return err
-		}
-		rewritten, err := r.deletedBetween(ctx, old, tip)
-		if err != nil {
-			return err
-		}
-		for _, entry := range o.entries {
-			retiredHere := from == fromBranch || entry.WaitsOn == r.sources.checkedOut
-			if entry.Provisional && retiredHere && dropped[entry.Path] && !rewritten[entry.Path] {
-				entry.Retired = false
-				entry.Provisional = false
-			}
+func (r *refresher) reinstate(ctx context.Context, o *outbox, from source) error {
+	old := r.old.sources.tips[from]
+	tip := r.now.sources.tips[from]
+	if old == "" || tip == "" || old == tip || !o.hasProvisional() {
+		return nil
+	}
+	checkedOut := r.now.sources.checkedOut
+	switched := checkedOut != r.old.sources.checkedOut || checkedOut == detachedHead
+	if from == fromHead && switched {
+		return nil // the commit is still on the branch that the person has left
+	}
+	dropped, err := r.deletedBetween(ctx, tip, old)
+	if err != nil {
+		return err
+	}
+	rewritten, err := r.deletedBetween(ctx, old, tip)
+	if err != nil {
+		return err
+	}
+	for _, entry := range o.entries {
+		retiredHere := from == fromBranch || entry.WaitsOn == checkedOut
+		if entry.Provisional && retiredHere && dropped[entry.Path] && !rewritten[entry.Path] {
+			entry.Retired = false
+			entry.Provisional = false
 		}
 	}
 	return nil
 }
 
 // deletedBetween lists the change files that some commit after old, up to tip, deleted.
-func (s *Store) deletedBetween(ctx context.Context, old, tip repo.Hash) (map[schema.ChangePath]bool, error) {
+func (r *refresher) deletedBetween(ctx context.Context, old, tip repo.Hash) (map[schema.ChangePath]bool, error) {
+	// Plumbing, since the person's config changes what `git log` prints.
 	args := []string{"rev-list", "--full-history", "--no-merges", "--ignore-missing", string(tip)}
 	if old != "" {
 		args = append(args, "^"+string(old))
 	}
-	// Plumbing, since the person's config changes what `git log` prints.
-	commits, err := s.repo.Git(ctx, append(args, "--", schema.ChangesDir)...)
+	args = append(args, "--", r.home.ChangesDir())
+	commits, err := r.repo.Git(ctx, args...)
 	if commits == "" || err != nil {
 		return nil, err
 	}
-	names, err := s.repo.Run(ctx, repo.Command{
-		Args:  []string{"diff-tree", "--stdin", "-r", "-z", "--no-commit-id", "--name-only", "--diff-filter=D", "--", schema.ChangesDir},
+	names, err := r.repo.Run(ctx, repo.Command{
+		Args: []string{
+			"diff-tree", "--stdin", "-r", "-z", "--no-commit-id", "--name-only", "--diff-filter=D",
+			"--", r.home.ChangesDir(),
+		},
 		Stdin: []byte(commits + "\n"),
 	})
+	if err != nil {
+		return nil, err
+	}
 	deleted := map[schema.ChangePath]bool{}
 	for name := range strings.SplitSeq(names, "\x00") {
 		deleted[schema.ChangePath(name)] = true
 	}
-	return deleted, err
+	return deleted, nil
 }

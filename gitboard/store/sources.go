@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"slices"
 
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
@@ -27,47 +28,61 @@ type sources struct {
 	checkedOut schema.Branch
 }
 
+// treeOf returns the changes folder of a commit that is one of the tips.
+func (s *sources) treeOf(tip repo.Hash) (tree repo.Hash, found bool) {
+	i := slices.Index(s.tips[:], tip)
+	if i < 0 {
+		return "", false
+	}
+	return s.trees[i], true
+}
+
 // readSources opens no git object while the commits are the known ones: finding
 // one object makes go-git load the index of every pack.
-func (s *Store) readSources(known sources) (sources, error) {
+func (v *view) readSources(known sources) (sources, error) {
 	now := sources{shared: fromBranch}
-	refs := [sourceCount]repo.Ref{fromBranch: repo.BranchRef(s.Branch), fromHead: repo.Head}
-	if upstream, ok := s.repo.Upstream(s.Branch); ok && upstream.Tracking != "" {
+	refs := [sourceCount]repo.Ref{fromBranch: repo.BranchRef(v.options.Branch)}
+	if upstream, ok := v.repo.Upstream(v.options.Branch); ok && upstream.Tracking != "" {
 		refs[fromUpstream] = upstream.Tracking
 		now.shared = fromUpstream
 	}
-	if s.IgnoreHead {
-		refs[fromHead] = ""
+	if !v.options.IgnoreHead {
+		refs[fromHead] = repo.Head
 	}
-	branch, err := s.repo.CurrentBranch()
+	branch, err := v.repo.CurrentBranch()
 	if err != nil {
 		return now, err
 	}
 	now.checkedOut = cmp.Or(branch, detachedHead)
-	trees := map[repo.Hash]repo.Hash{"": ""}
-	for i, tip := range known.tips {
-		trees[tip] = known.trees[i]
-	}
 	for i, ref := range refs {
-		if ref == repo.Head && branch == s.Branch {
-			now.tips[i], now.trees[i] = now.tips[fromBranch], now.trees[fromBranch]
+		if ref == repo.Head && branch == v.options.Branch {
+			now.tips[i] = now.tips[fromBranch]
+			now.trees[i] = now.trees[fromBranch]
 			continue
 		}
-		tip, err := s.repo.Resolve(ref)
+		tip, err := v.repo.Resolve(ref)
 		if err != nil {
 			return now, err
 		}
-		if _, seen := trees[tip]; !seen {
-			folder, err := s.repo.Lookup(tip, schema.ChangesDir)
-			if err != nil {
-				return now, err
-			}
-			trees[tip] = ""
-			if folder.IsTree() {
-				trees[tip] = folder.Hash
-			}
+		now.trees[i], err = v.changesTree(tip, &known, &now)
+		if err != nil {
+			return now, err
 		}
-		now.tips[i], now.trees[i] = tip, trees[tip]
+		now.tips[i] = tip
 	}
 	return now, nil
+}
+
+// changesTree returns a commit's changes folder, or nothing if it has none. It asks git only about an unknown commit.
+func (v *view) changesTree(tip repo.Hash, known ...*sources) (repo.Hash, error) {
+	for _, s := range known {
+		if tree, found := s.treeOf(tip); found {
+			return tree, nil
+		}
+	}
+	folder, err := v.repo.Lookup(tip, v.home.ChangesDir())
+	if err != nil || !folder.IsTree() {
+		return "", err
+	}
+	return folder.Hash, nil
 }

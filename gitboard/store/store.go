@@ -1,6 +1,9 @@
 // Package store keeps the board's events: in the journal when a command makes
 // them, in the outbox once they are sealed into a change file, and in git once
 // they are shared. A disposable cache holds the tasks folded from all three.
+//
+// A Store hands each job to a smaller type. A view is the board while its lock is held, a refresher brings the cache
+// up to date, a committer makes one commit in a checkout, and a syncer exchanges events with the remote.
 package store
 
 import (
@@ -9,10 +12,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"time"
 
 	"kangentic/gitboard"
+	"kangentic/gitboard/home"
 	"kangentic/gitboard/private"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
@@ -33,7 +36,7 @@ type Options struct {
 type Store struct {
 	Options
 	repo     *repo.Repo
-	dir      string
+	home     home.Board
 	problems []Problem
 	adopted  int
 	arrivals []schema.Event
@@ -47,7 +50,7 @@ type Problem struct {
 
 // New returns the store of r's clone. It reads nothing yet.
 func New(r *repo.Repo, options Options) *Store {
-	return &Store{Options: options, repo: r, dir: r.StateDir()}
+	return &Store{Options: options, repo: r, home: r.Home().Board()}
 }
 
 // Problems returns the unreadable files that the last call met.
@@ -59,31 +62,40 @@ func (s *Store) Adopted() int { return s.adopted }
 
 // TakeArrivals returns the comments, assignments and automatic moves that have come through git, each to the first
 // process that looks at the board afterwards. Building the cache from nothing finds none.
-func (s *Store) TakeArrivals() (events []schema.Event) {
-	events = s.arrivals
+func (s *Store) TakeArrivals() []schema.Event {
+	events := s.arrivals
 	s.arrivals = nil
 	return events
 }
 
 // Stamp changes with each command in this clone, and reads no event.
 func (s *Store) Stamp() string {
-	info, err := os.Stat(filepath.Join(s.dir, journalName))
+	info, err := os.Stat(s.home.Journal())
 	if err != nil {
 		return ""
 	}
 	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 }
 
-// View calls read with the board, which is valid only until read returns. If
-// the cache turns out to be corrupt it is rebuilt and read is called again.
+// View calls read with the board. The board is valid only until read returns, but the tasks and strings that it
+// gives are ordinary memory.
+//
+// read runs twice in one case only: one of its calls to the board finds the cache damaged. That call does not return.
+// The cache is rebuilt, and read starts again from the top, so it should replace its results and not add to them.
+// An error or a panic of read's own goes to the caller, with the lock released and the cache as it was.
 func (s *Store) View(ctx context.Context, read func(*gitboard.Board) error) error {
 	return s.locked(ctx, func(v *view) error { return read(v.board()) })
 }
 
 // Update runs one command: decide drafts its events, and when Update returns
-// nil they are on disk, with the attachments that they name. Like View's
-// callback, decide may be called twice.
-func (s *Store) Update(ctx context.Context, author gitboard.Author, decide func(*gitboard.Draft) error, attachments ...[]byte) ([]schema.Event, error) {
+// nil they are on disk, with the attachments that they name.
+//
+// decide runs twice in one case only: the cache turns out to be damaged, during decide as in View, or between its
+// return and the writing of the events. The first draft is then dropped, so the command is recorded once.
+// After an error or a panic of decide's own, nothing is recorded.
+func (s *Store) Update(
+	ctx context.Context, author gitboard.Author, decide func(*gitboard.Draft) error, attachments ...[]byte,
+) ([]schema.Event, error) {
 	var events []schema.Event
 	err := s.locked(ctx, func(v *view) error {
 		draft := v.board().Draft(author, time.Now())
@@ -94,11 +106,13 @@ func (s *Store) Update(ctx context.Context, author gitboard.Author, decide func(
 		if len(events) == 0 {
 			return nil
 		}
-		if err := v.adopt(events); err != nil {
+		var err error
+		s.adopted, err = v.adopt(events)
+		if err != nil {
 			return err
 		}
 		for _, content := range attachments {
-			if err := s.keepAttachment(content); err != nil {
+			if err := keepAttachment(s.home, content); err != nil {
 				return err
 			}
 		}
@@ -107,38 +121,41 @@ func (s *Store) Update(ctx context.Context, author gitboard.Author, decide func(
 	return events, err
 }
 
-// view is the store while its lock is held, with the cache up to date.
+// view is the board while its lock is held, with the cache up to date.
 type view struct {
-	*Store
+	options *Options
+	repo    *repo.Repo
+	home    home.Board
 	journal *journal
 	cache   *cache
 	sources sources
 }
 
-func (v *view) board() *gitboard.Board { return gitboard.NewBoard(index{v.cache}, v.Layout) }
+func (v *view) board() *gitboard.Board {
+	return gitboard.NewBoard(&index{cache: v.cache}, v.options.Layout)
+}
 
+// locked calls use with the board's lock held. Like View's callback, use runs again if it meets a damaged cache.
 func (s *Store) locked(ctx context.Context, use func(*view) error) error {
-	if err := s.finishInterruptedCommit(ctx); err != nil {
+	if err := s.committer().finishInterrupted(ctx); err != nil {
 		return err
 	}
-	unlock, err := private.Lock(filepath.Join(s.dir, "lock"))
+	unlock, err := private.Lock(s.home.Lock())
 	if err != nil {
 		return explainWrite(err)
 	}
 	defer unlock()
-	path := filepath.Join(s.dir, "cache.db")
-	attempt := func() error {
-		return withCache(path, func(c *cache) error {
-			v := &view{Store: s, cache: c}
-			if err := v.refresh(ctx); err != nil {
-				return err
-			}
-			s.problems = v.readProblems()
-			return use(v)
-		})
+	attempt := func(c *cache) error {
+		v := &view{options: &s.Options, repo: s.repo, home: s.home, cache: c}
+		if err := v.refresh(ctx, &s.arrivals); err != nil {
+			return err
+		}
+		s.problems = v.readProblems()
+		return use(v)
 	}
-	if err = attempt(); errors.Is(err, errCacheUnusable) {
-		err = attempt() // withCache has removed it
+	removed, err := withCache(s.home.Cache(), attempt)
+	if removed {
+		_, err = withCache(s.home.Cache(), attempt)
 	}
 	return explainWrite(err)
 }
@@ -156,15 +173,16 @@ func (s *Store) Clone() (schema.CloneID, error) {
 		private.Versioned
 		Clone schema.CloneID `json:"clone"`
 	}
-	path := filepath.Join(s.dir, "clone.json")
+	path := s.home.Clone.IDFile()
 	if found, err := private.ReadJSON(path, &file); found || err != nil {
 		return file.Clone, err
 	}
-	unlock, err := private.Lock(filepath.Join(s.dir, "lock"))
+	unlock, err := private.Lock(s.home.Lock())
 	if err != nil {
 		return "", explainWrite(err)
 	}
 	defer unlock()
+	// Another process may have made the id while this one waited for the lock.
 	if found, err := private.ReadJSON(path, &file); found || err != nil {
 		return file.Clone, err
 	}
@@ -178,5 +196,10 @@ func (s *Store) Clone() (schema.CloneID, error) {
 
 // exclude lets git overwrite a leftover change file, and keeps `git add` from staging one.
 func (s *Store) exclude() error {
-	return s.repo.Exclude("/"+schema.ChangesDir+"/", "/"+schema.AttachmentsDir+"/", "/.gitboard/worktrees/", schema.LocalLayoutFile)
+	return s.repo.Exclude(
+		"/"+s.home.ChangesDir()+"/",
+		"/"+s.home.AttachmentsDir()+"/",
+		"/"+home.UsualWorktreesDir+"/",
+		s.home.LocalLayoutFile(),
+	)
 }

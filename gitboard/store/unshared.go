@@ -2,15 +2,10 @@ package store
 
 import (
 	"context"
-	"errors"
 	"iter"
-	"os"
-	"path/filepath"
 	"slices"
-	"time"
 
 	"kangentic/gitboard"
-	"kangentic/gitboard/private"
 	"kangentic/schema"
 )
 
@@ -41,30 +36,28 @@ func (u Unshared) Events() int {
 }
 
 // Unshared returns what has yet to reach the upstream.
-func (s *Store) Unshared(ctx context.Context) (unshared Unshared, err error) {
-	err = s.locked(ctx, func(v *view) error {
-		unshared = Unshared{}
-		for key := range v.cache.scan(journalBucket, "") {
-			packed, _ := v.cache.get(eventsBucket, string(key))
-			for ; packed != ""; packed.Event() {
-				unshared.Journal++
-			}
-		}
+func (s *Store) Unshared(ctx context.Context) (Unshared, error) {
+	var unshared Unshared
+	err := s.locked(ctx, func(v *view) error {
+		unshared = Unshared{Journal: v.cache.countJournalEvents()}
 		_, entries, err := v.unsent()
+		if err != nil {
+			return err
+		}
 		for _, entry := range entries {
-			record := v.cache.file(entry.Path)
-			file := UnsentFile{Path: entry.Path, Events: record.events, Committed: record.blobs[fromBranch] != ""}
-			if entry.WaitsOn != v.Branch && !file.Committed {
+			record := v.cache.fileRecord(entry.Path)
+			file := UnsentFile{Path: entry.Path, Events: record.events, Committed: record.isIn(fromBranch)}
+			if entry.WaitsOn != s.Branch && !file.Committed {
 				file.WaitsOn = entry.WaitsOn
 			}
 			unshared.Files = append(unshared.Files, file)
 		}
-		return err
+		return nil
 	})
 	return unshared, err
 }
 
-// unsent returns the outbox and its unsent entries, oldest first.
+// unsent returns the outbox and its unsent entries, oldest first. If there are none, it returns no outbox.
 func (v *view) unsent() (*outbox, []*outboxEntry, error) {
 	paths := map[schema.ChangePath]bool{}
 	for key := range v.cache.scan(unsentBucket, "") {
@@ -73,119 +66,78 @@ func (v *view) unsent() (*outbox, []*outboxEntry, error) {
 	if len(paths) == 0 {
 		return nil, nil, nil
 	}
-	o, err := v.readOutbox()
+	o, err := readOutbox(v.home)
 	if err != nil {
 		return nil, nil, err
 	}
-	return o, slices.DeleteFunc(slices.Clone(o.entries), func(entry *outboxEntry) bool { return !paths[entry.Path] }), nil
+	var entries []*outboxEntry
+	for _, entry := range o.entries {
+		if paths[entry.Path] {
+			entries = append(entries, entry)
+		}
+	}
+	return o, entries, nil
 }
 
 func (v *view) journalEvents() ([]schema.Event, error) {
 	records, err := v.journal.read(v.journal.start)
+	if err != nil {
+		return nil, err
+	}
 	var all []schema.Event
 	for _, record := range records {
 		events, _ := record.events() // a damaged record is among the Problems
 		all = append(all, events...)
 	}
-	return all, err
+	return all, nil
 }
 
 // LastCommand returns the events, newest first, of author's latest command that has not been undone.
 // It follows the order in which commands were given, which their times need not: see gitboard.Draft.
-func (s *Store) LastCommand(ctx context.Context, author gitboard.Author) (command []schema.Event, err error) {
-	err = s.locked(ctx, func(v *view) error {
+func (s *Store) LastCommand(ctx context.Context, author gitboard.Author) ([]schema.Event, error) {
+	var command []schema.Event
+	err := s.locked(ctx, func(v *view) error {
 		recent, err := v.newestFirst()
-		if err == nil {
-			command, err = v.board().LastCommand(author, recent)
+		if err != nil {
+			return err
 		}
+		command, err = v.board().LastCommand(author, recent)
 		return err
 	})
 	return command, err
 }
 
+// newestFirst lists the events of the journal, and then those of the outbox. It reads each file only when it gets there.
 func (v *view) newestFirst() (iter.Seq[schema.Event], error) {
-	events, err := v.journalEvents()
+	inJournal, err := v.journalEvents()
 	if err != nil {
 		return nil, err
 	}
-	o, err := v.readOutbox()
+	o, err := readOutbox(v.home)
+	if err != nil {
+		return nil, err
+	}
 	return func(yield func(schema.Event) bool) {
-		for next := len(o.entries) - 1; ; next-- {
-			for _, e := range slices.Backward(events) {
-				if !yield(e) {
-					return
-				}
+		if !yieldBackward(inJournal, yield) {
+			return
+		}
+		for _, entry := range slices.Backward(o.entries) {
+			if entry.Retired {
+				continue
 			}
-			events = nil
-			if next < 0 {
+			events, _ := readOutboxEvents(v.home, entry.Path) // an unreadable file has nothing on the board to undo
+			if !yieldBackward(events, yield) {
 				return
 			}
-			if entry := o.entries[next]; !entry.Retired {
-				events, _ = v.readOutboxEvents(entry.Path) // an unreadable file has nothing on the board to undo
-			}
 		}
-	}, err
+	}, nil
 }
 
-// Discardable returns the events that Discard would drop: all the unshared ones,
-// or with a branch, those that wait on it. What the local board branch holds is git's to drop.
-func (s *Store) Discardable(ctx context.Context, branch schema.Branch) (events []schema.Event, err error) {
-	err = s.locked(ctx, func(v *view) (err error) {
-		_, _, events, err = v.discardable(branch)
-		return err
-	})
-	return events, err
-}
-
-func (v *view) discardable(branch schema.Branch) (o *outbox, entries []*outboxEntry, events []schema.Event, err error) {
-	if o, entries, err = v.unsent(); err != nil {
-		return nil, nil, nil, err
+func yieldBackward(events []schema.Event, yield func(schema.Event) bool) bool {
+	for _, e := range slices.Backward(events) {
+		if !yield(e) {
+			return false
+		}
 	}
-	entries = slices.DeleteFunc(entries, func(entry *outboxEntry) bool {
-		return v.cache.file(entry.Path).blobs[fromBranch] != "" || branch != "" && entry.WaitsOn != branch
-	})
-	for _, entry := range entries {
-		held, _ := v.readOutboxEvents(entry.Path) // an unreadable file is among the Problems, and can be dropped
-		events = append(events, held...)
-	}
-	if branch != "" {
-		return o, entries, events, nil
-	}
-	journal, err := v.journalEvents()
-	return o, entries, append(events, journal...), err
-}
-
-// Discard drops the events that Discardable returned, unless more have come
-// since. It returns the path of a copy, from which they can still be read.
-func (s *Store) Discard(ctx context.Context, branch schema.Branch, shown []schema.Event) (backup string, err error) {
-	backup = filepath.Join(s.dir, "discarded", time.Now().UTC().Format("2006-01-02-150405-")+schema.RandomID(4)+".yaml")
-	return backup, s.locked(ctx, func(v *view) error {
-		o, entries, events, err := v.discardable(branch)
-		if err != nil {
-			return err
-		}
-		if !slices.EqualFunc(events, shown, func(a, b schema.Event) bool { return a.ID == b.ID }) {
-			return errors.New("the board changed meanwhile, so nothing was discarded; run the command again")
-		}
-		if err := private.Write(backup, schema.AppendEvents(nil, events)); err != nil {
-			return err
-		}
-		if len(entries) == 0 {
-			if branch != "" {
-				return nil
-			}
-			return v.journal.restart(nil)
-		}
-		o.entries = slices.DeleteFunc(o.entries, func(entry *outboxEntry) bool { return slices.Contains(entries, entry) })
-		if branch == "" {
-			o.Sealed = v.journal.generation // one write then drops both
-		}
-		if err := o.save(); err != nil {
-			return err
-		}
-		for _, entry := range entries {
-			_ = os.Remove(v.outboxFile(string(entry.Path))) // outside the index it is only litter
-		}
-		return nil
-	})
+	return true
 }

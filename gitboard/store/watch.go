@@ -15,10 +15,9 @@ import (
 // short of a repair.
 func (s *Store) Inputs() []string {
 	r := s.repo
-	board := r.Home().Board()
 	files := []string{
-		board.Journal(),
-		board.OutboxIndex(),
+		s.home.Journal(),
+		s.home.OutboxIndex(),
 		filepath.Join(r.GitDir, string(repo.Head)),
 		filepath.Join(r.CommonDir, "config"),
 		filepath.Join(r.CommonDir, "packed-refs"),

@@ -1,0 +1,163 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"kangentic/gitboard"
+	"kangentic/gitboard/repo"
+	"kangentic/schema"
+)
+
+// batch is the board files that one commit adds.
+type batch struct {
+	paths  []string
+	events []schema.Event
+	// leftOut counts the events of the files that wait on another branch.
+	leftOut int
+	// waitedOn is each change file's WaitsOn from before, to go back to on failure.
+	waitedOn map[schema.ChangePath]schema.Branch
+}
+
+// batchRequest says which commit a batch is for.
+type batchRequest struct {
+	author schema.Person
+	branch schema.Branch
+	parent repo.Hash
+	// takesAnyway says whether to take a file that waits on another branch.
+	takesAnyway func(*outboxEntry, *fileRecord) bool
+}
+
+// takeBatch seals the journal, picks the unsent files that the parent lacks, and makes them wait on the branch.
+// That comes before the commit, so that a crash cannot let them slip past review.
+func (s *Store) takeBatch(ctx context.Context, request batchRequest) (batch, error) {
+	if err := s.locked(ctx, func(v *view) error { return v.seal(request.author) }); err != nil {
+		return batch{}, err
+	}
+	// Taking the lock again refreshes the cache, which then knows the sealed files.
+	var taken batch
+	err := s.locked(ctx, func(v *view) error {
+		taken = batch{waitedOn: map[schema.ChangePath]schema.Branch{}}
+		return v.fillBatch(&taken, request)
+	})
+	return taken, err
+}
+
+func (v *view) fillBatch(b *batch, request batchRequest) error {
+	o, entries, err := v.unsent()
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		committed, err := v.repo.Lookup(request.parent, string(entry.Path))
+		if err != nil {
+			return err
+		}
+		if committed.Hash != "" {
+			continue
+		}
+		if entry.WaitsOn != "" && entry.WaitsOn != request.branch {
+			record := v.cache.fileRecord(entry.Path)
+			if !request.takesAnyway(entry, record) {
+				b.leftOut += record.events
+				continue
+			}
+		}
+		if err := v.addToBatch(b, entry.Path, request.parent); err != nil {
+			return err
+		}
+		b.waitedOn[entry.Path] = entry.WaitsOn
+		entry.WaitsOn = request.branch
+	}
+	if len(b.paths) == 0 {
+		return nil
+	}
+	return o.save()
+}
+
+// addToBatch adds a change file, and those of its attachments that the parent commit lacks.
+func (v *view) addToBatch(b *batch, path schema.ChangePath, parent repo.Hash) error {
+	events, err := readOutboxEvents(v.home, path)
+	if err != nil {
+		return schema.Errorf("%s is damaged (%w); mend it, or drop it with %s",
+			v.home.OutboxFile(string(path)), err, schema.OpDiscard.Action())
+	}
+	b.paths = append(b.paths, string(path))
+	b.events = append(b.events, events...)
+	for _, e := range events {
+		if e.Kind != schema.Attached {
+			continue
+		}
+		attachment := attachmentPath(v.home, e.Content)
+		if slices.Contains(b.paths, attachment) {
+			continue
+		}
+		committed, err := v.repo.Lookup(parent, attachment)
+		if err != nil {
+			return err
+		}
+		if committed.Hash == "" && exists(v.home.OutboxFile(attachment)) {
+			b.paths = append(b.paths, attachment)
+		}
+	}
+	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// returnBatch makes the files wait where they did before takeBatch, when their commit has failed.
+func (s *Store) returnBatch(ctx context.Context, b batch) error {
+	if len(b.waitedOn) == 0 {
+		return nil
+	}
+	return s.locked(context.WithoutCancel(ctx), func(v *view) error {
+		o, err := readOutbox(v.home)
+		if err != nil {
+			return err
+		}
+		for _, entry := range o.entries {
+			if branch, taken := b.waitedOn[entry.Path]; taken {
+				entry.WaitsOn = branch
+			}
+		}
+		return o.save()
+	})
+}
+
+func commitMessage(events []schema.Event, withLayout bool) string {
+	if len(events) == 0 {
+		return "Board: update the layout"
+	}
+	subject := commitSubject(events)
+	if withLayout {
+		subject += ", and the layout"
+	}
+	const mostListed = 30
+	var lines []string
+	for i := range min(len(events), mostListed) {
+		e := &events[i]
+		title := schema.OneLine(gitboard.Excerpt(e.Title))
+		lines = append(lines, fmt.Sprintf("%s %s: %s", e.Task, title, gitboard.Sentence(e)))
+	}
+	if more := len(events) - mostListed; more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more", more))
+	}
+	return subject + "\n\n" + strings.Join(lines, "\n")
+}
+
+func commitSubject(events []schema.Event) string {
+	tasks := map[schema.TaskID]bool{}
+	for i := range events {
+		tasks[events[i].Task] = true
+	}
+	if len(tasks) == 1 {
+		return fmt.Sprintf("Board: %.60s", schema.OneLine(events[len(events)-1].Title))
+	}
+	return fmt.Sprintf("Board: %s to %s", gitboard.Count(len(events), "change"), gitboard.Count(len(tasks), "task"))
+}

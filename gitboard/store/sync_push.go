@@ -1,0 +1,127 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"kangentic/gitboard/notes"
+	"kangentic/gitboard/repo"
+	"kangentic/schema"
+)
+
+// errNotesRefused is a failure that leaves the tasks shared. Some hosts take no notes at all.
+var errNotesRefused = errors.New("the remote refused the notes")
+
+func notesRefused(cause error) error { return fmt.Errorf("%w: %w", errNotesRefused, cause) }
+
+// push builds a commit on what a fetch saw, and sends it.
+func (y *syncer) push(ctx context.Context, state remoteState) error {
+	local, err := y.repo.Resolve(repo.BranchRef(y.branch))
+	if err != nil {
+		return err
+	}
+	onto := cmp.Or(state.target, state.board) // a new target branch starts from the board branch
+	built, err := y.build(ctx, onto, local)
+	if err != nil {
+		return err
+	}
+	notesErr, err := y.publish(ctx, onto, built.tip)
+	if err != nil {
+		return errors.Join(err, y.store.returnBatch(ctx, built.batch))
+	}
+	if err := y.recordPush(ctx, onto, built); err != nil {
+		return err
+	}
+	pushedUpstream := y.upstream.Remote != "" && y.target == y.upstream
+	if pushedUpstream && local == built.parent && local != built.tip {
+		_ = y.repo.FastForward(ctx, y.branch, built.tip) // if git will not, the result says that a pull is due
+	}
+	return notesErr
+}
+
+// recordPush adds one push to the result. A sync pushes again if only its notes lost a race.
+func (y *syncer) recordPush(ctx context.Context, onto repo.Hash, built builtCommit) error {
+	layout := y.store.home.LayoutFile()
+	before, _ := y.repo.Lookup(onto, layout) // both commits have been read
+	after, _ := y.repo.Lookup(built.tip, layout)
+	if before != after {
+		y.result.SentLayout = true
+	}
+	y.result.Commit = built.tip
+	y.result.LeftOut = built.batch.leftOut
+	sent, err := y.eventsAdded(ctx, onto, built.tip)
+	if err != nil {
+		return err
+	}
+	y.result.Sent += sent
+	return nil
+}
+
+// publish moves the target from onto to tip, and sends the notes along. A refusal of the notes alone is notesErr.
+func (y *syncer) publish(ctx context.Context, onto, tip repo.Hash) (notesErr, err error) {
+	remote := y.target.Remote
+	if remote == "" {
+		if tip == onto {
+			return nil, nil
+		}
+		return nil, y.repo.FastForward(ctx, y.branch, tip)
+	}
+	branch := repo.BranchRef(y.target.Branch)
+	refs := map[repo.Ref]repo.Hash{}
+	if tip != onto {
+		refs[branch] = tip
+	}
+	merged, err := notes.Merge(ctx, y.repo, remote, y.options.Author)
+	if err != nil {
+		notesErr = notesRefused(err)
+	} else if merged != "" {
+		refs[notes.Ref] = merged
+	}
+	if len(refs) == 0 {
+		return notesErr, nil
+	}
+
+	verify := !y.options.NoVerify
+	refused, err := y.repo.Push(ctx, remote, refs, verify)
+	if refused[notes.Ref] != nil {
+		notesErr = notesRefused(refused[notes.Ref])
+		if isPreReceiveRefusal(refused[branch]) {
+			// That hook answers for the whole push, and may only mind the notes.
+			refused, err = y.repo.Push(ctx, remote, map[repo.Ref]repo.Hash{branch: tip}, verify)
+		}
+	}
+	if repo.ExitCode(err) == 1 && verify { // git exits with 128 when it cannot reach the remote
+		return nil, fmt.Errorf("%w (if your pre-push hook refused, --no-verify skips it)", err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if refused[branch] != nil {
+		return nil, schema.Errorf("%s refused the push to %s: %w; if that branch is protected, use %s",
+			remote, y.target.Branch, refused[branch], schema.OpSync.Action().With("branch", "NAME"))
+	}
+	return notesErr, y.moveTrackingRef(ctx, onto, tip)
+}
+
+// isPreReceiveRefusal reads the reason in `git push --porcelain`, which the remote sends and git does not translate.
+func isPreReceiveRefusal(refusal error) bool {
+	return refusal != nil && strings.Contains(refusal.Error(), "pre-receive")
+}
+
+// moveTrackingRef records a push. Git has done that itself, unless no refspec maps the branch.
+func (y *syncer) moveTrackingRef(ctx context.Context, onto, tip repo.Hash) error {
+	if tip == onto {
+		return nil
+	}
+	tracked, err := y.repo.Resolve(y.target.Tracking)
+	if err != nil {
+		return err
+	}
+	if tracked != onto && tracked != "" {
+		return nil
+	}
+	return y.repo.UpdateRef(ctx, y.target.Tracking, tip, tracked, "sync")
+}
