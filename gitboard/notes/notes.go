@@ -6,8 +6,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"kangentic/gitboard/private"
@@ -38,15 +38,16 @@ func Append(ctx context.Context, r *repo.Repo, commit repo.Hash, pointer schema.
 	}
 	defer unlock()
 	for range maxAttempts {
-		if err = tryAppend(ctx, r, commit, pointer, line); repo.ExitCode(err) == 0 {
-			break
+		err = tryAppend(ctx, r, commit, pointer, line)
+		if repo.ExitCode(err) == 0 {
+			break // it worked, or the failure was not git's refusal to move the ref
 		}
 	}
 	return err
 }
 
 func lock(r *repo.Repo) (unlock func(), err error) {
-	return private.Lock(filepath.Join(r.StateDir(), "notes.lock"))
+	return private.Lock(r.Home().NotesLock())
 }
 
 func tryAppend(ctx context.Context, r *repo.Repo, commit repo.Hash, pointer schema.Pointer, line []byte) error {
@@ -73,10 +74,12 @@ func tryAppend(ctx context.Context, r *repo.Repo, commit repo.Hash, pointer sche
 	if err != nil {
 		return err
 	}
-	if next.Tree, err = r.WriteTree(next.Tree, map[string]repo.Hash{path: blob}); err != nil {
+	next.Tree, err = r.WriteTree(next.Tree, map[string]repo.Hash{path: blob})
+	if err != nil {
 		return err
 	}
-	written, err := r.WriteCommit(next, string(pointer.By), "Session "+string(pointer.State)+" on task "+string(pointer.Task))
+	message := fmt.Sprintf("Session %s on task %s", pointer.State, pointer.Task)
+	written, err := r.WriteCommit(next, string(pointer.By), message)
 	if err != nil {
 		return err
 	}
@@ -85,17 +88,18 @@ func tryAppend(ctx context.Context, r *repo.Repo, commit repo.Hash, pointer sche
 
 // findNote tries each depth of folders, since git spreads notes out as they grow in number.
 func findNote(r *repo.Repo, notes, commit repo.Hash) (path string, note []byte, err error) {
-	name := string(commit)
-	fanned := fannedOut(commit)
-	for _, path := range []string{fanned, name, name[:2] + "/" + name[2:4] + "/" + name[4:]} {
+	flat := string(commit)
+	twoDeep := flat[:2] + "/" + flat[2:4] + "/" + flat[4:]
+	for _, path := range []string{notePath(commit), flat, twoDeep} {
 		if note, err := r.ReadFile(notes, path, maxNoteBytes); note != nil || err != nil {
 			return path, note, err
 		}
 	}
-	return fanned, nil, nil
+	return notePath(commit), nil, nil
 }
 
-func fannedOut(commit repo.Hash) string { return string(commit[:2] + "/" + commit[2:]) }
+// notePath is where a new note goes: one folder deep.
+func notePath(commit repo.Hash) string { return string(commit[:2] + "/" + commit[2:]) }
 
 func notesIn(r *repo.Repo, tip repo.Hash) (map[string]repo.Hash, error) {
 	commit, err := r.Commit(tip)
@@ -109,22 +113,12 @@ func notesIn(r *repo.Repo, tip repo.Hash) (map[string]repo.Hash, error) {
 // fetched, oldest first. It reads whole notes trees and never goes by commit:
 // rebases and squashes leave notes on commits that are gone.
 func Read(ctx context.Context, r *repo.Repo) ([]schema.Pointer, error) {
-	tips, err := r.Refs(ctx, string(Ref), fetchedRefs)
+	blobs, err := allNotes(ctx, r)
 	if err != nil {
 		return nil, err
 	}
-	blobs := map[repo.Hash]bool{}
-	for _, tip := range tips {
-		files, err := notesIn(r, tip)
-		if err != nil {
-			return nil, err
-		}
-		for _, blob := range files {
-			blobs[blob] = true
-		}
-	}
 	latest := map[schema.SessionID]schema.Pointer{}
-	for _, blob := range slices.Sorted(maps.Keys(blobs)) {
+	for _, blob := range blobs {
 		note, err := r.Blob(blob, maxNoteBytes)
 		if err != nil && !errors.Is(err, repo.ErrTooLarge) {
 			return nil, err
@@ -138,4 +132,22 @@ func Read(ctx context.Context, r *repo.Repo) ([]schema.Pointer, error) {
 	return slices.SortedFunc(maps.Values(latest), func(a, b schema.Pointer) int {
 		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Session, b.Session))
 	}), nil
+}
+
+// allNotes lists the blobs of this clone's notes and the fetched ones, each once and in a fixed order.
+func allNotes(ctx context.Context, r *repo.Repo) ([]repo.Hash, error) {
+	tips, err := r.Refs(ctx, string(Ref), fetchedRefs)
+	if err != nil {
+		return nil, err
+	}
+	var blobs []repo.Hash
+	for _, tip := range tips {
+		files, err := notesIn(r, tip)
+		if err != nil {
+			return nil, err
+		}
+		blobs = slices.AppendSeq(blobs, maps.Values(files))
+	}
+	slices.Sort(blobs)
+	return slices.Compact(blobs), nil
 }

@@ -36,18 +36,22 @@ func Merge(ctx context.Context, r *repo.Repo, remote repo.Remote, author schema.
 		return "", err
 	}
 	theirs, err := r.Resolve(FetchedRef(remote))
-	if theirs == "" || err != nil {
-		return ours, err
-	}
-	divergence := repo.Divergence{Behind: 1}
-	if ours != "" {
-		if divergence, err = r.Compare(ours, theirs); err != nil {
-			return "", err
-		}
+	if err != nil {
+		return "", err
 	}
 	switch {
 	case ours == theirs:
 		return "", nil
+	case theirs == "":
+		return ours, nil
+	case ours == "":
+		return "", r.UpdateRef(ctx, Ref, theirs, ours, "take fetched notes")
+	}
+	divergence, err := r.Compare(ours, theirs)
+	if err != nil {
+		return "", err
+	}
+	switch {
 	case divergence.Ahead == 0:
 		return "", r.UpdateRef(ctx, Ref, theirs, ours, "take fetched notes")
 	case divergence.Behind == 0:
@@ -57,7 +61,8 @@ func Merge(ctx context.Context, r *repo.Repo, remote repo.Remote, author schema.
 	if err != nil {
 		return "", err
 	}
-	merged, err := r.WriteCommit(repo.Commit{Tree: tree, Parents: []repo.Hash{ours, theirs}}, string(author), "Merge session pointers")
+	commit := repo.Commit{Tree: tree, Parents: []repo.Hash{ours, theirs}}
+	merged, err := r.WriteCommit(commit, string(author), "Merge session pointers")
 	if err != nil {
 		return "", err
 	}
@@ -74,10 +79,11 @@ func union(r *repo.Repo, tips ...repo.Hash) (repo.Hash, error) {
 		}
 		for path, blob := range files {
 			if commit := strings.ReplaceAll(path, "/", ""); len(commit) == len(tip) {
-				path = fannedOut(repo.Hash(commit))
+				path = notePath(repo.Hash(commit))
 			}
 			if other := merged[path]; other != "" && other != blob {
-				if blob, err = unionOfLines(r, other, blob); err != nil {
+				blob, err = unionOfLines(r, other, blob)
+				if err != nil {
 					return "", err
 				}
 			}

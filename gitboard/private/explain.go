@@ -8,14 +8,24 @@ import (
 )
 
 // diskFaults are known by their words, because git and the supervisor pass on nothing else.
+// The words only choose advice to add to a message.
 var diskFaults = []struct {
 	words  []string
 	advice string
 }{
-	{[]string{syscall.ENOSPC.Error(), syscall.EDQUOT.Error(), "out of diskspace"}, "free some space on that disk"},
-	{[]string{syscall.EROFS.Error()}, NeedsToWrite},
-	// For these, git does not give the cause.
-	{[]string{"couldn't write", "could not write", "unable to write", "failed to write"}, "if the disk is full, free some space on it"},
+	{
+		words:  []string{syscall.ENOSPC.Error(), syscall.EDQUOT.Error(), "out of diskspace"},
+		advice: "free some space on that disk",
+	},
+	{
+		words:  []string{syscall.EROFS.Error()},
+		advice: NeedsToWrite,
+	},
+	{
+		// For these, git does not give the cause.
+		words:  []string{"couldn't write", "could not write", "unable to write", "failed to write"},
+		advice: "if the disk is full, free some space on it",
+	},
 }
 
 // NeedsToWrite is the way out of a refusal to write in the git folder.
@@ -28,10 +38,11 @@ func Explain(err error) error {
 	}
 	message := err.Error()
 	for _, fault := range diskFaults {
+		if strings.Contains(message, fault.advice) {
+			return err // a lower layer, or another process, has added it
+		}
 		for _, words := range fault.words {
-			if strings.Contains(message, fault.advice) {
-				return err
-			} else if strings.Contains(strings.ToLower(message), words) {
+			if strings.Contains(strings.ToLower(message), words) {
 				return fmt.Errorf("%w; %s", err, fault.advice)
 			}
 		}

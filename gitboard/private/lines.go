@@ -51,7 +51,8 @@ func (l Lines[T]) append(entries []T) error {
 			return err
 		}
 		// The line break comes first, so that a line which a crash cut short cannot swallow this one.
-		data = append(append(data, '\n'), line...)
+		data = append(data, '\n')
+		data = append(data, line...)
 	}
 	if info, err := os.Stat(string(l)); err == nil && info.Size() > trimAtBytes {
 		if err := l.trim(); err != nil {
@@ -71,20 +72,27 @@ func (l Lines[T]) trim() error {
 	if err != nil {
 		return err
 	}
-	all := slices.Collect(bytes.Lines(data[max(len(data)-trimAtBytes/2, 0):]))
-	return Write(string(l), slices.Concat(all[max(len(all)-keptLines, 0):]...))
+	lines := slices.Collect(bytes.Lines(last(data, trimAtBytes/2)))
+	return Write(string(l), slices.Concat(last(lines, keptLines)...))
 }
 
+// last returns up to count elements from the end.
+func last[E any](all []E, count int) []E { return all[max(len(all)-count, 0):] }
+
 // Read returns the entries, oldest first. It passes over lines that it cannot read.
-func (l Lines[T]) Read() (entries []T, err error) {
+func (l Lines[T]) Read() ([]T, error) {
 	data, err := Read(string(l))
+	if err != nil {
+		return nil, err
+	}
+	var entries []T
 	for line := range bytes.Lines(data) {
 		var entry T
 		if json.Unmarshal(line, &entry) == nil {
 			entries = append(entries, entry)
 		}
 	}
-	return entries, err
+	return entries, nil
 }
 
 // Drain returns the entries and empties the log, in one step.
@@ -95,10 +103,11 @@ func (l Lines[T]) Drain() ([]T, error) {
 	}
 	defer unlock()
 	entries, err := l.Read()
-	if err == nil {
-		if err = os.Remove(string(l)); errors.Is(err, fs.ErrNotExist) {
-			err = nil
-		}
+	if err != nil {
+		return nil, err
 	}
-	return entries, err
+	if err := os.Remove(string(l)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return entries, err
+	}
+	return entries, nil
 }

@@ -57,7 +57,8 @@ func Current() Versioned { return Versioned{Format: schema.Format} }
 // Check refuses a file that a newer kangentic wrote, which this build could damage.
 func (v Versioned) Check(path string) error {
 	if v.Format > schema.Format {
-		return fmt.Errorf("%s has format %d and this build reads up to %d; upgrade kangentic", path, v.Format, schema.Format)
+		return schema.Outdated.Errorf("", "%s has format %d and this build reads up to %d; upgrade kangentic",
+			path, v.Format, schema.Format)
 	}
 	return nil
 }
@@ -71,12 +72,13 @@ func ReadJSON(path string, into checker) (found bool, err error) {
 	if data == nil || err != nil {
 		return false, err
 	}
-	err = json.Unmarshal(data, into)
-	if newer := into.Check(path); newer != nil {
-		return true, newer
+	decodeErr := json.Unmarshal(data, into)
+	// A newer format comes first, since it would explain why the rest cannot be decoded.
+	if err := into.Check(path); err != nil {
+		return true, err
 	}
-	if err != nil {
-		return true, fmt.Errorf("%s is damaged (%w); mend it or move it away", path, err)
+	if decodeErr != nil {
+		return true, fmt.Errorf("%s is damaged (%w); mend it or move it away", path, decodeErr)
 	}
 	return true, nil
 }

@@ -35,9 +35,12 @@ type backend interface {
 // ask puts a call to go-git first. Whatever go-git fails at (packs named
 // loose-*, a partial clone's missing blobs, a pack that gc has just replaced)
 // goes to git, whose answer is final.
-func ask[T any](r *Repo, call func(backend) (T, error)) (answer T, err error) {
+func ask[T any](r *Repo, call func(backend) (T, error)) (T, error) {
+	var answer T
+	var err error
 	for _, b := range r.backends {
-		if answer, err = call(b); err == nil || errors.Is(err, ErrTooLarge) {
+		answer, err = call(b)
+		if err == nil || errors.Is(err, ErrTooLarge) {
 			break
 		}
 	}
@@ -57,7 +60,8 @@ func newGoGit(gitDir, commonDir string) *goGit {
 		AlternatesFS:         osfs.New(filepath.VolumeName(commonDir) + string(filepath.Separator)),
 		LargeObjectThreshold: 8 << 20,
 	})
-	return &goGit{storage, packedRefs{storage, gitDir, commonDir}}
+	refs := packedRefs{ReferenceStorer: storage, gitDir: gitDir, commonDir: commonDir}
+	return &goGit{storage: storage, refs: refs}
 }
 
 func (g *goGit) resolve(ref Ref) (Hash, error) {
@@ -173,7 +177,9 @@ func (g *gitBinary) read(hash Hash, limit int64) ([]byte, error) {
 		g.close()
 		return nil, &ExitError{Subcommand: "cat-file", Code: 128, Output: g.stderr.String()}
 	}
-	size, err := strconv.ParseInt(strings.TrimSpace(header[strings.LastIndexByte(header, ' ')+1:]), 10, 64)
+	// The header is "HASH TYPE SIZE", or "HASH missing".
+	lastWord := header[strings.LastIndexByte(header, ' ')+1:]
+	size, err := strconv.ParseInt(strings.TrimSpace(lastWord), 10, 64)
 	if err != nil {
 		return nil, fmt.Errorf("git object %s is missing; run `git fsck`", hash)
 	}

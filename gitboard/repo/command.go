@@ -40,14 +40,19 @@ func (e *ExitError) Error() string {
 	var lines []string
 	for line := range strings.Lines(e.Output) {
 		line = strings.TrimSpace(line)
-		if line != "" && !strings.HasPrefix(line, "hint:") {
-			lines = append(lines, strings.TrimPrefix(strings.TrimPrefix(line, "fatal: "), "error: "))
+		if line == "" || strings.HasPrefix(line, "hint:") {
+			continue
 		}
+		line = strings.TrimPrefix(line, "fatal: ")
+		line = strings.TrimPrefix(line, "error: ")
+		lines = append(lines, line)
 	}
 	if len(lines) == 0 {
 		return fmt.Sprintf("git %s exited with status %d", e.Subcommand, e.Code)
 	}
-	return fmt.Sprintf("git %s: %s", e.Subcommand, strings.ReplaceAll(strings.TrimSuffix(strings.Join(lines, " "), "."), "  ", " "))
+	message := strings.TrimSuffix(strings.Join(lines, " "), ".")
+	message = strings.ReplaceAll(message, "  ", " ")
+	return fmt.Sprintf("git %s: %s", e.Subcommand, message)
 }
 
 // Kind tells front ends that git failed, and that the command was not refused.
@@ -75,12 +80,12 @@ func (r *Repo) Run(ctx context.Context, c Command) (string, error) {
 	if c.Stdin != nil {
 		cmd.Stdin = bytes.NewReader(c.Stdin)
 	}
-	if path := tetherOf(ctx, c); path != "" {
-		untie, err := tie(cmd, path, c.Stdin)
+	if path := inputLockOf(ctx, c); path != "" {
+		release, err := lockInput(cmd, path, c.Stdin)
 		if err != nil {
 			return "", fmt.Errorf("git %s: %w", subcommand(c.Args), err)
 		}
-		defer untie()
+		defer release()
 	}
 	err := cmd.Run()
 	output := strings.TrimSuffix(stdout.String(), "\n")
@@ -122,10 +127,11 @@ func (r *Repo) command(ctx context.Context, c Command) *exec.Cmd {
 		cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	}
 	if c.Unattended {
-		cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never", "SSH_ASKPASS=false", "SSH_ASKPASS_REQUIRE=force")
+		cmd.Env = append(cmd.Env,
+			"GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never", "SSH_ASKPASS=false", "SSH_ASKPASS_REQUIRE=force")
 		detach(cmd)
 	} else {
-		shield(cmd, mayAsk(c.Args))
+		leaveProcessGroup(cmd, mayAsk(c.Args))
 	}
 	// A hook may leave a background process holding our pipes.
 	cmd.WaitDelay = 2 * time.Second
@@ -143,9 +149,11 @@ func mayAsk(args []string) bool {
 	return true
 }
 
+// subcommand is the first argument that is neither one of git's own options nor the value of a -c.
 func subcommand(args []string) string {
 	for i, arg := range args {
-		if !strings.HasPrefix(arg, "-") && (i == 0 || args[i-1] != "-c") {
+		isSetting := i > 0 && args[i-1] == "-c"
+		if !isSetting && !strings.HasPrefix(arg, "-") {
 			return arg
 		}
 	}
@@ -157,7 +165,8 @@ func subcommand(args []string) string {
 // would act on the outer repository.
 func Environ() []string {
 	return slices.DeleteFunc(os.Environ(), func(pair string) bool {
-		switch name, _, _ := strings.Cut(pair, "="); name {
+		name, _, _ := strings.Cut(pair, "=")
+		switch name {
 		case "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_PREFIX",
 			"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH",
 			"GIT_GRAFT_FILE", "GIT_SHALLOW_FILE", "GIT_CONFIG", "GIT_REFLOG_ACTION":

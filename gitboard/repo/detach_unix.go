@@ -15,9 +15,10 @@ func detach(cmd *exec.Cmd) {
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
 }
 
-// shield keeps git out of reach of a SIGKILL to our process group, as from `timeout -s KILL`, which
-// would leave its lock files for a person to remove. Only the terminal's own group can ask a question there.
-func shield(cmd *exec.Cmd, mayAsk bool) {
+// leaveProcessGroup keeps git out of reach of a SIGKILL to our process group, as from `timeout -s KILL`, which would
+// leave its lock files for a person to remove. A git that may ask a question stays, since only the terminal's own
+// group can read from the terminal.
+func leaveProcessGroup(cmd *exec.Cmd, mayAsk bool) {
 	if mayAsk && hasTerminal() {
 		return
 	}
@@ -27,5 +28,9 @@ func shield(cmd *exec.Cmd, mayAsk bool) {
 
 var hasTerminal = sync.OnceValue(func() bool {
 	terminal, err := os.OpenFile("/dev/tty", os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	return err == nil && terminal.Close() == nil
+	if err != nil {
+		return false
+	}
+	_ = terminal.Close() // nothing was written
+	return true
 })

@@ -12,5 +12,5 @@ func detach(cmd *exec.Cmd) {
 	}
 }
 
-// shield has nothing to do where no signal goes to a process group.
-func shield(*exec.Cmd, bool) {}
+// leaveProcessGroup has nothing to do where no signal goes to a process group.
+func leaveProcessGroup(*exec.Cmd, bool) {}

@@ -28,41 +28,64 @@ func (r *Repo) Identity(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return ident[:strings.LastIndexByte(ident, '>')+1], nil
+	return ident[:strings.LastIndexByte(ident, '>')+1], nil // the time follows
 }
 
 // plainIdentity reads user.name and user.email itself, since starting git is a
 // quarter of a command's time. It returns nothing if anything else could have a say.
 func (r *Repo) plainIdentity() string {
-	home := os.Getenv("HOME")
-	overridden := slices.ContainsFunc(os.Environ(), func(pair string) bool {
-		return strings.HasPrefix(pair, "GIT_AUTHOR_") || strings.HasPrefix(pair, "GIT_CONFIG_") && !strings.HasPrefix(pair, "GIT_CONFIG_NOSYSTEM=")
-	})
-	if overridden || home == "" || r.config.enabled("extensions.worktreeconfig") {
+	if slices.ContainsFunc(os.Environ(), mayOverrideIdentity) || r.config.enabled("extensions.worktreeconfig") {
 		return ""
 	}
-	all := settings{}
-	xdg := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
-	for _, path := range []string{filepath.Join(xdg, "git", "config"), filepath.Join(home, ".gitconfig")} {
-		if _, err := os.Stat(path); !errors.Is(err, os.ErrNotExist) && !all.addFile(path) {
-			return ""
-		}
+	global, complete := readGlobalSettings()
+	if !complete {
+		return ""
 	}
 	value := func(key string) string {
 		if _, local := r.config[key]; local {
 			return r.config.last(key)
 		}
-		return all.last(key)
+		return global.last(key)
+	}
+	if value("author.name") != "" || value("author.email") != "" {
+		return ""
 	}
 	name := value("user.name")
 	email := value("user.email")
-	for _, text := range []string{name, email} {
-		if text == "" || strings.Trim(text, " \t.,:;'") != text || strings.ContainsAny(text, "<>\"\\\n\t") { // git would tidy it
-			return ""
-		}
-	}
-	if value("author.name")+value("author.email") != "" {
+	if !gitTakesAsItIs(name) || !gitTakesAsItIs(email) {
 		return ""
 	}
 	return name + " <" + email + ">"
+}
+
+// mayOverrideIdentity takes a NAME=value pair of the environment.
+func mayOverrideIdentity(pair string) bool {
+	if strings.HasPrefix(pair, "GIT_CONFIG_NOSYSTEM=") {
+		return false
+	}
+	return strings.HasPrefix(pair, "GIT_AUTHOR_") || strings.HasPrefix(pair, "GIT_CONFIG_")
+}
+
+// readGlobalSettings reads the person's own git config. complete is false if only git can tell what that says.
+func readGlobalSettings() (global settings, complete bool) {
+	home := os.Getenv("HOME")
+	if home == "" {
+		return nil, false
+	}
+	global = settings{}
+	xdg := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
+	for _, path := range []string{filepath.Join(xdg, "git", "config"), filepath.Join(home, ".gitconfig")} {
+		if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
+			continue
+		}
+		if !global.addFile(path) {
+			return nil, false
+		}
+	}
+	return global, true
+}
+
+// gitTakesAsItIs is false of a name or an address that git would refuse or tidy.
+func gitTakesAsItIs(text string) bool {
+	return text != "" && strings.Trim(text, " \t.,:;'") == text && !strings.ContainsAny(text, "<>\"\\\n\t")
 }

@@ -3,6 +3,7 @@ package repo
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/hex"
 	"fmt"
 	"maps"
@@ -46,9 +47,11 @@ func (r *Repo) Blob(hash Hash, limit int64) ([]byte, error) {
 	return ask(r, func(b backend) ([]byte, error) { return b.read(hash, limit) })
 }
 
-// BlobOfMany is Blob for a long run of calls. It asks git, which takes a process to start but resolves deltas several times faster.
+// BlobOfMany is Blob for a long run of calls. It asks git, which takes a process to start but resolves deltas
+// several times faster.
 func (r *Repo) BlobOfMany(hash Hash, limit int64) ([]byte, error) {
-	return r.backends[len(r.backends)-1].read(hash, limit)
+	git := r.backends[len(r.backends)-1]
+	return git.read(hash, limit)
 }
 
 // Commit reads a commit.
@@ -60,20 +63,28 @@ func (r *Repo) Commit(hash Hash) (Commit, error) {
 	}
 	header, _, _ := bytes.Cut(data, []byte("\n\n"))
 	for line := range strings.SplitSeq(string(header), "\n") {
-		switch key, value, _ := strings.Cut(line, " "); key {
+		key, value, _ := strings.Cut(line, " ")
+		switch key {
 		case "tree":
 			commit.Tree = Hash(value)
 		case "parent":
 			commit.Parents = append(commit.Parents, Hash(value))
 		case "committer":
-			seconds, _, _ := strings.Cut(strings.TrimSpace(value[strings.LastIndexByte(value, '>')+1:]), " ")
-			commit.time, _ = strconv.ParseInt(seconds, 10, 64) // git also reads a broken date as 0
+			commit.time = timeOf(value)
 		}
 	}
 	if commit.Tree == "" {
 		return commit, fmt.Errorf("git object %s is not a commit", hash)
 	}
 	return commit, nil
+}
+
+// timeOf reads the seconds in "Name <email> SECONDS ZONE".
+func timeOf(signature string) int64 {
+	date := signature[strings.LastIndexByte(signature, '>')+1:]
+	seconds, _, _ := strings.Cut(strings.TrimSpace(date), " ")
+	number, _ := strconv.ParseInt(seconds, 10, 64) // git also reads a broken date as 0
+	return number
 }
 
 // Tree reads one level of a tree. The empty Hash is the empty tree.
@@ -86,14 +97,16 @@ func (r *Repo) Tree(hash Hash) (map[string]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	for hashSize := len(hash) / 2; len(data) > 0; data = data[hashSize:] {
-		var header []byte
-		header, data, _ = bytes.Cut(data, []byte{0})
-		if len(data) < hashSize {
+	// Each entry is "MODE NAME", a zero byte, and the hash in binary.
+	hashSize := len(hash) / 2
+	for len(data) > 0 {
+		header, rest, _ := bytes.Cut(data, []byte{0})
+		if len(rest) < hashSize {
 			return nil, fmt.Errorf("git object %s is not a tree", hash)
 		}
 		mode, name, _ := strings.Cut(string(header), " ")
-		entries[name] = Entry{Hash: Hash(hex.EncodeToString(data[:hashSize])), mode: strings.TrimLeft(mode, "0")}
+		entries[name] = Entry{Hash: Hash(hex.EncodeToString(rest[:hashSize])), mode: strings.TrimLeft(mode, "0")}
+		data = rest[hashSize:]
 	}
 	return entries, nil
 }
@@ -158,18 +171,27 @@ func (r *Repo) diffTrees(before, after Hash, prefix string, changed map[string]H
 	}
 	for name, entry := range is {
 		old := was[name]
-		if file := entry.hashIf(entry.IsFile()); file != old.hashIf(old.IsFile()) {
-			changed[prefix+name] = file
+		if entry.fileHash() != old.fileHash() {
+			changed[prefix+name] = entry.fileHash()
 		}
-		if err := r.diffTrees(old.hashIf(old.IsTree()), entry.hashIf(entry.IsTree()), prefix+name+"/", changed); err != nil {
+		if err := r.diffTrees(old.treeHash(), entry.treeHash(), prefix+name+"/", changed); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (e Entry) hashIf(wanted bool) Hash {
-	if wanted {
+// fileHash is empty for anything but a regular file.
+func (e Entry) fileHash() Hash {
+	if e.IsFile() {
+		return e.Hash
+	}
+	return ""
+}
+
+// treeHash is empty for anything but a folder.
+func (e Entry) treeHash() Hash {
+	if e.IsTree() {
 		return e.Hash
 	}
 	return ""
@@ -213,7 +235,7 @@ func (r *Repo) editTree(base Hash, files map[string]Hash) (map[string]Entry, err
 	}
 	for name, inside := range folders {
 		old := entries[name]
-		edited, err := r.editTree(old.hashIf(old.IsTree()), inside)
+		edited, err := r.editTree(old.treeHash(), inside)
 		if err != nil {
 			return nil, err
 		}
@@ -238,10 +260,11 @@ func encodeTree(entries map[string]Entry) []byte {
 		}
 		return name
 	}
-	var data []byte
-	for _, name := range slices.SortedFunc(maps.Keys(entries), func(a, b string) int {
+	names := slices.SortedFunc(maps.Keys(entries), func(a, b string) int {
 		return cmp.Compare(sortName(a), sortName(b))
-	}) {
+	})
+	var data []byte
+	for _, name := range names {
 		data = fmt.Appendf(data, "%s %s\x00", entries[name].mode, name)
 		data, _ = hex.AppendDecode(data, []byte(entries[name].Hash)) // every Hash is hexadecimal
 	}
@@ -258,4 +281,14 @@ func (r *Repo) WriteCommit(commit Commit, author, message string) (Hash, error) 
 	signature := fmt.Sprintf("%s %d %s", author, now.Unix(), now.Format("-0700"))
 	data = fmt.Appendf(data, "author %s\ncommitter %s\n\n%s\n", signature, signature, strings.TrimSpace(message))
 	return r.write(plumbing.CommitObject, data)
+}
+
+// WriteSignedCommit is WriteCommit by git, which signs it as the person has set up.
+func (r *Repo) WriteSignedCommit(ctx context.Context, commit Commit, message string) (Hash, error) {
+	args := []string{"commit-tree", "--gpg-sign", string(commit.Tree)}
+	for _, parent := range commit.Parents {
+		args = append(args, "-p", string(parent))
+	}
+	hash, err := r.Run(ctx, Command{Args: args, Stdin: []byte(message + "\n")})
+	return Hash(hash), err
 }

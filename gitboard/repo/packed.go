@@ -11,7 +11,8 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/storer"
 )
 
-// packedRefs finds a packed ref by searching the file. go-git parses every line for each lookup, which shows with thousands of tags.
+// packedRefs finds a packed ref by searching the file.
+// go-git parses every line for each lookup, which shows with thousands of tags.
 type packedRefs struct {
 	storer.ReferenceStorer
 	gitDir, commonDir string
@@ -32,5 +33,6 @@ func (p packedRefs) Reference(name plumbing.ReferenceName) (*plumbing.Reference,
 	if !found {
 		return nil, plumbing.ErrReferenceNotFound
 	}
-	return plumbing.NewReferenceFromStrings(string(name), string(before[bytes.LastIndexByte(before, '\n')+1:])), nil
+	hash := before[bytes.LastIndexByte(before, '\n')+1:] // a line is "HASH NAME"
+	return plumbing.NewReferenceFromStrings(string(name), string(hash)), nil
 }

@@ -58,8 +58,12 @@ func (r *Repo) RemoteHead() (schema.Branch, error) {
 	}
 	if r.MainCheckout == "" && r.TrackingRef(remote, "any") == "" {
 		// A bare clone copies the remote's HEAD to its own.
-		target, err := r.Run(context.Background(), Command{Dir: r.CommonDir, Args: []string{"--git-dir=.", "symbolic-ref", "--quiet", "HEAD"}})
-		if branch, ok := Ref(target).Branch(); ok || ExitCode(err) != 1 {
+		target, err := r.Run(context.Background(), Command{
+			Dir:  r.CommonDir,
+			Args: []string{"--git-dir=.", "symbolic-ref", "--quiet", "HEAD"},
+		})
+		if detached := ExitCode(err) == 1; !detached {
+			branch, _ := Ref(target).Branch()
 			return branch, err
 		}
 	}
@@ -71,7 +75,8 @@ func (r *Repo) RemoteHead() (schema.Branch, error) {
 // Refs lists the refs that match any of the `git for-each-ref` patterns.
 func (r *Repo) Refs(ctx context.Context, patterns ...string) (map[Ref]Hash, error) {
 	// go-git's listing fails while any ref is locked.
-	list, err := r.Git(ctx, append([]string{"for-each-ref", "--format=%(objectname) %(refname)", "--"}, patterns...)...)
+	args := append([]string{"for-each-ref", "--format=%(objectname) %(refname)", "--"}, patterns...)
+	list, err := r.Git(ctx, args...)
 	refs := map[Ref]Hash{}
 	for line := range strings.Lines(list) {
 		hash, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")

@@ -29,16 +29,13 @@ type Repo struct {
 	MainCheckout string
 
 	config   settings
-	backends []backend // tried in order
+	backends []backend // tried in order; the git binary is the last
 }
 
 // Open finds the repository that holds dir. GIT_DIR is ignored: a hook's value
 // would point every later lookup at the wrong checkout.
 func Open(dir string) (*Repo, error) {
-	start, err := filepath.Abs(dir)
-	if err == nil {
-		start, err = filepath.EvalSymlinks(start)
-	}
+	start, err := realPath(dir)
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the folder (%w); if it has been removed, cd to the repository", err)
 	}
@@ -50,15 +47,24 @@ func Open(dir string) (*Repo, error) {
 	if common, err := os.ReadFile(filepath.Join(r.GitDir, "commondir")); err == nil {
 		r.CommonDir = resolve(r.GitDir, strings.TrimSpace(string(common)))
 	}
-	if r.config, err = r.readSettings(); err != nil {
+	r.config, err = r.readSettings()
+	if err != nil {
 		return nil, err
 	}
 	r.findMainCheckout()
-	r.backends = []backend{&gitBinary{repo: r}}
 	if r.config.suitGoGit() {
-		r.backends = slices.Insert(r.backends, 0, backend(newGoGit(r.GitDir, r.CommonDir)))
+		r.backends = append(r.backends, newGoGit(r.GitDir, r.CommonDir))
 	}
+	r.backends = append(r.backends, &gitBinary{repo: r})
 	return r, nil
+}
+
+func realPath(path string) (string, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(absolute)
 }
 
 // Close releases open packs and ends any git process kept for reading. The
@@ -79,7 +85,8 @@ func discover(start string) (*Repo, error) {
 		if link, err := os.ReadFile(dotGit); err == nil {
 			gitDir := resolve(dir, strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:")))
 			if !isGitDir(gitDir) {
-				return nil, fmt.Errorf("%s points to %s, which is gone; run `git worktree repair` in the main checkout", dotGit, gitDir)
+				return nil, fmt.Errorf("%s points to %s, which is gone; run `git worktree repair` in the main checkout",
+					dotGit, gitDir)
 			}
 			return &Repo{GitDir: gitDir, Checkout: dir}, nil
 		}
@@ -97,9 +104,13 @@ func isGitDir(dir string) bool {
 		_, err := os.Lstat(filepath.Join(dir, name))
 		return err == nil
 	}
-	return exists("HEAD") && (exists("objects") || exists("commondir"))
+	if !exists("HEAD") {
+		return false
+	}
+	return exists("objects") || exists("commondir")
 }
 
+// resolve returns the real path of one that git has stored, which may be relative to base.
 func resolve(base, path string) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(base, path)
@@ -135,18 +146,26 @@ func (r *Repo) Home() home.Clone { return home.Clone{GitDir: r.CommonDir} }
 
 // Operation names the merge, rebase or similar that this checkout is in the middle of, if any.
 func (r *Repo) Operation() string {
-	for _, marker := range [][2]string{
-		{"MERGE_HEAD", "merge"}, {"rebase-merge", "rebase"}, {"rebase-apply", "rebase"},
-		{"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
-	} {
-		if _, err := os.Lstat(filepath.Join(r.GitDir, marker[0])); err == nil {
-			return marker[1]
+	markers := []struct {
+		name, operation string
+		// mayBeRef is true of the markers that a reftable repository keeps as refs, and not as files.
+		mayBeRef bool
+	}{
+		{name: "MERGE_HEAD", operation: "merge"},
+		{name: "rebase-merge", operation: "rebase"},
+		{name: "rebase-apply", operation: "rebase"},
+		{name: "CHERRY_PICK_HEAD", operation: "cherry-pick", mayBeRef: true},
+		{name: "REVERT_HEAD", operation: "revert", mayBeRef: true},
+	}
+	for _, marker := range markers {
+		if _, err := os.Lstat(filepath.Join(r.GitDir, marker.name)); err == nil {
+			return marker.operation
 		}
-		// With reftable, these two are refs and not files.
-		if name := marker[0]; name == "CHERRY_PICK_HEAD" || name == "REVERT_HEAD" {
-			if hash, _ := r.Resolve(Ref(name)); hash != "" {
-				return marker[1]
-			}
+		if !marker.mayBeRef {
+			continue
+		}
+		if hash, _ := r.Resolve(Ref(marker.name)); hash != "" {
+			return marker.operation
 		}
 	}
 	return ""

@@ -30,9 +30,12 @@ func (s settings) enabled(key string) bool {
 func (s settings) suitGoGit() bool {
 	objects := s.last("extensions.objectformat")
 	refs := s.last("extensions.refstorage")
-	return (objects == "" || objects == "sha1") && (refs == "" || refs == "files")
+	usualObjects := objects == "" || objects == "sha1"
+	usualRefs := refs == "" || refs == "files"
+	return usualObjects && usualRefs
 }
 
+// readSettings starts git only for a config file that go-git cannot read in full.
 func (r *Repo) readSettings() (settings, error) {
 	s := settings{}
 	if s.addFile(filepath.Join(r.CommonDir, "config")) {
@@ -53,8 +56,11 @@ func (r *Repo) readSettings() (settings, error) {
 // addFile reports whether go-git could read all that the file says.
 func (s settings) addFile(path string) bool {
 	data, err := os.ReadFile(path)
+	if err != nil {
+		return false
+	}
 	config := gitconfig.New()
-	if err != nil || gitconfig.NewDecoder(bytes.NewReader(data)).Decode(config) != nil {
+	if err := gitconfig.NewDecoder(bytes.NewReader(data)).Decode(config); err != nil {
 		return false
 	}
 	add := func(prefix string, options gitconfig.Options) {
@@ -71,6 +77,16 @@ func (s settings) addFile(path string) bool {
 		}
 	}
 	return !s.includesOthers()
+}
+
+// Setting returns a git setting from any of git's config files, with a boolean as "true" or "false".
+// It is empty if unset.
+func (r *Repo) Setting(ctx context.Context, key string) (string, error) {
+	value, err := r.Git(ctx, "config", "--type=bool-or-str", "--get", key)
+	if ExitCode(err) == 1 {
+		return "", nil
+	}
+	return value, err
 }
 
 // Remote is the name of a git remote.
@@ -143,15 +159,25 @@ func UsualTrackingRef(remote Remote, b schema.Branch) Ref {
 
 // TrackingRef is the ref under refs/remotes where a fetch records the remote's branch, or empty.
 func (r *Repo) TrackingRef(remote Remote, b schema.Branch) Ref {
-	name := string(BranchRef(b))
 	for _, refspec := range r.config["remote."+string(remote)+".fetch"] {
 		from, to, _ := strings.Cut(strings.TrimPrefix(refspec, "+"), ":")
-		prefix, suffix, glob := strings.Cut(from, "*")
-		rest, hasPrefix := strings.CutPrefix(name, prefix)
-		matched, hasSuffix := strings.CutSuffix(rest, suffix)
-		if strings.HasPrefix(to, "refs/remotes/") && (from == name || glob && hasPrefix && hasSuffix) {
-			return Ref(strings.Replace(to, "*", matched, 1))
+		if !strings.HasPrefix(to, "refs/remotes/") {
+			continue
+		}
+		if starred, matches := matchRef(from, BranchRef(b)); matches {
+			return Ref(strings.Replace(to, "*", starred, 1))
 		}
 	}
 	return ""
+}
+
+// matchRef matches one side of a refspec, and returns the part of ref that its star stands for.
+func matchRef(pattern string, ref Ref) (starred string, matches bool) {
+	prefix, suffix, hasStar := strings.Cut(pattern, "*")
+	if !hasStar {
+		return "", pattern == string(ref)
+	}
+	rest, hasPrefix := strings.CutPrefix(string(ref), prefix)
+	starred, hasSuffix := strings.CutSuffix(rest, suffix)
+	return starred, hasPrefix && hasSuffix
 }

@@ -13,9 +13,19 @@ func CheckGit(ctx context.Context) (string, error) {
 		return "", err
 	}
 	version := strings.TrimPrefix(output, "git version ")
-	var major, minor int
-	if _, err := fmt.Sscanf(version, "%d.%d", &major, &minor); err != nil || major < 2 || major == 2 && minor < 39 {
+	if !isNewEnough(version) {
 		return version, fmt.Errorf("git %s is too old; install 2.39 or newer", version)
 	}
 	return version, nil
+}
+
+func isNewEnough(version string) bool {
+	var major, minor int
+	if _, err := fmt.Sscanf(version, "%d.%d", &major, &minor); err != nil {
+		return false
+	}
+	if major != 2 {
+		return major > 2
+	}
+	return minor >= 39
 }
