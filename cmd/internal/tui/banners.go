@@ -9,116 +9,141 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"kangentic/cmd/internal/tui/canvas"
+	"kangentic/cmd/internal/tui/dialog"
+	"kangentic/cmd/internal/tui/feed"
+	"kangentic/cmd/internal/tui/keys"
 	"kangentic/gitboard"
 	"kangentic/schema"
 )
 
-// banner is something that stands until a person sees to it.
+// banners is the row of things that stand until a person sees to them.
+type banners struct {
+	canvas  *canvas.Canvas
+	feed    *feed.Feed
+	dialogs *dialog.Slot
+	actions *actions
+}
+
 type banner struct {
-	// brief shares a row with the others; W shows full.
-	brief, full string
-	key         string
-	do          func(*model) tea.Cmd
-	ink         ansi.Style
+	// brief shares the row with the others, and W shows full.
+	brief string
+	full  string
+	style ansi.Style
+	// hint names the key that does what a click does. It may be empty.
+	hint  keys.Hint
+	click canvas.Button
 }
 
-func (m *model) banners() (banners []banner) {
-	status := m.Status
-	if filter := m.filter.String(); filter != "" && !m.onList() {
-		banners = append(banners, banner{brief: "Only " + m.cut(filter, m.width/2), key: "esc all", do: (*model).showAll, ink: m.accent})
-	}
-	switch {
-	case status.LayoutError != "":
-	case status.LayoutPending:
-		banners = append(banners, banner{
-			brief: "New layout",
-			full:  schema.LayoutFile + " has changed. R shows how, and applies it.",
-			key:   "R review",
-			do:    (*model).review,
-			ink:   m.warn,
-		})
-	case len(status.Unapproved) > 0:
-		banners = append(banners, banner{
-			brief: fmt.Sprint(len(status.Unapproved), " to approve"),
-			full:  "Parts of the board came through git and are skipped. R shows them, and approves them.",
-			key:   "R review",
-			do:    (*model).review,
-			ink:   m.warn,
+// draw draws the row, which begins with the description of any filter.
+func (b *banners) draw(area canvas.Area, filter string) string {
+	c := b.canvas
+	all := b.list()
+	if filter != "" {
+		all = slices.Insert(all, 0, &banner{
+			brief: "Only " + c.Cut(filter, area.Width/2),
+			style: c.Accent,
+			hint:  keys.Hint{Key: "esc", Word: "all"},
+			click: b.actions.showAll,
 		})
 	}
-	if count := len(status.Ghosts); count > 0 {
-		banners = append(banners, banner{
-			brief: gitboard.Count(count, "ghost column"),
-			full:  "These columns left the layout, and stay until their cards are moved: " + strings.Join(status.Ghosts, ", ") + ".",
-			key:   "",
-			do:    (*model).showBanners,
-			ink:   m.warn,
-		})
-	}
-	if warnings := m.allWarnings(); len(warnings) > 0 {
-		banners = append(banners, banner{
-			brief: gitboard.Count(len(warnings), "warning"),
-			full:  strings.Join(warnings, "\n\n"),
-			key:   "W read",
-			do:    (*model).showBanners,
-			ink:   m.bad,
-		})
-	}
-	if status.Unshared > 0 {
-		unshared := banner{
-			brief: fmt.Sprint(status.Unshared, " unshared"),
-			full:  gitboard.Count(status.Unshared, "change") + " unshared: ",
-			key:   "S sync",
-			do:    (*model).sync,
-			ink:   m.dim,
+	line := ""
+	for _, each := range all {
+		text := " " + each.style.Styled("▌"+each.brief)
+		if each.hint.Key != "" {
+			text += keys.Hints(&c.Theme, each.hint)
 		}
-		if status.Unshared == status.Waiting {
-			unshared.full = unshared.full + "they wait on a branch; `kangentic status` says which."
-			unshared.key = ""
-			unshared.do = (*model).showBanners
-		} else {
-			unshared.full += "S sends them."
-		}
-		banners = append(banners, unshared)
-	}
-	return banners
-}
-
-func (m *model) allWarnings() []string {
-	warnings := slices.Clone(m.warnings)
-	if m.Status.LayoutError != "" {
-		warnings = append(warnings, "The last applied layout stays in force: "+m.Status.LayoutError)
-	}
-	for _, stray := range m.Status.Strays {
-		warnings = append(warnings, fmt.Sprintf("An agent still runs for %s %q, though %s.", stray.ShortID, stray.Title, stray.Reason))
-	}
-	return warnings
-}
-
-func (m *model) bannerRow(y int) (line string) {
-	for _, b := range m.banners() {
-		text := " " + b.ink.Styled("▌"+b.brief)
-		if key, word, has := strings.Cut(b.key, " "); has {
-			text += m.hints([]hint{{key, word}})
-		}
-		m.addTarget(m.widthOf(line), y, m.widthOf(text), 1, target{click: b.do})
+		c.AddButton(canvas.Row(area.X+c.Width(line), area.Y, c.Width(text)), each.click)
 		line += text + " "
 	}
-	return m.cut(line, m.width)
+	return c.Cut(line, area.Width)
 }
 
-func (m *model) showBanners() tea.Cmd {
+// read opens a dialog with the full text of each banner.
+func (b *banners) read() tea.Cmd {
 	var texts []string
-	for _, b := range m.banners() {
-		if b.full != "" {
-			texts = append(texts, b.full)
-		}
+	for _, each := range b.list() {
+		texts = append(texts, each.full)
 	}
-	m.dialog = &reader{title: "Warnings", text: cmp.Or(strings.Join(texts, "\n\n"), "There are none.")}
+	b.dialogs.Open(dialog.NewText("Warnings", cmp.Or(strings.Join(texts, "\n\n"), "There are none.")))
 	return nil
 }
 
-func (m *model) showAll() tea.Cmd {
-	m.filter = filter{}
+func (b *banners) list() []*banner {
+	all := []*banner{b.layout(), b.ghostColumns(), b.warnings(), b.unshared()}
+	return slices.DeleteFunc(all, func(each *banner) bool { return each == nil })
+}
+
+func (b *banners) layout() *banner {
+	status := &b.feed.Overview.Status
+	review := &banner{style: b.canvas.Warn, hint: keys.Hint{Key: "R", Word: "review"}, click: b.actions.reviewLayout}
+	switch {
+	case status.LayoutError != "":
+		return nil // it is among the warnings
+	case status.LayoutPending:
+		review.brief = "New layout"
+		review.full = schema.LayoutFile + " has changed. R shows how, and applies it."
+		return review
+	case len(status.Unapproved) > 0:
+		review.brief = fmt.Sprintf("%d to approve", len(status.Unapproved))
+		review.full = "Parts of the board came through git and are skipped. R shows them, and approves them."
+		return review
+	}
 	return nil
+}
+
+func (b *banners) ghostColumns() *banner {
+	ghosts := b.feed.Overview.Status.Ghosts
+	if len(ghosts) == 0 {
+		return nil
+	}
+	return &banner{
+		brief: gitboard.Count(len(ghosts), "ghost column"),
+		full:  "These columns left the layout, and stay until their cards are moved: " + strings.Join(ghosts, ", ") + ".",
+		style: b.canvas.Warn,
+		click: b.read,
+	}
+}
+
+func (b *banners) warnings() *banner {
+	status := &b.feed.Overview.Status
+	texts := slices.Clone(b.feed.Warnings)
+	if status.LayoutError != "" {
+		texts = append(texts, "The last applied layout stays in force: "+status.LayoutError)
+	}
+	for _, stray := range status.Strays {
+		text := fmt.Sprintf("An agent still runs for %s %q, though %s.", stray.ShortID, stray.Title, stray.Reason)
+		texts = append(texts, text)
+	}
+	if len(texts) == 0 {
+		return nil
+	}
+	return &banner{
+		brief: gitboard.Count(len(texts), "warning"),
+		full:  strings.Join(texts, "\n\n"),
+		style: b.canvas.Bad,
+		hint:  keys.Hint{Key: "W", Word: "read"},
+		click: b.read,
+	}
+}
+
+func (b *banners) unshared() *banner {
+	status := &b.feed.Overview.Status
+	if status.Unshared == 0 {
+		return nil
+	}
+	changes := &banner{
+		brief: fmt.Sprintf("%d unshared", status.Unshared),
+		full:  gitboard.Count(status.Unshared, "change") + " unshared: ",
+		style: b.canvas.Dim,
+	}
+	if status.Unshared == status.Waiting {
+		changes.full += "they wait on a branch; `kangentic status` says which."
+		changes.click = b.read
+		return changes
+	}
+	changes.full += "S sends them."
+	changes.hint = keys.Hint{Key: "S", Word: "sync"}
+	changes.click = b.actions.sync
+	return changes
 }

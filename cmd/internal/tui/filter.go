@@ -1,13 +1,13 @@
 package tui
 
 import (
-	"slices"
 	"strings"
 
-	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 	"charm.land/huh/v2"
 
+	"kangentic/cmd/internal/tui/dialog"
+	"kangentic/cmd/internal/tui/theme"
 	"kangentic/gitboard"
 	"kangentic/hooks"
 	"kangentic/schema"
@@ -34,56 +34,37 @@ func (f filter) String() string {
 	if f.Assignee != "" {
 		parts = append(parts, "@"+strings.TrimPrefix(f.Assignee, "@"))
 	}
-	return oneLine(strings.Join(parts, " "))
+	return theme.OneLine(strings.Join(parts, " "))
 }
 
-func (m *model) chooseFilter() tea.Cmd {
-	chosen := m.filter.Filter
-	labels := gitboard.JoinLabels(m.filter.Labels)
-	return m.ask("Show only",
-		lineField("Labels, with commas between", &labels), priorityField(&chosen.Priority, huh.NewOption[schema.Priority]("any", "")), lineField("Assignee", &chosen.Assignee),
-	).with(func() tea.Cmd {
-		chosen.Labels = splitLabels(labels)
+func (a *actions) chooseFilter() tea.Cmd {
+	chosen := a.filter.Filter
+	labels := gitboard.JoinLabels(chosen.Labels)
+	fields := []huh.Field{
+		dialog.LabelsField(&labels),
+		dialog.PriorityField(&chosen.Priority, huh.NewOption[schema.Priority]("any", "")),
+		dialog.LineField("Assignee", &chosen.Assignee),
+	}
+	return a.openForm("Show only", fields, func() tea.Cmd {
+		chosen.Labels = dialog.SplitLabels(labels)
 		chosen.Assignee = strings.TrimSpace(chosen.Assignee)
-		m.filter.Filter = chosen
+		a.filter.Filter = chosen
 		return nil
 	})
 }
 
-// search is a dialog in the key bar. The board follows each key.
-type search struct{ input textinput.Model }
-
-func (m *model) search() tea.Cmd {
-	s := &search{textinput.New()}
-	styles := textinput.Styles{}
-	styles.Cursor.Color = m.accentColor
-	s.input.SetStyles(styles)
-	s.input.Prompt = " / "
-	s.input.SetValue(m.filter.words)
-	m.dialog = s
-	return s.input.Focus()
-}
-
-func (s *search) update(m *model, msg tea.Msg) (cmd tea.Cmd) {
-	switch press, _ := msg.(tea.KeyPressMsg); press.String() {
-	case "esc", "ctrl+c":
-		m.dialog = nil
-		m.filter.words = ""
-	case "enter", "down":
-		m.dialog = nil
-		if m.selected == "" {
-			m.step(max(slices.IndexFunc(m.lanes, func(s hooks.Stack) bool { return len(s.IDs) > 0 }), 0)-m.lane, 0)
+func (a *actions) search() tea.Cmd {
+	goToMatch := func() {
+		if a.cursor.Selected() == "" {
+			a.cursor.StepToFirst(func(lane hooks.Stack) bool { return len(lane.IDs) > 0 })
 		}
-	default:
-		s.input, cmd = s.input.Update(msg)
-		m.filter.words = s.input.Value()
 	}
-	return cmd
+	search, blink := dialog.NewSearch(a.theme, &a.filter.words, goToMatch)
+	a.dialogs.Open(search)
+	return blink
 }
 
-func (*search) view(*model, int, int) []string { return nil }
-
-func (s *search) bar(m *model) string {
-	hints := m.hints([]hint{{"enter", "keep"}, {"esc", "clear"}})
-	return m.fit(s.input.View(), m.width-m.widthOf(hints)-1) + hints
+func (a *actions) showAll() tea.Cmd {
+	*a.filter = filter{}
+	return nil
 }

@@ -9,9 +9,9 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -19,6 +19,8 @@ import (
 	"golang.org/x/term"
 	"pgregory.net/rapid"
 
+	"kangentic/cmd/internal/tui/feed"
+	"kangentic/cmd/internal/tui/jobs"
 	"kangentic/gitboard/repo/gittest"
 	"kangentic/hooks"
 	"kangentic/schema"
@@ -30,7 +32,7 @@ func TestMain(m *testing.M) { gittest.Main(m) }
 func project(t *testing.T, tasks int) string {
 	dir := t.TempDir()
 	gittest.At(t, dir).Git("init", "--quiet")
-	p, _, err := hooks.Init(t.Context(), hooks.Options{Dir: dir, Notify: func(string) {}}, schema.TemplateDefault)
+	p, _, err := hooks.Init(t.Context(), hooks.Options{Dir: dir, OnNotice: func(schema.Notice) {}}, schema.TemplateDefault)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,107 +55,117 @@ func opened(t *testing.T, dir string) *model {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(m.feed.lookout.Close)
+	t.Cleanup(m.feed.Close)
 	return m
 }
 
+func key(letter rune) tea.KeyPressMsg { return tea.KeyPressMsg{Code: letter, Text: string(letter)} }
+
+func randomMessage(t *rapid.T, width, height int) tea.Msg {
+	mouse := tea.Mouse{
+		X:      rapid.IntRange(0, width).Draw(t, "x"),
+		Y:      rapid.IntRange(0, height).Draw(t, "y"),
+		Button: tea.MouseLeft,
+	}
+	press := key(rapid.SampledFrom([]rune("hjklHJKLgGmi[]/f?aecdW!1234x")).Draw(t, "key"))
+	resize := tea.WindowSizeMsg{
+		Width:  rapid.IntRange(minWidth, 170).Draw(t, "width"),
+		Height: rapid.IntRange(minHeight, 50).Draw(t, "height"),
+	}
+	return rapid.SampledFrom([]tea.Msg{
+		press, press, tea.KeyPressMsg{Code: tea.KeyEscape}, resize,
+		tea.MouseClickMsg(mouse), tea.MouseMotionMsg(mouse), tea.MouseReleaseMsg(mouse),
+	}).Draw(t, "message")
+}
+
 func TestEveryFrameFitsItsWindow(t *testing.T) {
-	start := opened(t, project(t, 12))
+	dir := project(t, 12)
 	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "40")); err != nil {
 		t.Fatal(err)
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		m := *start
-		m.rows, m.tops, m.targets = map[schema.ColumnID]int{}, map[schema.ColumnID]int{}, nil
-		m.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+		m, err := newModel(t.Context(), dir, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer m.feed.Close()
+		m.handle(tea.WindowSizeMsg{Width: 80, Height: 24})
 		for range 12 {
-			mouse := tea.Mouse{X: rapid.IntRange(0, m.width).Draw(t, "x"), Y: rapid.IntRange(0, m.height).Draw(t, "y"), Button: tea.MouseLeft}
-			letter := rapid.SampledFrom([]rune("hjklHJKLgGmi[]/f?aecdW!1234x")).Draw(t, "key")
-			// The commands are dropped, so nothing is recorded.
-			m.Update(rapid.SampledFrom([]tea.Msg{
-				tea.KeyPressMsg{Code: letter, Text: string(letter)}, tea.KeyPressMsg{Code: letter, Text: string(letter)}, tea.KeyPressMsg{Code: tea.KeyEscape},
-				tea.MouseClickMsg(mouse), tea.MouseMotionMsg(mouse), tea.MouseReleaseMsg(mouse),
-				tea.WindowSizeMsg{Width: rapid.IntRange(leastWidth, 170).Draw(t, "width"), Height: rapid.IntRange(leastHeight, 50).Draw(t, "height")},
-			}).Draw(t, "message"))
-			m.held, m.unsettling, m.answered = nil, 0, m.awaited
+			// The commands are dropped, so nothing is recorded. No key waits for them, as it would in Update.
+			m.handle(randomMessage(t, m.width, m.height))
+			m.pages.screen().load()
 			lines := m.draw()
+			if len(lines) != m.height {
+				t.Fatalf("%d lines in a window of %d", len(lines), m.height)
+			}
 			for _, line := range lines {
-				if width := ansi.StringWidthWc(line); width > m.width || width != ansi.StringWidth(line) || len(lines) != m.height {
-					t.Fatalf("%d lines, and one %d or %d wide, in %d×%d: %q", len(lines), width, ansi.StringWidth(line), m.width, m.height, line)
+				if width := ansi.StringWidthWc(line); width > m.width || width != ansi.StringWidth(line) {
+					t.Fatalf("a line is %d or %d wide in a window of %d: %q", width, ansi.StringWidth(line), m.width, line)
 				}
 			}
 		}
 	})
 }
 
-func TestIndicatorsNeedNoColour(t *testing.T) {
-	m := opened(t, project(t, 0))
-	m.Config.CardPreview = schema.PreviewRecent
-	running := func(s hooks.Session) hooks.Card {
-		s.State = schema.SessionRunning
-		return hooks.Card{Task: hooks.Task{Session: &s}}
+func TestAJumpReadsTheCardsThere(t *testing.T) {
+	m := opened(t, project(t, 3*feed.Reach))
+	m.Update(tea.KeyPressMsg{Code: tea.KeyEnd})
+	if m.cursor.Card() != nil {
+		t.Fatal("the first overview had the whole column")
 	}
-	for want, card := range map[string]hooks.Card{
-		"███░░░░░ 42%":              running(hooks.Session{ContextPercent: new(42)}),
-		"▏two │ │ ▏three":           running(hooks.Session{Recent: []string{"one", "two", "three"}, LastMessage: "three"}),
-		"↻ retry in 0s":             running(hooks.Session{RetryAt: time.Unix(1, 0)}),
-		"switching model…":          {Shift: "switching model"},
-		"base fetch failed":         {FetchFailed: true},
-		"! asks to delete":          {DeleteAsked: true},
-		"after 2 tasks":             {Unfinished: 2},
-		"to Review":                 {Task: hooks.Task{Stage: hooks.Heading, HeadingFor: "Review"}},
-		"✗ failed codex │ │ code 3": {Task: hooks.Task{Worktree: "w", Session: &hooks.Session{State: schema.SessionFailed, Agent: "codex", Reason: "code 3"}}},
-		"PR #7 conflicting":         {Task: hooks.Task{PullRequestStatus: &hooks.PullRequestStatus{Number: 7, State: schema.PullRequestOpen, Readiness: schema.MergeConflicting}}},
-	} {
-		m.Cards["card"] = &card
-		drawn := ansi.Strip(strings.Join(m.drawCard("card", narrowestLane), "\n"))
-		if !strings.Contains(strings.Join(strings.Fields(drawn), " "), want) {
-			t.Errorf("no %q in\n%s", want, drawn)
-		}
+	m.Update(key('m'))
+	m.Update(m.feed.Read(nil))
+	last := m.cursor.Card()
+	if !m.cursor.Carrying() || last == nil || !strings.HasPrefix(last.Title, fmt.Sprint(3*feed.Reach-2, " ")) {
+		t.Fatalf("the cursor is on %+v", last)
 	}
 }
 
-func TestAJumpReadsTheCardsThere(t *testing.T) {
-	dir := project(t, 3*reach)
-	m := opened(t, dir)
-	m.Update(tea.KeyPressMsg{Code: tea.KeyEnd})
-	if m.card() != nil {
-		t.Fatal("the first look read the whole column")
+func TestTheSeverityMakesAWarning(t *testing.T) {
+	m := opened(t, project(t, 0))
+	warning := schema.AboutLayout.Warnf("a key is unknown")
+	answer := m.feed.Read(nil)
+	answer.Notices = []schema.Notice{warning, schema.AboutTask.Infof("warning: is a title"), warning}
+	m.Update(answer)
+	if !slices.Equal(m.feed.Warnings, []string{"a key is unknown"}) || m.notice.text != "warning: is a title" {
+		t.Errorf("the warnings are %q, and the notice is %q", m.feed.Warnings, m.notice.text)
 	}
-	m.Update(tea.KeyPressMsg{Code: 'm', Text: "m"})
-	m.take(m.feed.look(t.Context(), dir, nil))
-	m.Update(nil)
-	if m.carried == nil || m.card() == nil || !strings.HasPrefix(m.card().Title, fmt.Sprint(3*reach-2, " ")) {
-		t.Fatalf("the cursor is on %+v", m.card())
+
+	m.report(jobs.Ended{Said: "Moved.", Notices: []schema.Notice{warning, schema.AboutWorktree.Warnf("no base")}})
+	if want := "Moved. warning: no base"; m.notice.text != want {
+		t.Errorf("the notice is %q, want %q", m.notice.text, want)
 	}
 }
 
 func TestAPanicRestoresTheTerminal(t *testing.T) {
 	dir := project(t, 0)
-	for name, trouble := range map[string]outcome{
-		"on the screen": func(*model) tea.Cmd { panic("on purpose") },
-		"in a job": func(m *model) tea.Cmd {
-			return m.start(job{do: func(context.Context, *hooks.Project) (string, error) { panic("on purpose") }})
+	panicking := jobs.Job{Do: func(context.Context, *hooks.Project) (string, error) { panic("on purpose") }}
+	for name, trouble := range map[string]func(*model) tea.Msg{
+		"on the screen": func(*model) tea.Msg {
+			return jobs.Ended{Job: jobs.Job{Then: func(error) { panic("on purpose") }}}
 		},
+		"in a job": func(m *model) tea.Msg { return tea.BatchMsg{m.queue.Start(panicking)} },
 	} {
 		t.Run(name, func(t *testing.T) {
 			outside, inside, err := pty.Open()
-			if err == nil {
-				err = pty.Setsize(outside, &pty.Winsize{Cols: 80, Rows: 24})
-			}
 			if err != nil {
+				t.Fatal(err)
+			}
+			if err := pty.Setsize(outside, &pty.Winsize{Cols: 80, Rows: 24}); err != nil {
 				t.Fatal(err)
 			}
 			defer func() { _ = outside.Close() }()
 			before, _ := term.GetState(int(inside.Fd()))
 			m := opened(t, dir)
-			program, written := m.program(tea.WithInput(inside), tea.WithOutput(inside)), make(chan string)
+			msg := trouble(m)
+			program := m.newProgram(tea.WithInput(inside), tea.WithOutput(inside))
+			written := make(chan string)
 			go func() {
 				var output strings.Builder
 				for !strings.Contains(output.String(), ansi.SetModeAltScreenSaveCursor) {
 					_, _ = io.CopyN(&output, outside, 1)
 				}
-				go program.Send(trouble)
+				go program.Send(msg)
 				rest, _ := io.ReadAll(outside) // it ends with an error
 				written <- string(rest)
 			}()

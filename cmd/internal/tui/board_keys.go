@@ -1,0 +1,147 @@
+package tui
+
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"kangentic/cmd/internal/tui/card"
+	"kangentic/cmd/internal/tui/jobs"
+	"kangentic/cmd/internal/tui/keys"
+	"kangentic/hooks"
+	"kangentic/schema"
+)
+
+func (b *boardScreen) keyMap() keys.Map {
+	if b.cursor.Carrying() {
+		return keys.Map{Bindings: slices.Concat(b.carryKeys(), cursorKeys(b.cursor.Step))}
+	}
+	if b.pane.IsOpen() {
+		return keys.Map{
+			Bindings: slices.Concat(b.detailKeys(), b.agentKeys(), b.cardKeys(), b.general()),
+			Last:     []keys.Hint{helpHint},
+		}
+	}
+	return keys.Map{
+		Bindings: slices.Concat(b.agentKeys(), b.cardKeys(), b.filterKeys(), cursorKeys(b.cursor.Step), b.general()),
+		Last:     []keys.Hint{helpHint, quitHint},
+	}
+}
+
+func (b *boardScreen) carryKeys() []keys.Binding {
+	drop := func() tea.Cmd { return b.actions.move(b.cursor.Drop()) }
+	return []keys.Binding{
+		keys.Bind("←↓↑→", nil).InBar("choose a place"),
+		keys.Bind("enter space m", drop).InBar("put it there"),
+		keys.Do("esc q ctrl+c", b.cursor.PutBack).InBar("put it back"),
+	}
+}
+
+func (b *boardScreen) detailKeys() []keys.Binding {
+	return []keys.Binding{
+		keys.Do("tab right l", b.pane.NextTab).InBar("next tab"),
+		keys.Do("shift+tab left h", b.pane.PreviousTab),
+		keys.Do("]", func() { b.cursor.Step(0, 1) }).InBar("next card"),
+		keys.Do("[", func() { b.cursor.Step(0, -1) }),
+		keys.Do("esc q i", b.pane.Close).InBar("close"),
+	}
+}
+
+func (b *boardScreen) agentKeys() []keys.Binding {
+	selectedCard := func(holds func(*hooks.Card) bool) bool {
+		selected := b.cursor.Card()
+		return selected != nil && holds(selected)
+	}
+	return []keys.Binding{
+		b.onCard("enter", b.attachOrOpen).Help("attach, or details").InBarIf(selectedCard(canAttach), attachWord),
+		b.jobOnCard("y", jobs.Approve).Help("approve").InBarIf(selectedCard(awaitsAnswer), "approve"),
+		b.onCard("n", b.actions.reject).Help("reject").InBarIf(selectedCard(awaitsAnswer), "reject"),
+		b.jobOnCard("r", jobs.Retry).Help("retry a blocked card").InBarIf(selectedCard(isBlocked), "retry"),
+		b.jobOnCard("p", pauseOrStart).Help("pause, resume or start").InBarIf(selectedCard(isPaused), "resume"),
+		b.onCard("P", b.actions.openPullRequest).Help("open a pull request"),
+		b.onCard("x", b.actions.runShortcut).Help("run a shortcut"),
+	}
+}
+
+func (b *boardScreen) cardKeys() []keys.Binding {
+	hasCard := b.cursor.Card() != nil
+	moving := func(names string, lanes, rows int) keys.Binding {
+		return keys.Bind(names, func() tea.Cmd { return b.actions.move(b.cursor.MoveBy(lanes, rows)) })
+	}
+	return []keys.Binding{
+		b.onCard("space m", b.pickUp).Help("pick up; or drag").InBarIf(hasCard, "move"),
+		moving("H shift+left", -1, 0).HelpAs("H L", "move by a column"),
+		moving("L shift+right", 1, 0),
+		moving("K shift+up", 0, -1).HelpAs("J K", "move down, up"),
+		moving("J shift+down", 0, 1),
+		b.onCard("tab i", b.openDetails).HelpAs("tab i", "details").InBarIf(hasCard, "details"),
+		keys.Bind("a", b.actions.add).HelpAs("a A", "add: form, editor").InBar("add"),
+		keys.Bind("A", b.actions.addInEditor),
+		b.onCard("e", b.actions.edit).HelpAs("e E", "edit: form, editor").InBarIf(hasCard, "edit"),
+		b.jobOnCard("E", jobs.EditInEditor),
+		b.onCard("c", b.actions.comment).Help("comment").InBarIf(hasCard, "comment"),
+		b.onCard("d delete", b.actions.delete).Help("delete"),
+	}
+}
+
+func (b *boardScreen) filterKeys() []keys.Binding {
+	return []keys.Binding{
+		keys.Bind("/ ctrl+f", b.actions.search).Help("search").InBar("search"),
+		keys.Bind("f", b.actions.chooseFilter).Help("filter").InBar("filter"),
+		keys.Bind("esc", b.actions.showAll).Help("show all again"),
+	}
+}
+
+// onCard binds keys that do nothing unless a card is selected.
+func (b *boardScreen) onCard(names string, do func(*hooks.Card) tea.Cmd) keys.Binding {
+	return keys.Bind(names, func() tea.Cmd {
+		selected := b.cursor.Card()
+		if selected == nil {
+			return nil
+		}
+		return do(selected)
+	})
+}
+
+// jobOnCard is onCard for keys that start a job at once.
+func (b *boardScreen) jobOnCard(names string, jobFor func(*hooks.Card) jobs.Job) keys.Binding {
+	return b.onCard(names, func(selected *hooks.Card) tea.Cmd { return b.queue.Start(jobFor(selected)) })
+}
+
+func (b *boardScreen) pickUp(*hooks.Card) tea.Cmd {
+	b.pane.Close()
+	b.cursor.PickUp()
+	return nil
+}
+
+func (b *boardScreen) openDetails(*hooks.Card) tea.Cmd {
+	b.pane.Open()
+	return nil
+}
+
+func (b *boardScreen) attachOrOpen(selected *hooks.Card) tea.Cmd {
+	if !canAttach(selected) {
+		return b.openDetails(selected)
+	}
+	return b.queue.Start(jobs.Attach(selected.ID, ""))
+}
+
+func pauseOrStart(c *hooks.Card) jobs.Job {
+	switch {
+	case card.IsLive(c):
+		return jobs.Pause(c.ID, "")
+	case c.Session == nil:
+		return jobs.Spawn(c)
+	}
+	return jobs.Resume(c)
+}
+
+func canAttach(c *hooks.Card) bool { return card.IsLive(c) && c.Session.State != schema.SessionQueued }
+
+func awaitsAnswer(c *hooks.Card) bool { return c.Stage == hooks.AtGate || c.DeleteAsked }
+
+func isBlocked(c *hooks.Card) bool { return c.Blocked }
+
+func isPaused(c *hooks.Card) bool {
+	return c.Session != nil && !card.IsLive(c) && c.Worktree != "" && c.Stage == ""
+}

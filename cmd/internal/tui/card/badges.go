@@ -1,0 +1,63 @@
+package card
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"kangentic/cmd/internal/tui/theme"
+	"kangentic/gitboard"
+	"kangentic/hooks"
+	"kangentic/schema"
+)
+
+// badges are the short indicators at the bottom of a card.
+func badges(t *theme.Theme, card *hooks.Card) []string {
+	var drawn []string
+	if IsLive(card) && card.Session.ContextPercent != nil {
+		drawn = append(drawn, contextBar(t, *card.Session.ContextPercent))
+	}
+	if pull := card.PullRequestStatus; pull != nil {
+		drawn = append(drawn, pullRequestStyle(t, pull).Styled(theme.OneLine("PR "+pull.Badge())))
+	}
+	if card.Behind > 0 {
+		drawn = append(drawn, t.Warn.Styled(fmt.Sprintf("base %d behind", card.Behind)))
+	}
+	if card.FetchFailed {
+		drawn = append(drawn, t.Warn.Styled("base fetch failed"))
+	}
+	if card.Unfinished > 0 {
+		drawn = append(drawn, t.Dim.Styled("after "+gitboard.Count(card.Unfinished, "task")))
+	}
+	return drawn
+}
+
+func pullRequestStyle(t *theme.Theme, pull *hooks.PullRequestStatus) ansi.Style {
+	if pull.State != schema.PullRequestOpen {
+		return t.Dim
+	}
+	switch pull.Readiness {
+	case schema.MergeReady:
+		return t.Good
+	case schema.MergeBlocked, schema.MergeConflicting:
+		return t.Bad
+	}
+	return t.Warn
+}
+
+// contextBar shows how full the agent's context window is.
+func contextBar(t *theme.Theme, percent int) string {
+	const (
+		cells      = 8
+		nearlyFull = 80
+	)
+	style := t.Accent
+	if percent >= nearlyFull {
+		style = t.Warn
+	}
+	rounded := (percent*cells + 50) / 100
+	filled := max(min(rounded, cells), 0)
+	bar := style.Styled(strings.Repeat("█", filled)) + t.Line.Styled(strings.Repeat("░", cells-filled))
+	return bar + t.Dim.Styled(fmt.Sprintf(" %d%%", percent))
+}

@@ -1,0 +1,42 @@
+package card
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"kangentic/cmd/internal/tui/canvas"
+	"kangentic/hooks"
+	"kangentic/schema"
+)
+
+func TestIndicatorsNeedNoColour(t *testing.T) {
+	running := func(s hooks.Session) hooks.Card {
+		s.State = schema.SessionRunning
+		return hooks.Card{Task: hooks.Task{Session: &s}}
+	}
+	failed := &hooks.Session{State: schema.SessionFailed, Agent: "codex", Reason: "code 3"}
+	pull := &hooks.PullRequestStatus{Number: 7, State: schema.PullRequestOpen, Readiness: schema.MergeConflicting}
+	for want, card := range map[string]hooks.Card{
+		"███░░░░░ 42%":              running(hooks.Session{ContextPercent: new(42)}),
+		"▏two │ │ ▏three":           running(hooks.Session{Recent: []string{"one", "two", "three"}, LastMessage: "three"}),
+		"↻ retry in 0s":             running(hooks.Session{RetryAt: time.Unix(1, 0)}),
+		"switching model…":          {Shift: "switching model"},
+		"base fetch failed":         {FetchFailed: true},
+		"! asks to delete":          {DeleteAsked: true},
+		"after 2 tasks":             {Unfinished: 2},
+		"to Review":                 {Task: hooks.Task{Stage: hooks.Heading, HeadingFor: "Review"}},
+		"✗ failed codex │ │ code 3": {Task: hooks.Task{Worktree: "w", Session: failed}},
+		"PR #7 conflicting":         {Task: hooks.Task{PullRequestStatus: pull}},
+	} {
+		overview := hooks.Overview{Cards: map[schema.TaskID]*hooks.Card{"card": &card}}
+		overview.Config.CardPreview = schema.PreviewRecent
+		lines := NewPainter(canvas.New(), &overview).Lines("card", Unselected, 22)
+		drawn := ansi.Strip(strings.Join(lines, "\n"))
+		if !strings.Contains(strings.Join(strings.Fields(drawn), " "), want) {
+			t.Errorf("no %q in\n%s", want, drawn)
+		}
+	}
+}

@@ -1,0 +1,208 @@
+package lanes
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"kangentic/cmd/internal/tui/canvas"
+	"kangentic/cmd/internal/tui/card"
+	"kangentic/cmd/internal/tui/theme"
+	"kangentic/hooks"
+	"kangentic/schema"
+)
+
+const (
+	minLaneWidth = 22
+	maxLaneWidth = 60
+	headingRows  = 2
+)
+
+// View draws the lanes, and scrolls them to keep the cursor on screen.
+type View struct {
+	canvas  *canvas.Canvas
+	cursor  *Cursor
+	painter *card.Painter
+	// leftmost is the first lane on screen, and tops holds each column's first card on screen.
+	leftmost int
+	tops     map[schema.ColumnID]int
+}
+
+// NewView returns a view of the cursor's lanes.
+func NewView(c *canvas.Canvas, cursor *Cursor, painter *card.Painter) *View {
+	return &View{canvas: c, cursor: cursor, painter: painter, tops: map[schema.ColumnID]int{}}
+}
+
+// Draw draws as many lanes as fit, the cursor's among them. If some do not, a strip above names them all.
+func (v *View) Draw(area canvas.Area) []string {
+	total := len(v.cursor.lanes)
+	shown := min(max(area.Width/minLaneWidth, 1), total)
+	v.leftmost = max(v.leftmost, v.cursor.lane-shown+1)
+	v.leftmost = min(v.leftmost, v.cursor.lane)
+	v.leftmost = clamp(v.leftmost, total-shown)
+
+	var lines []string
+	if shown < total {
+		lines = append(lines, v.strip(area, shown))
+		area.Y++
+		area.Height--
+	}
+	blocks := make([]theme.Block, shown)
+	for i := range shown {
+		laneArea := area
+		laneArea.Width = min(area.Width/(shown-i), maxLaneWidth)
+		blocks[i] = theme.Block{Lines: v.drawLane(v.leftmost+i, laneArea), Width: laneArea.Width}
+		area.X += laneArea.Width
+		area.Width -= laneArea.Width
+	}
+	return append(lines, v.canvas.Beside(area.Height, blocks...)...)
+}
+
+// strip shortens the longest names until all fit. Its entries take a click or a dragged card.
+func (v *View) strip(area canvas.Area, shown int) string {
+	const shortestName = 3
+	c := v.canvas
+	for nameWidth := minLaneWidth / 2; nameWidth >= shortestName; nameWidth-- {
+		entries := v.stripEntries(nameWidth, shown)
+		if c.Width(strings.Join(entries, "")) > area.Width {
+			continue
+		}
+		line := ""
+		for i, entry := range entries {
+			bottom := Spot{Lane: i, Row: len(v.cursor.lanes[i].IDs)}
+			c.AddTarget(canvas.Row(area.X+c.Width(line), area.Y, c.Width(entry)), bottom)
+			line += entry
+		}
+		return line
+	}
+	return c.Dim.Styled(fmt.Sprintf(" ‹ column %d of %d ›", v.cursor.lane+1, len(v.cursor.lanes)))
+}
+
+func (v *View) stripEntries(nameWidth, shown int) []string {
+	c := v.canvas
+	var entries []string
+	for i := range v.cursor.lanes {
+		lane := &v.cursor.lanes[i]
+		style := c.Dim
+		if i >= v.leftmost && i < v.leftmost+shown {
+			style = c.ColumnStyle(lane.Color).Underline(true)
+		}
+		mark := " "
+		if len(v.cursor.needPerson[i]) > 0 {
+			mark = c.Warn.Bold().Styled("!")
+		}
+		text := c.Cut(theme.OneLine(lane.Name), nameWidth) + " " + strconv.Itoa(len(lane.IDs))
+		entries = append(entries, " "+style.Styled(text)+mark)
+	}
+	return entries
+}
+
+func (v *View) drawLane(index int, area canvas.Area) []string {
+	lane := &v.cursor.lanes[index]
+	room := area.Height - headingRows
+	addTarget := func(top, height int, spot Spot) {
+		v.canvas.AddTarget(canvas.Area{X: area.X, Y: area.Y + top, Width: area.Width, Height: height}, spot)
+	}
+
+	first := v.scroll(lane, area.Width, room)
+	addTarget(0, headingRows, Spot{Lane: index, Row: first})
+	var cards []string
+	next := first
+	for ; next < len(lane.IDs); next++ {
+		lines := v.drawCard(lane.IDs[next], area.Width)
+		// The first card is drawn even if it does not fit.
+		if next > first && len(cards)+len(lines) > room {
+			break
+		}
+		addTarget(headingRows+len(cards), min(len(lines), room), Spot{Lane: index, Row: next, HasCard: true})
+		cards = append(cards, lines...)
+	}
+	cards = cards[:min(len(cards), room)]
+	addTarget(headingRows+len(cards), room-len(cards), Spot{Lane: index, Row: next})
+
+	if overview := v.cursor.overview; index == 0 && overview.Status.Tasks+overview.Backlog == 0 {
+		cards = theme.StyleAll(v.canvas.Dim, []string{"", " No tasks yet.", " Press a to add one."})
+	}
+	heading := []string{v.heading(index, area.Width), v.rule(lane, first, len(lane.IDs)-next, area.Width)}
+	return append(heading, cards...)
+}
+
+func (v *View) drawCard(id schema.TaskID, width int) []string {
+	switch {
+	case id != v.cursor.selected:
+		return v.painter.Lines(id, card.Unselected, width)
+	case v.cursor.Carrying():
+		return v.painter.Lines(id, card.Carried, width)
+	}
+	return v.painter.Lines(id, card.Selected, width)
+}
+
+func (v *View) heading(index, width int) string {
+	c := v.canvas
+	lane := &v.cursor.lanes[index]
+	name := theme.OneLine(lane.Name)
+	if index == v.cursor.lane {
+		name = "▸ " + name
+	}
+	count := strconv.Itoa(lane.Total)
+	countStyle := c.Dim
+	if lane.WIPLimit > 0 {
+		count += "/" + strconv.Itoa(lane.WIPLimit)
+		if lane.Total >= lane.WIPLimit {
+			count += " full"
+			countStyle = c.Warn
+		}
+	}
+	if len(lane.IDs) != lane.Total {
+		count = fmt.Sprintf("%d of %s", len(lane.IDs), count)
+	}
+	if lane.Ghost {
+		count = "ghost " + count
+		countStyle = c.Warn
+	}
+	return c.Spread(" "+c.ColumnStyle(lane.Color).Bold().Styled(name), " "+countStyle.Styled(count)+" ", width)
+}
+
+// rule is the line under a heading. It counts the cards that are off screen, above and below.
+func (v *View) rule(lane *hooks.Stack, above, below, width int) string {
+	c := v.canvas
+	hidden := ""
+	if above > 0 {
+		hidden += fmt.Sprintf(" ↑%d", above)
+	}
+	if below > 0 {
+		hidden += fmt.Sprintf(" ↓%d", below)
+	}
+	length := max(width-2-c.Width(hidden), 0)
+	return " " + c.ColumnStyle(lane.Color).Styled(strings.Repeat("━", length)) + c.Dim.Styled(hidden)
+}
+
+// scroll returns a lane's first row on screen.
+// It scrolls as little as shows the lane's cursor, and leaves no gap below the last card.
+func (v *View) scroll(lane *hooks.Stack, width, room int) int {
+	if len(lane.IDs) == 0 {
+		return 0
+	}
+	cursor := lane.Row(v.cursor.rows)
+	first := max(v.tops[lane.ID], v.firstThatFits(lane.IDs[:cursor+1], width, room))
+	first = min(first, cursor)
+	// Every card takes a line or more, so the last cannot show if it is further down than that.
+	if last := len(lane.IDs) - 1; last-first < room {
+		first = min(first, v.firstThatFits(lane.IDs, width, room))
+	}
+	v.tops[lane.ID] = first
+	return first
+}
+
+// firstThatFits returns the highest row from which the rest of the cards fit in room, or else the last row.
+func (v *View) firstThatFits(ids []schema.TaskID, width, room int) int {
+	row := len(ids) - 1
+	used := len(v.drawCard(ids[row], width))
+	for ; row > 0; row-- {
+		used += len(v.drawCard(ids[row-1], width))
+		if used > room {
+			break
+		}
+	}
+	return row
+}
