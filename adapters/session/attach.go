@@ -2,7 +2,6 @@ package session
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 	"os"
 	"os/signal"
 	"sync"
-	"time"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/cancelreader"
@@ -24,21 +22,19 @@ import (
 // DetachKey is the key that ends Attach and leaves the agent running.
 const DetachKey = "Ctrl-]"
 
-// farewellTimeout bounds the wait for a supervisor's last output after a detach.
-const farewellTimeout = 2 * time.Second
-
 // Attach connects the terminal in to a task's agent until the person presses
 // DetachKey, which makes detached true, or the session ends.
 func (s *Store) Attach(ctx context.Context, task schema.TaskID, in *os.File, out io.Writer) (detached bool, err error) {
-	c, err := s.dial(ctx, task)
+	c, err := s.supervisors.dial(ctx, task)
 	if err != nil {
 		return false, err
 	}
-	defer func() { _ = c.Close() }()
+	defer c.close()
 
 	fd := int(in.Fd())
 	if !term.IsTerminal(fd) {
-		return false, errors.New("attaching needs a terminal; without one, use `kangentic peek` and `kangentic send`")
+		return false, schema.Errorf("attaching needs a terminal; without one, use %s and %s",
+			schema.OpPeek.Action(), schema.OpSend.Action())
 	}
 	// A plain read could not be cancelled, and would swallow the next key meant for the caller.
 	keyboard, err := cancelreader.NewReader(in)
@@ -53,6 +49,17 @@ func (s *Store) Attach(ctx context.Context, task schema.TaskID, in *os.File, out
 	defer func() { err = errors.Join(err, term.Restore(fd, cooked)) }()
 
 	a := &attachment{client: c, fd: fd}
+	return a.run(ctx, keyboard, out)
+}
+
+// attachment joins a person's terminal, which is in raw mode, to a supervisor.
+type attachment struct {
+	client  *client
+	fd      int
+	sending sync.Mutex
+}
+
+func (a *attachment) run(ctx context.Context, keyboard cancelreader.CancelReader, out io.Writer) (bool, error) {
 	resized := make(chan os.Signal, 1)
 	terminal.NotifyResize(resized)
 	a.sendSize(opAttach)
@@ -63,42 +70,47 @@ func (s *Store) Attach(ctx context.Context, task schema.TaskID, in *os.File, out
 			a.sendSize("")
 		}
 	})
+	detached := false
 	workers.Go(func() {
 		detached = a.forwardKeys(keyboard)
 		a.leave()
 	})
-	defer context.AfterFunc(ctx, a.leave)()
+	stopWatchingContext := context.AfterFunc(ctx, a.leave)
+	defer stopWatchingContext()
 
+	err := a.forwardOutput(out)
+
+	signal.Stop(resized)
+	close(resized)
+	keyboard.Cancel()
+	a.client.close()
+	workers.Wait()
+	return detached, unlessCanceled(ctx, err)
+}
+
+// forwardOutput shows what the agent draws, until the supervisor has no more to send.
+func (a *attachment) forwardOutput(out io.Writer) error {
 	var writeErr error
-	last, err := c.listen(func(next reply) bool {
+	last, err := a.client.listen(func(next reply) bool {
 		_, writeErr = out.Write(next.Output)
 		return writeErr == nil
 	})
 	if !last.Final { // the supervisor could not say how to restore the screen
 		fmt.Fprint(out, ansi.ResetModeAltScreen+screen.ResetModes()+"\r\n")
 	}
-	signal.Stop(resized)
-	close(resized)
-	keyboard.Cancel()
-	_ = c.Close()
-	workers.Wait()
-
-	if errors.Is(err, ErrNotLive) {
-		err = nil // it was live when we came
+	if writeErr != nil {
+		return writeErr
 	}
-	return detached, cmp.Or(ctx.Err(), writeErr, err)
-}
-
-type attachment struct {
-	*client
-	fd      int
-	sending sync.Mutex
+	if errors.Is(err, ErrNotLive) {
+		return nil // it was live when we came
+	}
+	return err
 }
 
 func (a *attachment) send(req request) {
 	a.sending.Lock()
 	defer a.sending.Unlock()
-	_ = a.out.Encode(req) // the reading side notices a lost connection
+	_ = a.client.conn.out.Encode(req) // the reading side notices a lost connection
 }
 
 func (a *attachment) sendSize(op operation) {
@@ -106,24 +118,23 @@ func (a *attachment) sendSize(op operation) {
 	a.send(request{Op: op, Cols: cols, Rows: rows})
 }
 
-func (a *attachment) leave() {
-	_ = a.CloseWrite()
-	_ = a.SetDeadline(time.Now().Add(farewellTimeout))
-}
+func (a *attachment) leave() { a.client.finishSending(lastReplyTimeout) }
 
 func (a *attachment) forwardKeys(keyboard io.Reader) (detached bool) {
-	for buffer := make([]byte, 4096); !detached; {
+	buffer := make([]byte, 4096)
+	for {
 		n, err := keyboard.Read(buffer)
 		if err != nil {
 			return false
 		}
-		var keys []byte
-		keys, detached = beforeDetach(buffer[:n])
+		keys, found := beforeDetach(buffer[:n])
 		if len(keys) > 0 {
 			a.send(request{Keys: keys})
 		}
+		if found {
+			return true
+		}
 	}
-	return true
 }
 
 // beforeDetach cuts keys at DetachKey, in whichever encoding the agent has asked the terminal for.

@@ -4,8 +4,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"kangentic/adapters"
+	"kangentic/adapters/selfcall"
 	"kangentic/adapters/session/internal/proc"
 )
 
@@ -25,7 +27,8 @@ const envRun = "KANGENTIC_RUN_ID"
 // git hook, the terminal or the agent that it was started from.
 func cleanEnvironment() []string {
 	return adapters.OutsideSession(envDetached, EnvStartedBy,
-		"GIT_NAMESPACE", "GIT_CONFIG_PARAMETERS", "GIT_NO_REPLACE_OBJECTS", "GIT_REPLACE_REF_BASE", "GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE",
+		"GIT_NAMESPACE", "GIT_CONFIG_PARAMETERS", "GIT_NO_REPLACE_OBJECTS", "GIT_REPLACE_REF_BASE",
+		"GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE",
 		"TMUX", "TMUX_PANE", "STY", "ZELLIJ", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "COLUMNS", "LINES",
 	)
 }
@@ -36,19 +39,40 @@ func agentEnvironment(state saved, executable string, wiring []string) []string 
 	if inherited := os.Getenv("PATH"); inherited != "" {
 		path += string(os.PathListSeparator) + inherited
 	}
-	return append(append(cleanEnvironment(), wiring...),
-		EnvTaskID+"="+string(state.Task), EnvSessionID+"="+string(state.ID), envRun+"="+state.Life,
-		"PATH="+path, "PWD="+state.Dir, "TERM=xterm-256color",
-	)
+	own := []string{
+		EnvTaskID + "=" + string(state.Task),
+		EnvSessionID + "=" + string(state.ID),
+		envRun + "=" + state.StartID,
+		"PATH=" + path,
+		"PWD=" + state.Dir,
+		"TERM=xterm-256color",
+	}
+	return slices.Concat(cleanEnvironment(), wiring, own)
 }
 
-// processTree describes the processes of one run. Supervisors that the agent
-// started belong to their own sessions, and what Detach started belongs to none.
-func processTree(run string, supervisor int, spare func() []int) proc.Tree {
-	return proc.Tree{
-		Mark: envRun + "=" + run, Supervisor: supervisor, Spare: spare,
-		Independent: func(argv, env []string) bool {
-			return len(argv) > 2 && argv[1] == "internal" && argv[2] == "supervise" || slices.Contains(env, envDetached+"=1")
-		},
+// processEnvironment is that of an agent, but with no session id, and a dumb terminal so that output reads as a log.
+func processEnvironment(state saved, executable string, process Process) []string {
+	env := agentEnvironment(state, executable, process.Env)
+	env = slices.DeleteFunc(env, func(entry string) bool { return strings.HasPrefix(entry, EnvSessionID+"=") })
+	return append(env, "TERM=dumb", "PAGER=cat")
+}
+
+// processTree describes the processes of one start of a session.
+func processTree(startID string, supervisorPID int, spare func() []int) proc.Tree {
+	return proc.Tree{Mark: envRun + "=" + startID, Supervisor: supervisorPID, Spare: spare, Independent: isIndependent}
+}
+
+// isIndependent reports whether a process outlives the session that started it.
+// A supervisor belongs to its own session, and what Detach started belongs to none.
+func isIndependent(argv, env []string) bool {
+	return isSupervisor(argv) || slices.Contains(env, envDetached+"=1")
+}
+
+func isSupervisor(argv []string) bool {
+	if len(argv) == 0 {
+		return false
 	}
+	call, _ := selfcall.Parse(argv[1:]) // most processes are no such call
+	_, ok := call.(selfcall.Supervise)
+	return ok
 }

@@ -28,28 +28,33 @@ func newFollower(format adapters.HistoryFormat, path string, grown func()) *foll
 		return f
 	}
 	f.watcher = watcher
-	path = filepath.Clean(path)
-	go func() {
-		for watched := watchNearest(watcher, path, ""); ; {
-			select {
-			case event, open := <-watcher.Events:
-				switch {
-				case !open:
-					return
-				case event.Name != path && !strings.HasPrefix(path, event.Name+string(filepath.Separator)):
-					continue
-				case !event.Has(fsnotify.Write):
-					watched = watchNearest(watcher, path, watched)
-				}
-			case _, open := <-watcher.Errors: // events were lost
-				if !open {
-					return
-				}
-			}
-			grown()
-		}
-	}()
+	go watchFile(watcher, filepath.Clean(path), grown)
 	return f
+}
+
+// watchFile calls grown at each event that bears on path, until the watcher is closed.
+func watchFile(watcher *fsnotify.Watcher, path string, grown func()) {
+	watched := watchNearest(watcher, path, "")
+	for {
+		select {
+		case event, open := <-watcher.Events:
+			if !open {
+				return
+			}
+			isAbove := strings.HasPrefix(path, event.Name+string(filepath.Separator))
+			if event.Name != path && !isAbove {
+				continue
+			}
+			if !event.Has(fsnotify.Write) {
+				watched = watchNearest(watcher, path, watched)
+			}
+		case _, open := <-watcher.Errors: // events were lost
+			if !open {
+				return
+			}
+		}
+		grown()
+	}
 }
 
 // watchNearest moves a watch to path, or else to the nearest folder above it that exists.

@@ -1,19 +1,14 @@
 package session
 
 import (
-	"fmt"
-	"os"
-	"os/exec"
 	"sync"
 	"time"
-
-	"kangentic/adapters/session/internal/proc"
 )
 
 // HappeningKind is something in a session that the rest of the program reacts to.
 type HappeningKind string
 
-// The kinds of happening.
+// A supervisor announces these to Callbacks.Happened.
 const (
 	// TurnEnded says that the agent answered, with Record.LastMessage, and has no message left to answer.
 	TurnEnded    HappeningKind = "turnEnded"
@@ -22,7 +17,8 @@ const (
 	Failed       HappeningKind = "failed"      // the session, or one turn
 	Delivered    HappeningKind = "delivered"   // an enqueued message
 	Undelivered  HappeningKind = "undelivered"
-	// CutShort says that a turn or the session has ended with no answer to come. Only a session with a Run announces it.
+	// CutShort says that a turn or the session has ended with no answer to come.
+	// Only a session with a Run announces it.
 	CutShort HappeningKind = "cutShort"
 	Stale    HappeningKind = "stale" // it has been idle for Spec.StaleAfter
 )
@@ -40,68 +36,44 @@ type Happening struct {
 	Unsent bool `json:"unsent,omitempty"`
 }
 
-// announce needs the lock held.
-func (sv *supervisor) announce(h Happening) {
-	h.Record = sv.state.Record
-	h.TurnBegan = sv.tracker.turnBegan.UTC()
-	sv.happenings.add(h)
-}
+// A callbackQueue passes values to a callback, in order, and never makes the sender wait.
+type callbackQueue[T any] struct {
+	callback func(T) // nil drops the values
+	worker   sync.WaitGroup
 
-// A relay passes values to a callback, in order, and never makes the sender wait.
-type relay[T any] struct {
 	mu      sync.Mutex
-	to      func(T)
 	backlog []T
-	busy    bool
-	idle    sync.WaitGroup
+	busy    bool // the worker is running
 }
 
-func (r *relay[T]) add(value T) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.to == nil {
+func (q *callbackQueue[T]) add(value T) {
+	if q.callback == nil {
 		return
 	}
-	r.backlog = append(r.backlog, value)
-	if !r.busy {
-		r.busy = true
-		r.idle.Go(r.drain)
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.backlog = append(q.backlog, value)
+	if !q.busy {
+		q.busy = true
+		q.worker.Go(q.drain)
 	}
 }
 
-func (r *relay[T]) drain() {
+// wait returns once the callback has had every value.
+func (q *callbackQueue[T]) wait() { q.worker.Wait() }
+
+func (q *callbackQueue[T]) drain() {
 	for {
-		r.mu.Lock()
-		batch := r.backlog
-		to := r.to
-		r.backlog = nil
-		r.busy = len(batch) > 0
-		r.mu.Unlock()
+		q.mu.Lock()
+		batch := q.backlog
+		q.backlog = nil
+		q.busy = len(batch) > 0
+		q.mu.Unlock()
 		if len(batch) == 0 {
 			return
 		}
 		for _, value := range batch {
-			to(value)
+			q.callback(value)
 		}
 	}
-}
-
-// envDetached marks a process that belongs to no session, although a supervisor is its parent.
-const envDetached = "KANGENTIC_DETACHED"
-
-// Detach starts this program with args, as a process that the end of no session ends or waits for.
-func Detach(args ...string) error {
-	executable, err := os.Executable()
-	if err == nil {
-		cmd := exec.Command(executable, args...)
-		cmd.Env = append(cleanEnvironment(), envDetached+"=1")
-		if info, err := os.Stderr.Stat(); err == nil && info.Mode().IsRegular() {
-			cmd.Stderr = os.Stderr // a pipe would keep its reader waiting
-		}
-		err = proc.StartIndependent(cmd)
-	}
-	if err != nil {
-		return fmt.Errorf("start a background process: %w", err)
-	}
-	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"kangentic/adapters"
+	"kangentic/adapters/selfcall"
 	"kangentic/adapters/session"
 	"kangentic/schema"
 )
@@ -20,13 +21,15 @@ import (
 func (f *fixture) rolloutAgent(failure string, waits ...time.Duration) session.Spec {
 	self, err := os.Executable()
 	f.check(err)
+	own := selfcall.Session{Dir: f.storeDir, Task: "$KANGENTIC_TASK_ID", ID: "$KANGENTIC_SESSION_ID"}
+	hook := selfcall.Hook{Session: own, Rest: []string{"codex"}}
 	path := filepath.Join(f.TempDir(), "codex")
 	f.check(os.WriteFile(filepath.Join(f.dir, "error"), []byte(failure), 0o600))
 	f.check(os.WriteFile(path, []byte(`#!/bin/sh
 file=$PWD/not/there/yet/rollout.jsonl n=0
 hook() {
 	echo "{\"hook_event_name\":\"$1\",\"session_id\":\"c\",\"transcript_path\":\"$file\",\"last_assistant_message\":\"done\"}" |
-		'`+self+`' internal hook '`+f.storeDir+`' "$KANGENTIC_TASK_ID" "$KANGENTIC_SESSION_ID" codex
+		'`+self+`' "`+strings.Join(hook.Args(), `" "`)+`"
 }
 record() { mkdir -p "${file%/*}"; echo "{\"type\":\"$1\",\"payload\":$2}" >>"$file"; }
 turn() {

@@ -38,10 +38,14 @@ type knowledge struct {
 
 // fingerprint survives what typing and an input box do to white space and control characters.
 func fingerprint(text string) [sha256.Size]byte {
-	words := strings.Join(strings.Fields(schema.Printable(text[:min(len(text), 4*fingerprintBytes)])), " ")
-	return sha256.Sum256([]byte(words[:min(len(words), fingerprintBytes)]))
+	printable := schema.Printable(firstBytes(text, 4*fingerprintBytes))
+	words := strings.Join(strings.Fields(printable), " ")
+	return sha256.Sum256([]byte(firstBytes(words, fingerprintBytes)))
 }
 
+func firstBytes(text string, count int) string { return text[:min(len(text), count)] }
+
+// noteAuthor remembers whether a person wrote a message, since the history does not say.
 func (k *knowledge) noteAuthor(m message) {
 	if k.ours == nil {
 		k.ours = map[[sha256.Size]byte]bool{}
@@ -49,6 +53,7 @@ func (k *knowledge) noteAuthor(m message) {
 	k.ours[fingerprint(m.text)] = m.origin != sent
 }
 
+// notePrompt is told that the agent has taken a prompt.
 func (k *knowledge) notePrompt(m message, newTurn bool) {
 	k.prompted = time.Now()
 	k.replied = false
@@ -80,7 +85,8 @@ func (k *knowledge) noteEvent(record *Record, event adapters.Event) {
 		return
 	}
 	if text != "" && record.HistoryFormat == "" {
-		record.Recent = append(slices.Clone(record.Recent[max(0, len(record.Recent)-maxRecent+1):]), shortLine(text))
+		kept := slices.Clone(lastOf(record.Recent, maxRecent-1)) // earlier records share the slice
+		record.Recent = append(kept, shortLine(text))
 	}
 }
 
@@ -91,10 +97,13 @@ func (k *knowledge) read() *history.Failure {
 	}
 	k.summary = k.follower.update()
 	failure := k.summary.Failure
-	switch {
-	case failure == nil, k.prompted.IsZero(), k.handled != nil && failure.Turn == k.handled.Turn:
+	if failure == nil || k.prompted.IsZero() {
 		return nil
-	case !failure.At.IsZero() && failure.At.Before(k.prompted.Truncate(time.Millisecond)):
+	}
+	if k.handled != nil && failure.Turn == k.handled.Turn {
+		return nil
+	}
+	if !failure.At.IsZero() && failure.At.Before(k.prompted.Truncate(time.Millisecond)) {
 		return nil // an earlier turn's, written late
 	}
 	k.handled = failure
@@ -111,28 +120,44 @@ func (k *knowledge) turnOpener() string {
 
 // fill puts what is known on a record.
 func (k *knowledge) fill(record *Record) {
-	summary := k.summary
-	said := k.sent
+	k.fillUserMessages(record)
+	k.fillAgentMessages(record)
+	k.fillUsage(record)
+}
+
+func (k *knowledge) fillUserMessages(record *Record) {
+	if k.prompted.IsZero() {
+		return
+	}
+	prompts := k.sent
 	if record.HistoryFormat != "" {
-		said = summary.UserMessages
+		prompts = k.summary.UserMessages
 	}
-	if !k.prompted.IsZero() {
-		record.UserMessages = nil
-		for _, text := range said {
-			if !k.ours[fingerprint(text)] {
-				record.UserMessages = append(record.UserMessages, messageText(text))
-			}
+	record.UserMessages = nil
+	for _, text := range prompts {
+		if !k.ours[fingerprint(text)] {
+			record.UserMessages = append(record.UserMessages, messageText(text))
 		}
 	}
-	if len(summary.Recent) > 0 {
-		record.Recent = make([]string, len(summary.Recent))
-		for i, text := range summary.Recent {
-			record.Recent[i] = shortLine(text)
-		}
-		if !k.prompted.IsZero() && !k.replied && !slices.Equal(summary.Recent, k.before) {
-			record.LastMessage = messageText(summary.Recent[len(summary.Recent)-1])
-		}
+}
+
+func (k *knowledge) fillAgentMessages(record *Record) {
+	recent := k.summary.Recent
+	if len(recent) == 0 {
+		return
 	}
+	record.Recent = make([]string, len(recent))
+	for i, text := range recent {
+		record.Recent[i] = shortLine(text)
+	}
+	saidSincePrompt := !k.prompted.IsZero() && !slices.Equal(recent, k.before)
+	if saidSincePrompt && !k.replied {
+		record.LastMessage = messageText(recent[len(recent)-1])
+	}
+}
+
+func (k *knowledge) fillUsage(record *Record) {
+	summary := k.summary
 	record.ActiveModel = cmp.Or(shortLine(summary.Model), record.ActiveModel)
 	cost := max(record.Usage.CostUSD, summary.Usage.CostUSD, k.meter.CostUSD)
 	if summary.Usage != (schema.Usage{}) {
@@ -140,18 +165,20 @@ func (k *knowledge) fill(record *Record) {
 	}
 	record.Usage.Turns = record.Turns
 	record.Usage.CostUSD = cost
-	if window := cmp.Or(k.meter.ContextWindow, summary.ContextWindow); window > 0 && summary.ContextTokens > 0 {
-		record.ContextPercent = new(min(100, (100*summary.ContextTokens+window/2)/window))
+
+	window := cmp.Or(k.meter.ContextWindow, summary.ContextWindow)
+	if window > 0 && summary.ContextTokens > 0 {
+		rounded := (100*summary.ContextTokens + window/2) / window
+		record.ContextPercent = new(min(100, rounded))
 	}
 }
 
 func messageText(text string) string {
-	return schema.Printable(text[:min(len(text), schema.MaxTextBytes)])
+	return schema.Printable(firstBytes(text, schema.MaxTextBytes))
 }
 
-// followHistory, with the lock held, makes the history that record names the one that is read.
-func (sv *supervisor) followHistory(record Record) {
-	k := &sv.knowledge
+// follow makes the history that record names the one that is read. It calls grown when that may have changed.
+func (k *knowledge) follow(record Record, grown func()) {
 	if k.follower != nil && k.follower.path == record.HistoryFile {
 		return
 	}
@@ -159,6 +186,6 @@ func (sv *supervisor) followHistory(record Record) {
 	k.follower = nil
 	k.summary = history.Summary{}
 	if record.HistoryFile != "" && record.HistoryFormat != "" {
-		k.follower = newFollower(record.HistoryFormat, record.HistoryFile, sv.poke)
+		k.follower = newFollower(record.HistoryFormat, record.HistoryFile, grown)
 	}
 }

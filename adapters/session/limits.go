@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"log"
+	"sync"
 	"time"
 
 	"kangentic/adapters/session/internal/queue"
@@ -24,25 +25,29 @@ func HasRoom(limits Limits) (bool, error) { return queue.HasRoom(limits) }
 // EnterColumn counts a task's session in the column of limits. If that is full,
 // and the session is not queued, nothing changes and admitted is false.
 func (s *Store) EnterColumn(ctx context.Context, task schema.TaskID, limits Limits) (admitted bool, err error) {
-	answer, err := s.call(ctx, task, request{Op: opEnterColumn, Limits: limits}, nil)
+	answer, err := s.supervisors.call(ctx, task, request{Op: opEnterColumn, Limits: limits}, nil)
 	return answer.Done, err
 }
 
-// reserve keeps the slot of a task's session for the task's next one.
-func (s *Store) reserve(task schema.TaskID) error {
-	state, _, err := s.latest(task)
+// reservations are the slots that Stop holds for Start.
+type reservations struct {
+	places sync.Map // a *queue.Place for each task
+}
+
+// hold keeps the slot of a task's session for the task's next one.
+func (r *reservations) hold(task schema.TaskID, session saved) error {
+	place, err := queue.Reserve(session.Queue, session.StartID)
+	r.drop(task) // only now, so that the slot is never free in between
 	if err != nil {
 		return err
 	}
-	place, err := queue.Reserve(state.Queue, state.Life)
-	s.unreserve(task)
-	s.reserved.Store(task, place)
+	r.places.Store(task, place)
 	time.AfterFunc(reservationLifetime, place.Leave)
-	return err
+	return nil
 }
 
-func (s *Store) unreserve(task schema.TaskID) {
-	if place, ok := s.reserved.LoadAndDelete(task); ok {
+func (r *reservations) drop(task schema.TaskID) {
+	if place, ok := r.places.LoadAndDelete(task); ok {
 		place.(*queue.Place).Leave()
 	}
 }
@@ -58,24 +63,16 @@ func (sv *supervisor) showQueued(reason string) error {
 // leaveQueue launches the agent when its turn comes. It returns false if the session ends first.
 func (sv *supervisor) leaveQueue(ctx context.Context) bool {
 	for {
-		reason, err := sv.place.Advance()
-		if err == nil && reason == "" {
-			if err = sv.launch(sv.record().Conversation); err == nil {
-				sv.changes.add(sv.record())
-				if err := sv.place.Launched(); err != nil {
-					log.Print(err)
-				}
-				return true
-			}
-		} else if err == nil {
-			err = sv.showQueued(reason)
-		}
+		launched, err := sv.launchIfAdmitted()
 		if err != nil {
-			sv.end(ending{state: schema.SessionFailed, reason: err.Error()})
+			sv.end(failure(err.Error()))
 			return false
 		}
+		if launched {
+			return true
+		}
 		select {
-		case <-sv.place.Changed():
+		case <-sv.claim.place.Changed():
 		case <-ctx.Done():
 			sv.end(ending{state: schema.SessionSuspended, reason: reasonSignalled})
 		case <-sv.stopping:
@@ -84,4 +81,22 @@ func (sv *supervisor) leaveQueue(ctx context.Context) bool {
 			return false
 		}
 	}
+}
+
+func (sv *supervisor) launchIfAdmitted() (launched bool, err error) {
+	whyQueued, err := sv.claim.place.Advance()
+	if err != nil {
+		return false, err
+	}
+	if whyQueued != "" {
+		return false, sv.showQueued(whyQueued)
+	}
+	if err := sv.launch(sv.record().Conversation); err != nil {
+		return false, err
+	}
+	sv.changes.add(sv.record())
+	if err := sv.claim.place.Launched(); err != nil {
+		log.Print(err)
+	}
+	return true, nil
 }

@@ -14,15 +14,19 @@ import (
 	"kangentic/schema"
 )
 
-// A supervisor holds its task's live lock exclusively. Everybody else only ever
-// shares it, so one probe is never mistaken for a supervisor by another. Acting
-// on "no supervisor" takes the gate and a second probe, because a supervisor
-// holds the gate from before it creates the lock until it has saved its record.
-
 const (
 	lockRetry      = 5 * time.Millisecond
 	reasonOrphaned = "its supervisor was killed, or the machine restarted"
 )
+
+// locks tells whether a task has a supervisor, and tidies up after one that died. Each task has two locks.
+//
+// A supervisor holds the live lock exclusively. Everybody else only ever shares it, so one probe is never mistaken
+// for a supervisor by another. Acting on "no supervisor" takes the start lock and a second probe, because a supervisor
+// holds the start lock from before it creates the live lock until it has saved its record.
+type locks struct {
+	files folder
+}
 
 type liveness int
 
@@ -32,8 +36,8 @@ const (
 	abandoned // the supervisor died without tidying up
 )
 
-func (s *Store) probe(task schema.TaskID) (liveness, error) {
-	lock := flock.New(s.livePath(task), flock.SetFlag(os.O_RDONLY))
+func (l locks) probe(task schema.TaskID) (liveness, error) {
+	lock := flock.New(l.files.liveLock(task), flock.SetFlag(os.O_RDONLY))
 	free, err := lock.TryRLock()
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -47,96 +51,145 @@ func (s *Store) probe(task schema.TaskID) (liveness, error) {
 }
 
 // awaitRelease waits for a supervisor that is on its way out.
-func (s *Store) awaitRelease(ctx context.Context, task schema.TaskID) error {
+func (l locks) awaitRelease(ctx context.Context, task schema.TaskID) error {
 	ctx, cancel := context.WithTimeout(ctx, stopTimeout)
 	defer cancel()
-	lock := flock.New(s.livePath(task), flock.SetFlag(os.O_RDONLY))
+	lock := flock.New(l.files.liveLock(task), flock.SetFlag(os.O_RDONLY))
 	if _, err := lock.TryRLockContext(ctx, lockRetry); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("wait for the session of task %s to end: %w", task, err)
 	}
 	return lock.Close()
 }
 
-func (s *Store) enterGate(task schema.TaskID) (*flock.Flock, error) {
+// lockStart takes a task's start lock. A first start that fails removes the task's folder with
+// that lock's file in it, so whoever was waiting for the lock has to try again.
+func (l locks) lockStart(task schema.TaskID) (*flock.Flock, error) {
 	for {
-		if err := os.MkdirAll(s.taskPath(task, ""), privateDir); err != nil {
+		if err := os.MkdirAll(l.files.taskDir(task), privateDir); err != nil {
 			return nil, fmt.Errorf("create the session folder: %w", err)
 		}
-		gate := flock.New(s.taskPath(task, "gate"))
-		if err := gate.Lock(); errors.Is(err, fs.ErrNotExist) {
+		lock := flock.New(l.files.startLock(task))
+		err := lock.Lock()
+		if errors.Is(err, fs.ErrNotExist) {
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, fmt.Errorf("lock the sessions of task %s: %w", task, err)
 		}
-		// A first start that fails removes the folder, gate and all.
-		held, err := gate.Stat()
-		if current, statErr := os.Stat(gate.Path()); err == nil && statErr == nil && os.SameFile(held, current) {
-			return gate, nil
+		inPlace, err := isInPlace(lock)
+		if inPlace {
+			return lock, nil
 		}
-		if err := errors.Join(err, gate.Close()); err != nil {
+		if err := errors.Join(err, lock.Close()); err != nil {
 			return nil, fmt.Errorf("lock the sessions of task %s: %w", task, err)
 		}
 	}
+}
+
+// isInPlace reports whether the locked file is still the one at its path.
+func isInPlace(lock *flock.Flock) (bool, error) {
+	held, err := lock.Stat()
+	if err != nil {
+		return false, err
+	}
+	current, err := os.Stat(lock.Path())
+	return err == nil && os.SameFile(held, current), nil
 }
 
 // Sweep suspends the sessions whose supervisors have died, ends the processes
 // that they left, and returns them. Its cost depends only on how many sessions are live.
 func (s *Store) Sweep() ([]Record, error) {
-	tasks, err := s.tasksIn("live")
-	problems := []error{err}
-	var swept []Record
+	tasks, err := tasksIn(s.files.liveDir())
+	if err != nil {
+		return nil, err
+	}
+	var records []Record
+	var problems []error
 	for _, task := range tasks {
-		record, ok, err := s.sweepTask(task)
-		if ok {
-			swept = append(swept, record)
+		record, swept, err := s.locks.sweep(task)
+		if swept {
+			records = append(records, record)
 		}
 		problems = append(problems, err)
 	}
-	return swept, errors.Join(problems...)
+	return records, errors.Join(problems...)
 }
 
-func (s *Store) sweepTask(task schema.TaskID) (record Record, swept bool, err error) {
-	if status, err := s.probe(task); status != abandoned {
+// sweep is Sweep for one task. It can suspend a session and yet fail to end its processes.
+func (l locks) sweep(task schema.TaskID) (record Record, swept bool, err error) {
+	if status, err := l.probe(task); status != abandoned {
 		return Record{}, false, err
 	}
-	gate, err := s.enterGate(task)
+	startLock, err := l.lockStart(task)
 	if err != nil {
 		return Record{}, false, err
 	}
-	defer func() { _ = gate.Close() }()
-	return s.sweepInGate(task)
+	defer func() { _ = startLock.Close() }()
+	return l.sweepLocked(task)
 }
 
-func (s *Store) sweepInGate(task schema.TaskID) (record Record, swept bool, err error) {
-	if status, err := s.probe(task); status != abandoned {
+// sweepLocked is sweep for a caller that holds the start lock.
+func (l locks) sweepLocked(task schema.TaskID) (record Record, swept bool, err error) {
+	if status, err := l.probe(task); status != abandoned {
 		return Record{}, false, err
 	}
-	state, found, err := s.latest(task)
+	state, found, err := l.files.latest(task)
 	if err != nil {
 		return Record{}, false, err
 	}
-	var survivors error
-	if found && state.Lock == proc.Inode(s.livePath(task)) {
-		leftovers := processTree(state.Life, 0, func() []int { return []int{os.Getpid()} })
-		if leftovers.HoldsSelf() {
-			proc.OutliveParent()
-		}
-		survivors = leftovers.End()
-		removeSocket(state.Socket)
+	var cleanupErr error
+	if found && state.Lock == proc.Inode(l.files.liveLock(task)) {
+		cleanupErr = endLeftovers(state)
 	}
 	swept = state.State.Live()
 	if swept {
 		state.Record = orphaned(state.Record)
-		if err := save(s.latestPath(task), state); err != nil {
+		if err := save(l.files.latestFile(task), state); err != nil {
 			return Record{}, false, err
 		}
 	}
-	if err := os.Remove(s.livePath(task)); !errors.Is(err, fs.ErrNotExist) {
-		survivors = errors.Join(survivors, err)
+	if err := os.Remove(l.files.liveLock(task)); !errors.Is(err, fs.ErrNotExist) {
+		cleanupErr = errors.Join(cleanupErr, err)
 	}
-	return state.Record, swept, survivors
+	return state.Record, swept, cleanupErr
 }
 
+// endLeftovers ends the processes of a dead supervisor, except for this one, and removes its socket.
+func endLeftovers(state saved) error {
+	leftovers := processTree(state.StartID, 0, func() []int { return []int{os.Getpid()} })
+	if leftovers.HoldsSelf() {
+		proc.OutliveParent()
+	}
+	err := leftovers.End()
+	removeSocket(state.Socket)
+	return err
+}
+
+// ensureNoSupervisor, with the start lock held, waits for a supervisor that is ending and sweeps one that died.
+// It fails with ErrLive if one is running.
+func (l locks) ensureNoSupervisor(ctx context.Context, task schema.TaskID) error {
+	status, err := l.probe(task)
+	if err != nil {
+		return err
+	}
+	state, _, err := l.files.latest(task)
+	if err != nil {
+		return err
+	}
+	if status == supervised {
+		if state.State.Live() {
+			return schema.Conflict.Errorf("", "task %s: %w; see it with %s, or stop it with %s",
+				task, ErrLive, schema.OpAttach.Action(), schema.OpPause.Action())
+		}
+		if err := l.awaitRelease(ctx, task); err != nil {
+			return err
+		}
+	}
+	_, _, err = l.sweepLocked(task)
+	return err
+}
+
+// orphaned returns a live record as it stands once its supervisor has died.
 func orphaned(record Record) Record {
 	record.State = schema.SessionSuspended
 	record.Reason = reasonOrphaned

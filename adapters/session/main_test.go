@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"kangentic/adapters"
+	"kangentic/adapters/selfcall"
 	"kangentic/adapters/session"
 	"kangentic/schema"
 )
@@ -51,19 +52,8 @@ func TestMain(m *testing.M) {
 func runCommand(ctx context.Context, name string, args []string) error {
 	own := schema.TaskID(os.Getenv(session.EnvTaskID))
 	switch name {
-	case "internal":
-		store, task, id := session.Open(args[1]), schema.TaskID(args[2]), schema.SessionID(args[3])
-		if args[0] == "hook" {
-			return store.Hook(ctx, task, id, args[4:], os.Stdin, session.Releaser{})
-		}
-		return store.Supervise(ctx, task, id, session.Callbacks{Changed: func(r session.Record) {
-			// A real callback runs git, so this one runs a process too.
-			_ = exec.Command("sh", "-c", `echo "$1" >>"$0"`, args[1]+".changes", string(r.State)+" "+string(r.Conversation)).Run()
-		}, Happened: func(h session.Happening) {
-			if err := logHappening(args[1], h); err != nil {
-				fmt.Fprintln(os.Stderr, err)
-			}
-		}})
+	case selfcall.Command:
+		return runSelfCall(ctx, os.Args[1:])
 	case "react":
 		return react(ctx, session.Open(args[0]), schema.TaskID(args[1]))
 	case "activity":
@@ -83,6 +73,37 @@ func runCommand(ctx context.Context, name string, args []string) error {
 		return pasteAgent(ctx, args)
 	}
 	return fmt.Errorf("unknown command %q", name)
+}
+
+func runSelfCall(ctx context.Context, args []string) error {
+	call, err := selfcall.Parse(args)
+	if err != nil {
+		return err
+	}
+	switch call := call.(type) {
+	case selfcall.Hook:
+		own := call.Session
+		return session.Open(own.Dir).Hook(ctx, own.Task, own.ID, call.Rest, os.Stdin, session.Releaser{})
+	case selfcall.Supervise:
+		own := call.Session
+		return session.Open(own.Dir).Supervise(ctx, own.Task, own.ID, loggingCallbacks(own.Dir))
+	}
+	return fmt.Errorf("the tests do not serve %q", args)
+}
+
+func loggingCallbacks(storeDir string) session.Callbacks {
+	return session.Callbacks{
+		Changed: func(r session.Record) {
+			// A real callback runs git, so this one runs a process too.
+			line := string(r.State) + " " + string(r.Conversation)
+			_ = exec.Command("sh", "-c", `echo "$1" >>"$0"`, storeDir+".changes", line).Run()
+		},
+		Happened: func(h session.Happening) {
+			if err := logHappening(storeDir, h); err != nil {
+				fmt.Fprintln(os.Stderr, err)
+			}
+		},
+	}
 }
 
 // fixture is a store and one task with a folder to work in.

@@ -1,12 +1,10 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	"kangentic/schema"
 )
@@ -17,7 +15,7 @@ type MessageID string
 // Timing says when a message may be typed. None is ever typed at a permission prompt.
 type Timing string
 
-// The timings.
+// A message goes now, or when the agent is idle.
 const (
 	Now      Timing = "now" // during a turn, where the agent takes that safely; otherwise like WhenIdle
 	WhenIdle Timing = "whenIdle"
@@ -51,7 +49,7 @@ func (s *Store) Enqueue(ctx context.Context, task schema.TaskID, m Message) erro
 	if err := checkMessage(m.Text); err != nil {
 		return err
 	}
-	_, err := s.call(ctx, task, request{Op: opEnqueue, Message: m}, nil)
+	_, err := s.supervisors.call(ctx, task, request{Op: opEnqueue, Message: m}, nil)
 	return err
 }
 
@@ -60,7 +58,7 @@ func (s *Store) Offer(ctx context.Context, task schema.TaskID, m Message) (deliv
 	if err := checkMessage(m.Text); err != nil {
 		return false, err
 	}
-	answer, err := s.call(ctx, task, request{Op: opOffer, Message: m}, nil)
+	answer, err := s.supervisors.call(ctx, task, request{Op: opOffer, Message: m}, nil)
 	return answer.Done, err
 }
 
@@ -68,27 +66,34 @@ func (s *Store) Offer(ctx context.Context, task schema.TaskID, m Message) (deliv
 // taken it. If the agent cannot take it yet, Send calls held, which may be nil,
 // and waits. If ctx ends during that wait, the text is never typed.
 func (s *Store) Send(ctx context.Context, task schema.TaskID, text string, when Timing, held func(reason string)) error {
-	if err := cmp.Or(checkMessage(text), ctx.Err()); err != nil {
+	if err := checkMessage(text); err != nil {
 		return err
 	}
-	c, err := s.dial(ctx, task)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	c, err := s.supervisors.dial(ctx, task)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = c.Close() }()
+	defer c.close()
 
-	// Only the supervisor knows whether it is too late to give up, so hear it out.
-	defer context.AfterFunc(ctx, func() {
-		_ = c.CloseWrite()
-		_ = c.SetDeadline(time.Now().Add(stopTimeout))
-	})()
-	last, err := c.call(context.WithoutCancel(ctx), request{Op: opSend, Text: text, When: when}, func(notice reply) bool {
+	// Only the supervisor knows whether it is too late to give up, so wait for its answer.
+	stopWatchingContext := context.AfterFunc(ctx, func() { c.finishSending(stopTimeout) })
+	defer stopWatchingContext()
+
+	req := request{Op: opSend, Text: text, When: when}
+	last, err := c.call(context.WithoutCancel(ctx), req, func(notice reply) bool {
 		if held != nil {
 			held(notice.Text)
 		}
 		return true
 	})
-	if err != nil && ctx.Err() != nil && (!last.Final || errors.Is(err, errWithdrawn)) {
+	if err == nil {
+		return nil
+	}
+	withdrawn := !last.Final || errors.Is(err, errWithdrawn)
+	if withdrawn && ctx.Err() != nil {
 		return fmt.Errorf("%w: %w", errWithdrawn, ctx.Err())
 	}
 	return err

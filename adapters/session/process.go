@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,21 +39,23 @@ type ProcessRun struct {
 
 // Check refuses a Process that could never start or become ready.
 func (p Process) Check() error {
-	_, err := regexp.Compile(p.ReadyPattern)
-	switch {
-	case len(p.Command) == 0 || p.Command[0] == "":
-		return errors.New("the command is empty; give one after `--`")
-	case err != nil:
-		return fmt.Errorf("the ready pattern is not a regular expression (%w); put a backslash before a character that is meant as it is", err)
-	case p.ReadyPort < 0 || p.ReadyPort > 65535:
-		return fmt.Errorf("ports run from 1 to 65535, so %d is none", p.ReadyPort)
+	if len(p.Command) == 0 || p.Command[0] == "" {
+		return schema.Invalid.Errorf("command", "the command is empty; give one after `--`")
+	}
+	if _, err := regexp.Compile(p.ReadyPattern); err != nil {
+		return schema.Invalid.Errorf("readyPattern", "the ready pattern is not a regular expression (%w); "+
+			"put a backslash before a character that is meant as it is", err)
+	}
+	if p.ReadyPort < 0 || p.ReadyPort > 65535 {
+		return schema.Invalid.Errorf("readyPort", "ports run from 1 to 65535, so %d is none", p.ReadyPort)
 	}
 	return nil
 }
 
 // loopback has both addresses, since a server that is told "localhost" may take either.
 func loopback(port int) []string {
-	return []string{net.JoinHostPort("127.0.0.1", strconv.Itoa(port)), net.JoinHostPort("::1", strconv.Itoa(port))}
+	number := strconv.Itoa(port)
+	return []string{net.JoinHostPort("127.0.0.1", number), net.JoinHostPort("::1", number)}
 }
 
 // checkPortFree keeps another server from passing for this one.
@@ -63,10 +64,12 @@ func (p Process) checkPortFree() error {
 		return nil
 	}
 	for _, address := range loopback(p.ReadyPort) {
-		if listener, err := net.Listen("tcp", address); err == nil {
-			_ = listener.Close()
-		} else if errors.Is(err, syscall.EADDRINUSE) {
+		listener, err := net.Listen("tcp", address)
+		if errors.Is(err, syscall.EADDRINUSE) {
 			return fmt.Errorf("port %d is already in use; stop what listens on it, or choose another port", p.ReadyPort)
+		}
+		if err == nil {
+			_ = listener.Close()
 		}
 	}
 	return nil
@@ -81,18 +84,21 @@ func (s *Store) StartProcess(ctx context.Context, task schema.TaskID, dir string
 	return s.Start(ctx, Spec{Task: task, Dir: dir, Agent: agent, Resume: processSession, Process: &process})
 }
 
-// LatestProcess is Latest, but sees that a supervisor has died, and waits for one whose command has ended to finish its record.
+// LatestProcess is Latest, but sees that a supervisor has died,
+// and waits for one whose command has ended to finish its record.
 func (s *Store) LatestProcess(ctx context.Context, task schema.TaskID) (record Record, found bool, err error) {
-	if record, found, err = s.Latest(task); !found || err != nil {
-		return record, false, err
+	record, found, err = s.Latest(task)
+	if err != nil || !found {
+		return Record{}, false, err
 	}
-	status, err := s.probe(task)
-	if status == supervised && !record.State.Live() {
+	status, err := s.locks.probe(task)
+	switch {
+	case status == abandoned && record.State.Live():
+		record = orphaned(record) // as the next Sweep will record it
+	case status == supervised && !record.State.Live():
 		_, waitErr := s.Wait(ctx, task, func(Record) bool { return true })
 		record, _, err = s.Latest(task)
-		err = cmp.Or(err, waitErr)
-	} else if status == abandoned && record.State.Live() {
-		record = orphaned(record) // as the next Sweep will record it
+		err = errors.Join(err, waitErr)
 	}
 	return record, record.Process != nil, err
 }

@@ -22,21 +22,18 @@ const (
 	maxMatchedBytes = 16 << 10
 )
 
-func (s *Store) outputPath(task schema.TaskID) string {
-	return s.sessionPath(task, processSession, "output.log")
-}
-
 // Output returns the lines that a task's Process has printed, without escape sequences or control characters.
 func (s *Store) Output(task schema.TaskID) ([]string, error) {
-	data, err := private.Read(s.outputPath(task))
+	data, err := private.Read(s.files.outputFile(task))
 	if err != nil {
 		return nil, fmt.Errorf("read the log: %w", err)
 	}
 	lines := []string{}
 	for line := range strings.Lines(string(data)) {
-		// A progress bar draws itself again and again on one line.
 		line = strings.TrimRight(ansi.Strip(line), "\r\n")
-		lines = append(lines, schema.Printable(line[strings.LastIndexByte(line, '\r')+1:]))
+		// A progress bar draws itself again and again on one line.
+		lastDrawn := line[strings.LastIndexByte(line, '\r')+1:]
+		lines = append(lines, schema.Printable(lastDrawn))
 	}
 	return lines, nil
 }
@@ -46,7 +43,7 @@ type outputLog struct {
 	path   string
 	file   *os.File
 	size   int
-	failed bool
+	failed bool // the last write did, and was logged
 }
 
 func newOutputLog(path string) (*outputLog, error) {
@@ -59,26 +56,31 @@ func (l *outputLog) replace(content []byte) error {
 		return err
 	}
 	file, err := os.OpenFile(l.path, os.O_WRONLY|os.O_APPEND, privateFile)
-	if err == nil {
-		_ = l.file.Close() // there is none the first time
-		l.file = file
-		l.size = len(content)
+	if err != nil {
+		return err
 	}
-	return err
+	_ = l.file.Close() // there is none the first time
+	l.file = file
+	l.size = len(content)
+	return nil
 }
 
 // write drops what it cannot keep: a full disk must not stop the command.
 func (l *outputLog) write(data []byte) {
-	err := l.makeRoom(len(data))
-	if err == nil {
-		var written int
-		written, err = l.file.Write(data)
-		l.size += written
-	}
+	err := l.append(data)
 	if err != nil && !l.failed {
 		log.Print(err)
 	}
 	l.failed = err != nil
+}
+
+func (l *outputLog) append(data []byte) error {
+	if err := l.makeRoom(len(data)); err != nil {
+		return err
+	}
+	written, err := l.file.Write(data)
+	l.size += written
+	return err
 }
 
 func (l *outputLog) makeRoom(needed int) error {
@@ -89,7 +91,8 @@ func (l *outputLog) makeRoom(needed int) error {
 	if err != nil {
 		return err
 	}
-	kept := all[max(len(all)-keptOutputBytes, 0):]
+	kept := lastOf(all, keptOutputBytes)
+	// Begin with a whole line, unless that would lose too much.
 	if cut := bytes.IndexByte(kept, '\n'); cut < maxMatchedBytes {
 		kept = kept[cut+1:]
 	}
@@ -100,7 +103,7 @@ func (l *outputLog) makeRoom(needed int) error {
 type lineMatcher struct {
 	pattern *regexp.Regexp // nil once there is nothing to look for
 	found   func(line string)
-	open    []byte
+	open    []byte // the line that has not ended yet
 }
 
 func (m *lineMatcher) write(data []byte) {
@@ -116,6 +119,6 @@ func (m *lineMatcher) write(data []byte) {
 			return
 		}
 	}
-	start := max(bytes.LastIndexAny(m.open, "\r\n")+1, len(m.open)-maxMatchedBytes)
-	m.open = append(m.open[:0], m.open[start:]...)
+	unfinished := m.open[bytes.LastIndexAny(m.open, "\r\n")+1:]
+	m.open = append(m.open[:0], lastOf(unfinished, maxMatchedBytes)...)
 }

@@ -1,26 +1,27 @@
 package session
 
 import (
-	"cmp"
-	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io/fs"
 	"net"
-	"os"
-	"path/filepath"
-	"strings"
-	"syscall"
 
 	"kangentic/adapters"
-	"kangentic/adapters/session/internal/proc"
 	"kangentic/schema"
 )
 
-// A connection carries lines of JSON: one request, then replies until the
-// final one. An attached client also goes on sending keys and sizes.
+// A connection carries lines of JSON: one request, then replies until the final one. An attached client also goes on
+// sending keys and sizes. The other end may be an older or a newer build, so keys and values are only ever added.
+type connection struct {
+	socket *net.UnixConn
+	in     *json.Decoder
+	out    *json.Encoder
+}
 
+func newConnection(socket *net.UnixConn) connection {
+	return connection{socket: socket, in: json.NewDecoder(socket), out: json.NewEncoder(socket)}
+}
+
+// operation is what a request asks for. A supervisor that does not know one says that it "cannot" followed by its name.
 type operation string
 
 const (
@@ -56,26 +57,51 @@ type request struct {
 }
 
 type reply struct {
-	Final  bool    `json:"final,omitempty"`
-	Error  string  `json:"error,omitempty"`
-	Cause  string  `json:"cause,omitempty"` // the sentinel that Error wraps
-	Record *Record `json:"record,omitempty"`
-	Text   string  `json:"text,omitempty"`
-	Done   bool    `json:"done,omitempty"`
-	Output []byte  `json:"output,omitempty"`
-
+	Final       bool     `json:"final,omitempty"`
+	Record      *Record  `json:"record,omitempty"`
+	Text        string   `json:"text,omitempty"`
+	Done        bool     `json:"done,omitempty"`
+	Output      []byte   `json:"output,omitempty"`
 	Environment []string `json:"environment,omitempty"`
+
+	// A final reply may hold an error. An older supervisor gives no Kind and no Next.
+	Error    string            `json:"error,omitempty"`
+	Sentinel sentinelCode      `json:"cause,omitempty"`
+	Kind     schema.NoticeKind `json:"kind,omitempty"`
+	Next     []schema.Action   `json:"next,omitempty"`
 }
 
-// finalReply carries err across the socket in a way that errors.Is survives.
+// sentinelCode names, in a reply, the sentinel that its error wraps.
+type sentinelCode string
+
+// sentinels holds the errors that errors.Is finds on the far side of a connection.
+// The codes read like messages, but other builds know them, so they must not be reworded.
+var sentinels = []struct {
+	code sentinelCode
+	err  error
+}{
+	{"a session is already running", ErrLive},
+	{"no session is running", ErrNotLive},
+	{"no more sessions may run", ErrFull},
+	{"the message was not sent", errWithdrawn},
+}
+
+// finalReply makes last the final reply, and puts err in it.
 func finalReply(last reply, err error) reply {
 	last.Final = true
-	if err != nil {
-		last.Error = err.Error()
+	if err == nil {
+		return last
 	}
-	for _, sentinel := range []error{ErrLive, ErrNotLive, ErrFull, errWithdrawn} {
-		if errors.Is(err, sentinel) {
-			last.Cause = sentinel.Error()
+	last.Error = err.Error()
+	last.Next = schema.ActionsOf(err)
+	// Only a refusal's kind is sent. Whatever else goes wrong in a supervisor, such as an agent's
+	// program that does not start, is a conflict to the caller and no failure of its own system.
+	if refusal, ok := errors.AsType[*schema.Refusal](err); ok {
+		last.Kind = refusal.Fault.Kind()
+	}
+	for _, sentinel := range sentinels {
+		if errors.Is(err, sentinel.err) {
+			last.Sentinel = sentinel.code
 		}
 	}
 	return last
@@ -92,173 +118,32 @@ func readReply(in *json.Decoder) (reply, error) {
 	return next, nil
 }
 
-type remoteError struct{ text, cause string }
-
-func (e remoteError) Error() string        { return e.text }
-func (e remoteError) Is(target error) bool { return target.Error() == e.cause }
-
+// err returns the error that finalReply put in the reply, if any.
 func (r reply) err() error {
 	if r.Error == "" {
 		return nil
 	}
-	return remoteError{r.Error, r.Cause}
-}
-
-func notLive(task schema.TaskID) error { return fmt.Errorf("task %s: %w", task, ErrNotLive) }
-
-// link is either end of a connection.
-type link struct {
-	*net.UnixConn
-	in  *json.Decoder
-	out *json.Encoder
-}
-
-func newLink(conn *net.UnixConn) link {
-	return link{conn, json.NewDecoder(conn), json.NewEncoder(conn)}
-}
-
-// client is a connection to a task's supervisor.
-type client struct {
-	link
-	state saved // when it connected
-}
-
-func (s *Store) dial(ctx context.Context, task schema.TaskID) (*client, error) {
-	state, _, err := s.latest(task)
-	if err != nil {
-		return nil, err
+	remote := &remoteError{text: r.Error, kind: r.Kind, next: r.Next}
+	if remote.kind == "" {
+		remote.kind = schema.ErrorConflict
 	}
-	if status, err := s.probe(task); err != nil {
-		return nil, err
-	} else if status != supervised {
-		return nil, notLive(task)
-	}
-	conn, err := s.connect(ctx, state)
-	if refused(err) {
-		// It is starting or ending. One that is starting listens before it leaves the gate.
-		gate, gateErr := s.enterGate(task)
-		if gateErr != nil {
-			return nil, gateErr
-		}
-		defer func() { _ = gate.Close() }()
-		if state, _, err = s.latest(task); err != nil {
-			return nil, err
-		}
-		if conn, err = s.connect(ctx, state); refused(err) {
-			if status, _ := s.probe(task); status != supervised || !state.State.Live() {
-				return nil, notLive(task)
-			}
+	for _, sentinel := range sentinels {
+		if sentinel.code == r.Sentinel {
+			remote.sentinel = sentinel.err
 		}
 	}
-	if err != nil {
-		return nil, fmt.Errorf("reach the session of task %s: %w", task, err)
-	}
-	return &client{newLink(conn), state}, nil
+	return remote
 }
 
-func (s *Store) connect(ctx context.Context, state saved) (*net.UnixConn, error) {
-	if state.Socket == "" {
-		return nil, fs.ErrNotExist
-	}
-	path := state.Socket
-	if own := s.taskPath(state.Task, "socket"); proc.Inode(own) != 0 && len(own) <= maxSocketPath {
-		path = own // the same, unless the repository has been moved
-	}
-	conn, err := new(net.Dialer).DialContext(ctx, "unix", path)
-	if err != nil {
-		return nil, err
-	}
-	return conn.(*net.UnixConn), nil
+// remoteError is an error that arose in a supervisor.
+type remoteError struct {
+	text     string
+	kind     schema.NoticeKind
+	next     []schema.Action
+	sentinel error
 }
 
-func refused(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED)
-}
-
-// call sends a request and returns the final reply. The replies before it go to
-// progress, which returns false to stop listening.
-func (c *client) call(ctx context.Context, req request, progress func(reply) bool) (reply, error) {
-	if err := ctx.Err(); err != nil {
-		return reply{}, err
-	}
-	defer context.AfterFunc(ctx, func() { _ = c.Close() })()
-	if c.out.Encode(req) != nil {
-		return reply{}, cmp.Or(ctx.Err(), notLive(c.state.Task))
-	}
-	last, err := c.listen(progress)
-	if !last.Final && err != nil {
-		err = cmp.Or(ctx.Err(), err)
-	}
-	return last, err
-}
-
-func (c *client) listen(progress func(reply) bool) (reply, error) {
-	for {
-		next, err := readReply(c.in)
-		if err != nil {
-			return reply{}, notLive(c.state.Task)
-		}
-		if next.Final || progress != nil && !progress(next) {
-			return next, next.err()
-		}
-	}
-}
-
-func (s *Store) call(ctx context.Context, task schema.TaskID, req request, progress func(reply) bool) (reply, error) {
-	c, err := s.dial(ctx, task)
-	if err != nil {
-		return reply{}, err
-	}
-	defer func() { _ = c.Close() }()
-	return c.call(ctx, req, progress)
-}
-
-const (
-	maxSocketPath   = 103 // macOS's limit, and Linux's less four
-	socketDirPrefix = "kangentic-session-"
-)
-
-// listen opens a socket in a folder that only this user can enter: the task's
-// own, or a temporary one if that path is too long or its file system has no sockets.
-func (s *Store) listen(task schema.TaskID) (*net.UnixListener, error) {
-	path := s.taskPath(task, "socket")
-	_ = os.Remove(path)
-	listener, err := listenAt(path)
-	for _, parent := range []string{os.TempDir(), "/tmp"} {
-		if err == nil {
-			break
-		}
-		var dir string
-		if dir, err = os.MkdirTemp(parent, socketDirPrefix); err == nil {
-			if listener, err = listenAt(filepath.Join(dir, "socket")); err != nil {
-				_ = os.Remove(dir)
-			}
-		}
-	}
-	if err != nil {
-		return nil, fmt.Errorf("open the session's socket: %w; set TMPDIR to a short, writable path", err)
-	}
-	return listener, nil
-}
-
-func listenAt(path string) (*net.UnixListener, error) {
-	if len(path) > maxSocketPath {
-		return nil, fmt.Errorf("%s is too long a path", path)
-	}
-	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: path, Net: "unix"})
-	if err != nil {
-		return nil, err
-	}
-	listener.SetUnlinkOnClose(false) // by then the path may be the next supervisor's
-	if err := os.Chmod(path, privateFile); err != nil {
-		return nil, errors.Join(err, listener.Close())
-	}
-	return listener, nil
-}
-
-func removeSocket(path string) {
-	_ = os.Remove(path)
-	if dir := filepath.Dir(path); strings.HasPrefix(filepath.Base(dir), socketDirPrefix) {
-		_ = os.Remove(dir)
-	}
-}
+func (e *remoteError) Error() string           { return e.text }
+func (e *remoteError) Unwrap() error           { return e.sentinel }
+func (e *remoteError) Kind() schema.NoticeKind { return e.kind }
+func (e *remoteError) Next() []schema.Action   { return e.next }

@@ -21,12 +21,15 @@ var (
 	ErrLive = errors.New("a session is already running")
 )
 
+func notLive(task schema.TaskID) error { return fmt.Errorf("task %s: %w", task, ErrNotLive) }
+
 // Supported says why sessions cannot run on this operating system, if they cannot.
 func Supported() error {
 	if proc.Supported {
 		return nil
 	}
-	return fmt.Errorf("agent sessions need a Unix pseudo-terminal and do not run on native %s; use WSL, Linux or macOS", runtime.GOOS)
+	return fmt.Errorf("agent sessions need a Unix pseudo-terminal and do not run on native %s; use WSL, Linux or macOS",
+		runtime.GOOS)
 }
 
 // Conversation is an agent's own id for a session.
@@ -122,24 +125,4 @@ type Spec struct {
 	StaleAfter time.Duration
 	// RetryWaits are the waits before each retry of an overloaded model. Nil means 15 seconds, doubling four times.
 	RetryWaits []time.Duration
-}
-
-// Activity is what an agent reports with `kangentic activity`.
-type Activity string
-
-// The activities.
-const (
-	ActivityRunning Activity = "running"
-	ActivityWaiting Activity = "waiting" // for a person at its terminal; messages are held
-	ActivityDone    Activity = "done"    // the turn is over
-	ActivityFailed  Activity = "failed"  // the session is over
-)
-
-// ParseActivity reads an activity's name.
-func ParseActivity(name string) (Activity, error) {
-	switch activity := Activity(name); activity {
-	case ActivityRunning, ActivityWaiting, ActivityDone, ActivityFailed:
-		return activity, nil
-	}
-	return "", fmt.Errorf("unknown activity %q; use running, waiting, done or failed", name)
 }

@@ -1,148 +1,174 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"log"
 	"net"
+	"strings"
 	"sync"
 	"time"
 
 	"kangentic/adapters/session/internal/proc"
+	"kangentic/adapters/session/internal/terminal"
 	"kangentic/schema"
 )
 
-const acceptRetry = 100 * time.Millisecond
+const (
+	acceptRetry   = 100 * time.Millisecond
+	frameInterval = 50 * time.Millisecond // of a mirror
+	// lastReplyTimeout bounds the wait for the last replies on a connection that one end is leaving.
+	lastReplyTimeout = 2 * time.Second
+)
 
-// serve answers clients until the returned function is called, which gives
-// them a moment to take their last replies.
-func (sv *supervisor) serve() (stop func()) {
+// server answers the requests that reach a supervisor's socket.
+type server struct {
+	sv *supervisor
+}
+
+// serve answers clients until stop is called, which gives them a moment to take their last replies.
+func (s server) serve(listener *net.UnixListener) (stop func()) {
 	closing, startClosing := context.WithCancel(context.Background())
 	var handlers sync.WaitGroup
 	handlers.Go(func() {
 		for {
-			conn, err := sv.listener.AcceptUnix()
+			socket, err := listener.AcceptUnix()
 			if errors.Is(err, net.ErrClosed) {
 				return
-			} else if err != nil {
+			}
+			if err != nil {
 				log.Print(err)
 				time.Sleep(acceptRetry)
 				continue
 			}
-			handlers.Go(func() {
-				defer func() { _ = conn.Close() }()
-				defer context.AfterFunc(closing, func() { _ = conn.SetDeadline(time.Now().Add(farewellTimeout)) })()
-				sv.handle(newLink(conn))
-			})
+			handlers.Go(func() { s.handle(closing, socket) })
 		}
 	})
 	return func() {
-		_ = sv.listener.Close()
+		_ = listener.Close()
 		startClosing()
 		handlers.Wait()
 	}
 }
 
-func (sv *supervisor) handle(l link) {
+// handle serves one client, who has only a moment left once closing ends.
+func (s server) handle(closing context.Context, socket *net.UnixConn) {
+	defer func() { _ = socket.Close() }()
+	stopWatching := context.AfterFunc(closing, func() { _ = socket.SetDeadline(time.Now().Add(lastReplyTimeout)) })
+	defer stopWatching()
+
+	conn := newConnection(socket)
 	var req request
-	if l.in.Decode(&req) != nil {
+	if err := conn.in.Decode(&req); err != nil {
 		return
 	}
-	var last reply
-	var err error
-	switch req.Op {
-	case opEvent:
-		err = sv.report(req.Session, req.Event)
-	case opFail:
-		err = sv.fail(req.Text)
-	case opPeek:
-		last.Text = sv.peek()
-	case opMirror:
-		last.Text = sv.mirror(l)
-	case opSend:
-		err = sv.send(l, req)
-	case opEnqueue:
-		err = sv.enqueue(req.Message, func(bool) {})
-	case opOffer:
-		last.Done, err = sv.offer(req.Message)
-	case opEnvironment:
-		last.Environment, err = sv.environment(req.Session)
-	case opEnterColumn:
-		last.Done, err = sv.place.EnterColumn(req.Limits)
-	case opCancelRetry:
-		last.Done = sv.dropRetry()
-	case opWatch:
-		last.Record, err = sv.watch(l)
-	case opStop:
-		last.Record, err = sv.stop(l, req)
-	case opAttach:
-		err = sv.attach(l, req)
-	default:
-		err = fmt.Errorf("this session runs an older kangentic, which cannot %s; pause and resume it", req.Op)
-	}
-	_ = l.out.Encode(finalReply(last, err)) // the client may have gone
+	last, err := s.answer(conn, req)
+	_ = conn.out.Encode(finalReply(last, err)) // the client may have gone
 }
 
-// hangUp returns a channel that closes when a client with nothing more to say has left.
-func hangUp(l link) <-chan struct{} {
+// answer carries out a request, and returns its final reply.
+func (s server) answer(conn connection, req request) (reply, error) {
+	sv := s.sv
+	switch req.Op {
+	case opEvent:
+		return reply{}, sv.report(req.Session, req.Event)
+	case opFail:
+		return reply{}, sv.fail(req.Text)
+	case opPeek:
+		return reply{Text: s.peek()}, nil
+	case opMirror:
+		return reply{Text: s.mirror(conn)}, nil
+	case opSend:
+		return reply{}, s.send(conn, req)
+	case opEnqueue:
+		return reply{}, sv.inbox.enqueue(req.Message, nil)
+	case opOffer:
+		delivered, err := sv.inbox.offer(req.Message)
+		return reply{Done: delivered}, err
+	case opEnvironment:
+		return s.environment(req.Session)
+	case opEnterColumn:
+		entered, err := sv.claim.place.EnterColumn(req.Limits)
+		return reply{Done: entered}, err
+	case opCancelRetry:
+		return reply{Done: sv.retrier.cancelForPerson()}, nil
+	case opWatch:
+		return s.watch(conn)
+	case opStop:
+		return s.stop(conn, req)
+	case opAttach:
+		return reply{}, s.attach(conn, req)
+	}
+	return reply{}, schema.Outdated.Errorf("",
+		"this session runs an older kangentic, which cannot %s; pause and resume it", req.Op)
+}
+
+// clientGone returns a channel that closes when a client with nothing more to say has left.
+func clientGone(conn connection) <-chan struct{} {
 	gone := make(chan struct{})
 	go func() {
-		_, _ = io.Copy(io.Discard, l)
+		_, _ = io.Copy(io.Discard, conn.socket)
 		close(gone)
 	}()
 	return gone
 }
 
-// fail shows the failure at once; the processes end a moment later.
-func (sv *supervisor) fail(reason string) error {
-	if !sv.end(ending{state: schema.SessionFailed, reason: cmp.Or(reason, "the agent reported a failure")}) {
-		return notLive(sv.spec.Task)
+// send tells the client, once, why its message is held.
+func (s server) send(conn connection, req request) error {
+	var once sync.Once
+	held := func(reason string) {
+		once.Do(func() { _ = conn.out.Encode(reply{Text: reason}) })
 	}
-	sv.mu.Lock()
-	defer sv.mu.Unlock()
-	if !sv.state.State.Live() {
-		return nil // the final record got there first
+	err := s.sv.inbox.send(req.Text, req.When, held, clientGone(conn))
+	if errors.Is(err, ErrNotLive) {
+		<-s.sv.finished // so that the caller can start the next session
 	}
-	state := sv.state
-	state.State = sv.ending.state
-	state.Reason = sv.ending.reason
-	state.Cause = sv.ending.cause
-	state.UpdatedAt = now()
-	return save(sv.here.latestPath(state.Task), state)
+	return err
 }
 
-func (sv *supervisor) peek() string {
-	if run := sv.current(); run != nil {
+func (s server) environment(asked schema.SessionID) (reply, error) {
+	sv := s.sv
+	sv.mu.Lock()
+	defer sv.mu.Unlock()
+	if sv.run == nil || asked != sv.state.ID {
+		return reply{}, notLive(sv.spec.Task)
+	}
+	return reply{Environment: sv.run.cmd.Env}, nil
+}
+
+func (s server) peek() string {
+	if run := s.sv.currentRun(); run != nil {
 		return run.terminal.Snapshot().Text
 	}
-	return "The session is queued: " + sv.record().Reason + "."
+	return "The session is queued: " + s.sv.record().Reason + "."
 }
 
 // mirror streams the screen's text as it changes, and returns the last.
-func (sv *supervisor) mirror(l link) string {
-	const betweenFrames = 50 * time.Millisecond
-	run := sv.current()
+func (s server) mirror(conn connection) string {
+	run := s.sv.currentRun()
 	if run == nil {
-		return sv.peek()
+		return s.peek()
 	}
 	viewer := run.terminal.Watch()
-	gone := hangUp(l)
 	defer viewer.Close()
+	gone := clientGone(conn)
 	for {
 		_, more := viewer.Next(gone)
 		text := run.terminal.Snapshot().Text
-		if !more || l.out.Encode(reply{Text: text}) != nil {
+		if !more {
 			return text
 		}
-		time.Sleep(betweenFrames)
+		if err := conn.out.Encode(reply{Text: text}); err != nil {
+			return text
+		}
+		time.Sleep(frameInterval)
 	}
 }
 
 // watch streams the record's changes, and returns the last when the session has ended.
-func (sv *supervisor) watch(l link) (*Record, error) {
+func (s server) watch(conn connection) (reply, error) {
+	sv := s.sv
 	changes := make(chan Record, 64)
 	sv.mu.Lock()
 	if sv.ending == nil {
@@ -156,83 +182,105 @@ func (sv *supervisor) watch(l link) (*Record, error) {
 		delete(sv.watchers, changes)
 	}()
 
-	for gone := hangUp(l); ; {
+	gone := clientGone(conn)
+	for {
 		select {
 		case record := <-changes:
 			if record.State.Live() {
-				_ = l.out.Encode(reply{Record: &record})
+				_ = conn.out.Encode(reply{Record: &record})
 			}
 		case <-sv.finished:
 			if len(changes) == 0 {
-				return new(sv.record()), notLive(sv.spec.Task)
+				final := sv.record()
+				return reply{Record: &final}, notLive(sv.spec.Task)
 			}
 		case <-gone:
-			return nil, context.Canceled
+			return reply{}, context.Canceled
 		}
 	}
 }
 
-func (sv *supervisor) stop(l link, req request) (*Record, error) {
-	if caller, err := proc.Peer(l.UnixConn); err == nil {
+func (s server) stop(conn connection, req request) (reply, error) {
+	sv := s.sv
+	if caller, err := proc.Peer(conn.socket); err == nil {
 		sv.mu.Lock()
 		sv.spared = append(sv.spared, caller)
 		sv.mu.Unlock()
 	}
 	sv.end(ending{state: schema.SessionSuspended, reason: req.Text, cause: req.Cause, paused: req.Paused})
 	<-sv.finished
-	record := sv.record()
-	if record.State != schema.SessionSuspended {
-		return &record, notLive(record.Task) // it ended by itself first
+	final := sv.record()
+	if final.State != schema.SessionSuspended {
+		return reply{Record: &final}, notLive(final.Task) // it ended by itself first
 	}
-	return &record, nil
+	return reply{Record: &final}, nil
 }
 
-func (sv *supervisor) attach(l link, first request) error {
-	run := sv.current()
+// attach streams the terminal's output to a client, and types the client's keys.
+func (s server) attach(conn connection, first request) error {
+	run := s.sv.currentRun()
 	if run == nil {
-		return fmt.Errorf("the session is queued: %s; `kangentic wait %s --state running` returns when it starts", sv.record().Reason, sv.spec.Task)
+		wait := schema.OpWait.On(s.sv.spec.Task).With("state", string(schema.SessionRunning))
+		return schema.Conflict.Errorf("", "the session is queued: %s; %s returns when it starts", s.sv.record().Reason, wait)
 	}
-	terminal := run.terminal
-	terminal.Resize(first.Cols, first.Rows)
-	viewer := terminal.Watch()
+	run.terminal.Resize(first.Cols, first.Rows)
+	viewer := run.terminal.Watch()
 	defer viewer.Close()
 
-	// Keys are typed from a goroutine of their own, so that a detach is heard even if the agent has stopped reading.
 	left := make(chan struct{})
-	keys := make(chan []byte, 1024)
-	go func() {
-		for next := range keys {
-			_ = terminal.Type(next) // fails only when the output ends too
-		}
-	}()
 	go func() {
 		defer close(left)
-		defer close(keys)
-		for {
-			var next request
-			if l.in.Decode(&next) != nil {
-				return
-			}
-			terminal.Resize(next.Cols, next.Rows)
-			if isTyping(next.Keys) {
-				sv.dropRetry()
-			}
-			if len(next.Keys) > 0 {
-				keys <- next.Keys
-			}
-		}
+		s.readKeys(conn, run.terminal)
 	}()
-	for more := true; more; {
-		var output []byte
-		output, more = viewer.Next(left)
-		if l.out.Encode(reply{Output: output}) != nil {
-			return nil
+	for {
+		output, more := viewer.Next(left)
+		if conn.out.Encode(reply{Output: output}) != nil {
+			return nil // the client has gone
+		}
+		if !more {
+			break
 		}
 	}
 	select {
 	case <-left:
-	case <-sv.finished: // the caller will want the final record
-	case <-time.After(farewellTimeout):
+	case <-s.sv.finished: // the caller will want the final record
+	case <-time.After(lastReplyTimeout):
 	}
 	return nil
+}
+
+// readKeys passes an attached client's keys and sizes to the terminal, until the client leaves.
+func (s server) readKeys(conn connection, term *terminal.Terminal) {
+	// Keys are typed from a goroutine of their own, so that a detach is heard even if the agent has stopped reading.
+	keys := make(chan []byte, 1024)
+	defer close(keys)
+	go func() {
+		for next := range keys {
+			_ = term.Type(next) // fails only when the output ends too
+		}
+	}()
+	for {
+		var next request
+		if err := conn.in.Decode(&next); err != nil {
+			return
+		}
+		term.Resize(next.Cols, next.Rows)
+		if isTyping(next.Keys) {
+			s.sv.retrier.cancelForPerson()
+		}
+		if len(next.Keys) > 0 {
+			keys <- next.Keys
+		}
+	}
+}
+
+// isTyping tells keys from what a terminal sends when it gains the focus or the mouse moves.
+func isTyping(keys []byte) bool {
+	const (
+		focusIn     = "\x1b[I"
+		focusOut    = "\x1b[O"
+		mousePrefix = "\x1b[<"
+	)
+	rest := strings.NewReplacer(focusIn, "", focusOut, "").Replace(string(keys))
+	return rest != "" && !strings.HasPrefix(rest, mousePrefix)
 }

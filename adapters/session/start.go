@@ -5,11 +5,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"time"
 
+	"kangentic/adapters/selfcall"
 	"kangentic/adapters/session/internal/proc"
 	"kangentic/schema"
 )
@@ -21,45 +23,30 @@ const startTimeout = time.Minute
 // process or is queued. Having begun, it finishes even if ctx ends, so that its result is the truth.
 // It fails with ErrLive if the task has a running session, and with ErrFull if its Limits reject it.
 func (s *Store) Start(ctx context.Context, spec Spec) (Record, error) {
-	defer s.unreserve(spec.Task)
-	for _, m := range spec.Messages {
-		if err := checkMessage(m.Text); err != nil {
-			return Record{}, err
-		}
-	}
-	if err := cmp.Or(Supported(), checkTask(spec.Task), ctx.Err()); err != nil {
+	defer s.reservations.drop(spec.Task)
+	if err := spec.check(); err != nil {
 		return Record{}, err
 	}
-	id := cmp.Or(spec.Resume, schema.NewSessionID())
-	if !id.Valid() {
-		return Record{}, fmt.Errorf("%q is not a session id", id)
+	if err := ctx.Err(); err != nil {
+		return Record{}, err
 	}
-	executable, exeErr := os.Executable()
-	dir, dirErr := filepath.Abs(s.dir)
-	workDir, workErr := filepath.Abs(spec.Dir)
-	if err := cmp.Or(exeErr, dirErr, workErr, os.MkdirAll(s.dir, privateDir)); err != nil {
+	workDir, err := filepath.Abs(spec.Dir)
+	if err != nil {
 		return Record{}, fmt.Errorf("start a supervisor: %w", err)
 	}
 	spec.Dir = workDir
 
-	cmd := exec.Command(executable, "internal", "supervise", dir, string(spec.Task), string(id))
-	cmd.Dir = dir
-	cmd.Env = cleanEnvironment()
-	conn, err := proc.StartDetached(cmd)
+	cmd, conn, err := startSupervisor(s.files, spec.Task, cmp.Or(spec.Resume, schema.NewSessionID()))
 	if err != nil {
 		return Record{}, fmt.Errorf("start a supervisor: %w", err)
 	}
 	defer func() { _ = conn.Close() }()
 
-	var answer reply
-	_ = conn.SetDeadline(time.Now().Add(startTimeout))
-	if err = json.NewEncoder(conn).Encode(spec); err == nil {
-		answer, err = readReply(json.NewDecoder(conn))
-	}
+	answer, err := sendSpec(conn, spec)
 	if err != nil {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
-		_, _, _ = s.sweepTask(spec.Task)
+		_, _, _ = s.locks.sweep(spec.Task)
 		return Record{}, fmt.Errorf("the supervisor did not answer (%w; %v); try again", err, cmd.ProcessState)
 	}
 	go func() { _ = cmd.Wait() }() // a long-lived caller must not collect zombies
@@ -67,4 +54,51 @@ func (s *Store) Start(ctx context.Context, spec Spec) (Record, error) {
 		return Record{}, answer.err()
 	}
 	return *answer.Record, nil
+}
+
+func (spec Spec) check() error {
+	for _, m := range spec.Messages {
+		if err := checkMessage(m.Text); err != nil {
+			return err
+		}
+	}
+	if err := Supported(); err != nil {
+		return err
+	}
+	if err := checkTask(spec.Task); err != nil {
+		return err
+	}
+	if spec.Resume != "" && !spec.Resume.Valid() {
+		return schema.Invalid.Errorf("", "%q is not a session id", spec.Resume)
+	}
+	return nil
+}
+
+// startSupervisor returns the new process, and a connection to its standard input.
+func startSupervisor(files folder, task schema.TaskID, id schema.SessionID) (*exec.Cmd, net.Conn, error) {
+	executable, err := os.Executable()
+	if err != nil {
+		return nil, nil, err
+	}
+	dir, err := filepath.Abs(string(files))
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := os.MkdirAll(string(files), privateDir); err != nil {
+		return nil, nil, err
+	}
+	call := selfcall.Supervise{Session: selfcall.Session{Dir: dir, Task: task, ID: id}}
+	cmd := exec.Command(executable, call.Args()...)
+	cmd.Dir = dir
+	cmd.Env = cleanEnvironment()
+	conn, err := proc.StartDetached(cmd)
+	return cmd, conn, err
+}
+
+func sendSpec(conn net.Conn, spec Spec) (reply, error) {
+	_ = conn.SetDeadline(time.Now().Add(startTimeout))
+	if err := json.NewEncoder(conn).Encode(spec); err != nil {
+		return reply{}, err
+	}
+	return readReply(json.NewDecoder(conn))
 }

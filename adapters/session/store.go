@@ -1,25 +1,12 @@
 package session
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
-	"sync"
 
-	"github.com/natefinch/atomic"
-
+	"kangentic/gitboard/private"
 	"kangentic/schema"
-)
-
-const (
-	privateDir  = 0o700
-	privateFile = 0o600
-	logName     = "supervisor.log"
 )
 
 // Store is one clone's sessions:
@@ -31,151 +18,85 @@ const (
 //	tasks/<task>/<id>/record.json  a session that another has followed
 //	tasks/<task>/<id>/...          its wiring, last screen, timeline and supervisor's log
 type Store struct {
-	dir      string
-	reserved sync.Map // the *queue.Place that Stop holds for a task
+	files        folder
+	locks        locks
+	supervisors  dialer
+	reservations reservations
 }
 
 // Open returns the store in dir, which need not exist.
-func Open(dir string) *Store { return &Store{dir: dir} }
-
-// saved is a record on disk.
-type saved struct {
-	Format int `json:"format"`
-	Record
-	// Life tells the processes of this start from those of any other.
-	Life   string `json:"run"`
-	Socket string `json:"socket"`
-	// Lock is the inode of the live lock. In a copy of the repository it differs,
-	// and the run's processes and socket are the original's.
-	Lock uint64 `json:"lock"`
-	// Queue is the Dir of the session's Limits.
-	Queue string `json:"queue,omitempty"`
-}
-
-func (s *Store) livePath(task schema.TaskID) string {
-	return filepath.Join(s.dir, "live", string(task))
-}
-
-func (s *Store) taskPath(task schema.TaskID, name string) string {
-	return filepath.Join(s.dir, "tasks", string(task), name)
-}
-
-func (s *Store) latestPath(task schema.TaskID) string { return s.taskPath(task, "latest.json") }
-
-func (s *Store) sessionPath(task schema.TaskID, id schema.SessionID, name string) string {
-	return filepath.Join(s.taskPath(task, string(id)), name)
-}
-
-func (s *Store) archivePath(task schema.TaskID, id schema.SessionID) string {
-	return s.sessionPath(task, id, "record.json")
-}
-
-func (s *Store) screenPath(task schema.TaskID, id schema.SessionID) string {
-	return s.sessionPath(task, id, "screen.txt")
-}
-
-func checkTask(task schema.TaskID) error {
-	if !task.Valid() {
-		return fmt.Errorf("%q is not a task id", task)
-	}
-	return nil
-}
-
-func load(path string) (state saved, found bool, err error) {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return saved{}, false, nil
-	} else if err != nil {
-		return saved{}, false, fmt.Errorf("read session: %w", err)
-	}
-	err = json.Unmarshal(data, &state)
-	if state.Format > schema.Format {
-		return saved{}, false, fmt.Errorf("session file %s uses format %d, this build reads up to %d; upgrade kangentic",
-			path, state.Format, schema.Format)
-	}
-	if err == nil && (!state.ID.Valid() || !state.Task.Valid()) {
-		err = errors.New("it names no session")
-	}
-	if err != nil {
-		return saved{}, false, fmt.Errorf("session file %s is damaged (%w); delete it to forget that session", path, err)
-	}
-	state.upgrade()
-	return state, true, nil
-}
-
-func save(path string, state saved) error {
-	state.Format = schema.Format
-	data, err := json.MarshalIndent(state, "", "  ")
-	if err == nil {
-		err = atomic.WriteFile(path, bytes.NewReader(data))
-	}
-	if err != nil {
-		return fmt.Errorf("save session: %w", err)
-	}
-	return nil
-}
-
-func (s *Store) latest(task schema.TaskID) (saved, bool, error) {
-	if err := checkTask(task); err != nil {
-		return saved{}, false, err
-	}
-	return load(s.latestPath(task))
+func Open(dir string) *Store {
+	files := folder(dir)
+	locks := locks{files: files}
+	return &Store{files: files, locks: locks, supervisors: dialer{files: files, locks: locks}}
 }
 
 // Latest returns the session of a task that was most recently started or resumed.
 func (s *Store) Latest(task schema.TaskID) (Record, bool, error) {
-	state, found, err := s.latest(task)
+	state, found, err := s.files.latest(task)
 	return state.Record, found, err
 }
 
 // History returns a task's sessions, from the least recently run to the latest.
 func (s *Store) History(task schema.TaskID) ([]Record, error) {
-	latest, found, err := s.latest(task)
+	latest, hasLatest, err := s.Latest(task)
 	if err != nil {
 		return nil, err
 	}
-	names, err := list(s.taskPath(task, ""))
+	entries, err := list(s.files.taskDir(task))
 	if err != nil {
 		return nil, err
 	}
 	var records []Record
-	for _, name := range names {
-		id := schema.SessionID(name.Name())
-		if !name.IsDir() || id == latest.ID {
+	for _, entry := range entries {
+		id := schema.SessionID(entry.Name())
+		if !entry.IsDir() || id == latest.ID {
 			continue
 		}
-		earlier, ok, err := load(s.archivePath(task, id))
+		earlier, found, err := load(s.files.archiveFile(task, id))
 		if err != nil {
 			return nil, err
-		} else if ok {
+		}
+		if found {
 			records = append(records, earlier.Record)
 		}
 	}
 	slices.SortFunc(records, func(a, b Record) int { return a.UpdatedAt.Compare(b.UpdatedAt) })
-	if found {
-		records = append(records, latest.Record)
+	if hasLatest {
+		records = append(records, latest)
 	}
 	return records, nil
 }
 
 // Tasks returns the tasks that have had a session.
-func (s *Store) Tasks() ([]schema.TaskID, error) { return s.tasksIn("tasks") }
+func (s *Store) Tasks() ([]schema.TaskID, error) { return tasksIn(s.files.tasksDir()) }
 
-func (s *Store) tasksIn(folder string) ([]schema.TaskID, error) {
-	entries, err := list(filepath.Join(s.dir, folder))
-	var tasks []schema.TaskID
-	for _, entry := range entries {
-		if task := schema.TaskID(entry.Name()); task.Valid() {
-			tasks = append(tasks, task)
-		}
-	}
-	return tasks, err
+// Log returns what a session's supervisor, and the reactions that it started, have logged.
+func (s *Store) Log(record Record) (string, error) {
+	data, err := private.Read(s.files.logFile(record.Task, record.ID))
+	return string(data), err
 }
 
-func list(dir string) ([]fs.DirEntry, error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("list sessions: %w", err)
+// Inputs says where changes to sessions show.
+type Inputs struct {
+	// Roll is a folder with a file for each supervisor, named after its task.
+	Roll string
+	// Records holds the file that each of those supervisors writes.
+	Records map[schema.TaskID]string
+}
+
+// Inputs makes the Roll if need be, so that a watcher cannot miss a clone's first session.
+func (s *Store) Inputs() (Inputs, error) {
+	inputs := Inputs{Roll: s.files.liveDir(), Records: map[schema.TaskID]string{}}
+	if err := os.MkdirAll(inputs.Roll, privateDir); err != nil {
+		return inputs, fmt.Errorf("create the session folder: %w", err)
 	}
-	return entries, nil
+	tasks, err := tasksIn(inputs.Roll)
+	if err != nil {
+		return inputs, err
+	}
+	for _, task := range tasks {
+		inputs.Records[task] = s.files.latestFile(task)
+	}
+	return inputs, nil
 }

@@ -5,33 +5,24 @@ import (
 	"encoding/json"
 	"fmt"
 	"log"
-	"net"
 	"os"
 	"os/signal"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"sync"
 	"syscall"
 	"time"
 
-	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
-
 	"kangentic/adapters"
 	"kangentic/adapters/session/internal/proc"
-	"kangentic/adapters/session/internal/queue"
 	"kangentic/schema"
 )
 
 const (
-	lastOutputLines = 20
 	// failureGrace lets an agent that reported failure exit with its own status.
 	failureGrace = time.Second
 	// The heap is mostly one screen and garbage, so collecting early is cheap.
 	gcPercent = 25
-
-	reasonSignalled = "its supervisor was told to end"
 )
 
 // Callbacks are how a supervisor tells the rest of the program about its session.
@@ -46,50 +37,60 @@ type Callbacks struct {
 	Happened func(Happening)
 }
 
+// A supervisor runs one session's agent, and keeps its record. Its other jobs have types of their own: a claim holds
+// the task's locks and socket, a server answers clients, an inbox delivers messages, a retrier tries an overloaded
+// model again, and a processRunner runs a plain command. One lock, mu, guards what changes in any of them.
 type supervisor struct {
-	store *Store
+	// files is the store by its path at the start. It is what the agent is told.
+	files folder
 	// here is the store by way of the working directory, which follows a repository that is moved.
-	here     *Store
-	spec     Spec
-	adapter  adapters.Adapter
-	caps     adapters.Capabilities
-	lock     *flock.Flock
-	listener *net.UnixListener
-	place    *queue.Place
+	here    folder
+	spec    Spec
+	adapter adapters.Adapter
+	caps    adapters.Capabilities
+	claim   *claim
 
-	poked    chan struct{} // there is something new to review
-	stopping chan struct{} // closed once ending is set
-	finished chan struct{} // closed once the live lock is released
+	reviewWanted chan struct{} // there is something new to review
+	stopping     chan struct{} // closed once ending is set
+	finished     chan struct{} // closed once the live lock is released
 
-	changes    relay[Record]
-	happenings relay[Happening]
-	deliveries sync.WaitGroup
+	changes    callbackQueue[Record]
+	happenings callbackQueue[Happening]
 
-	mu          sync.Mutex
-	state       saved
-	run         *agentRun // nil while the session is queued
-	tracker     tracker
-	changed     chan struct{} // closed and replaced at every review and report
-	watchers    map[chan Record]bool
-	ending      *ending
-	spared      []int // the processes that asked for the stop
-	submissions int   // how many messages the agent is known to have taken
-	typing      *typing
-	pending     [origins]int  // the messages that the agent has yet to take
-	lastPosted  chan struct{} // closed once the latest of them, and all before it, are dealt with
-	retry       retry
-	knowledge   knowledge
-	offered     map[MessageID]bool
-	noted       Change // the last in the timeline
-	staleTimer  *time.Timer
+	mu         sync.Mutex
+	state      saved
+	run        *agentRun // nil while the session is queued
+	ending     *ending
+	spared     []int         // the processes that asked for the stop
+	changed    chan struct{} // closed and replaced at every review and report
+	tracker    tracker
+	knowledge  knowledge
+	inbox      inbox
+	retrier    retrier
+	watchers   watchers
+	timeline   timeline
+	staleTimer *time.Timer
 }
 
-// ending is how a session ends.
-type ending struct {
-	state  schema.SessionState
-	reason string
-	cause  Cause
-	paused bool
+func newSupervisor(store *Store, spec Spec, on Callbacks) *supervisor {
+	const here = folder(".")
+	sv := &supervisor{
+		files:        store.files,
+		here:         here,
+		spec:         spec,
+		claim:        &claim{files: store.files, here: here, locks: store.locks, task: spec.Task},
+		reviewWanted: make(chan struct{}, 1),
+		stopping:     make(chan struct{}),
+		finished:     make(chan struct{}),
+		changes:      callbackQueue[Record]{callback: on.Changed},
+		happenings:   callbackQueue[Happening]{callback: on.Happened},
+		changed:      make(chan struct{}),
+		watchers:     watchers{},
+		timeline:     timeline{files: here},
+	}
+	sv.inbox = inbox{sv: sv, seen: map[MessageID]bool{}}
+	sv.retrier = retrier{sv: sv}
+	return sv
 }
 
 // Supervise is the whole life of the process that Start launches. It reads its
@@ -103,39 +104,66 @@ func (s *Store) Supervise(ctx context.Context, task schema.TaskID, id schema.Ses
 	proc.CloseInherited()
 	debug.SetGCPercent(gcPercent)
 
-	sv := &supervisor{
-		store: s, here: Open("."), poked: make(chan struct{}, 1), stopping: make(chan struct{}), finished: make(chan struct{}),
-		changes: relay[Record]{to: on.Changed}, happenings: relay[Happening]{to: on.Happened},
-		changed: make(chan struct{}), watchers: map[chan Record]bool{}, offered: map[MessageID]bool{},
+	var spec Spec
+	err := json.NewDecoder(os.Stdin).Decode(&spec)
+	if err != nil || spec.Task != task || !task.Valid() || !id.Valid() {
+		return schema.Errorf("a supervisor is not started by hand; use %s", schema.OpSpawn.On(task))
 	}
-	if json.NewDecoder(os.Stdin).Decode(&sv.spec) != nil || sv.spec.Task != task || !task.Valid() || !id.Valid() {
-		return fmt.Errorf("a supervisor is not started by hand; use `kangentic spawn %s`", task)
-	}
+	sv := newSupervisor(s, spec, on)
 	proc.AdoptOrphans(sv.isAgent)
 
-	err := sv.claim(ctx, id)
-	var answer reply
-	if err == nil {
-		for _, m := range sv.spec.Messages {
-			_ = sv.enqueue(m, func(bool) {}) // nothing can have ended the session yet
-		}
-		answer.Record = new(sv.record())
-		sv.changes.add(*answer.Record)
+	if err := sv.start(ctx, id); err != nil {
+		answerStarter(reply{}, err)
+		return err
 	}
-	// If the starter has gone, the session is on record all the same.
+	for _, m := range spec.Messages {
+		_ = sv.inbox.enqueue(m, nil) // nothing can have ended the session yet
+	}
+	first := sv.record()
+	sv.changes.add(first)
+	answerStarter(reply{Record: &first}, nil)
+
+	stopServing := server{sv: sv}.serve(sv.claim.listener)
+	defer stopServing()
+
+	final := sv.runToEnd(ctx)
+	sv.changes.add(final)
+	sv.changes.wait()
+	sv.happenings.wait()
+	return sv.finish(final)
+}
+
+// answerStarter replies to Start, whose connection is standard input.
+// If the starter has gone, the session is on record all the same.
+func answerStarter(answer reply, err error) {
 	_ = json.NewEncoder(os.Stdin).Encode(finalReply(answer, err))
+}
+
+// start makes this process the task's supervisor and starts or queues the agent. If it fails, the store is as it was.
+func (sv *supervisor) start(ctx context.Context, id schema.SessionID) error {
+	adapter, err := sv.spec.Agent.Adapter()
 	if err != nil {
 		return err
 	}
+	sv.adapter = adapter
+	sv.caps = adapter.Capabilities()
+	if info, err := os.Stat(sv.spec.Dir); err != nil || !info.IsDir() {
+		return fmt.Errorf("start %s: its folder %s does not exist", sv.caps.DisplayName, sv.spec.Dir)
+	}
+	return sv.claim.take(ctx, sv.spec, id, sv.startOrQueue)
+}
 
-	stopServing := sv.serve()
-	defer stopServing()
-
-	final := sv.live(ctx)
-	sv.changes.add(final)
-	sv.changes.idle.Wait()
-	sv.happenings.idle.Wait()
-	return sv.finish(final)
+// startOrQueue takes the session's first state, and the reason why it must wait for a slot, if it must.
+func (sv *supervisor) startOrQueue(state saved, whyQueued string) error {
+	sv.state = state
+	sv.state.HistoryFormat = sv.caps.History
+	switch {
+	case whyQueued != "":
+		return sv.showQueued(whyQueued)
+	case sv.spec.Process != nil:
+		return launchProcess(sv, *sv.spec.Process)
+	}
+	return sv.launch(state.Conversation)
 }
 
 func (sv *supervisor) record() Record {
@@ -144,83 +172,85 @@ func (sv *supervisor) record() Record {
 	return sv.state.Record
 }
 
-func (sv *supervisor) current() *agentRun {
+func (sv *supervisor) currentRun() *agentRun {
 	sv.mu.Lock()
 	defer sv.mu.Unlock()
 	return sv.run
 }
 
+func (sv *supervisor) sparedPIDs() []int {
+	sv.mu.Lock()
+	defer sv.mu.Unlock()
+	return slices.Clone(sv.spared)
+}
+
 func (sv *supervisor) isAgent(pid int) bool {
-	run := sv.current()
+	run := sv.currentRun()
 	return run != nil && run.cmd.Process.Pid == pid
 }
 
-func (sv *supervisor) poke() {
+// requestReview never blocks, and needs no lock.
+func (sv *supervisor) requestReview() {
 	select {
-	case sv.poked <- struct{}{}:
+	case sv.reviewWanted <- struct{}{}:
 	default:
 	}
 }
 
-// live runs the agent until it and its descendants have ended, and returns the final record.
-func (sv *supervisor) live(ctx context.Context) Record {
-	if sv.current() == nil && !sv.leaveQueue(ctx) {
-		return sv.conclude(nil, "")
+// runToEnd runs the agent until it and its descendants have ended, and returns the final record.
+func (sv *supervisor) runToEnd(ctx context.Context) Record {
+	if sv.currentRun() == nil && !sv.leaveQueue(ctx) {
+		return sv.finalRecord(nil, "")
 	}
 	for {
-		run := sv.current()
+		run := sv.currentRun()
 		exited := sv.follow(ctx, run)
-		tree := processTree(sv.state.Life, os.Getpid(), func() []int {
-			sv.mu.Lock()
-			defer sv.mu.Unlock()
-			return slices.Clone(sv.spared)
-		})
-		if err := tree.End(); err != nil {
+		if err := processTree(sv.state.StartID, os.Getpid(), sv.sparedPIDs).End(); err != nil {
 			log.Print(err)
 		}
 		run.terminal.Close()
 		screen := run.terminal.Snapshot().Text
 
-		sv.mu.Lock()
-		again := exited && sv.ending == nil && sv.lostConversation(screen)
-		sv.mu.Unlock()
-		if again {
-			err := sv.launch("")
-			if err == nil {
-				continue
-			}
-			sv.end(ending{state: schema.SessionFailed, reason: err.Error()})
-		}
 		if !exited {
-			return sv.conclude(nil, screen)
+			return sv.finalRecord(nil, screen)
 		}
-		return sv.conclude(run.cmd.ProcessState, screen)
+		if !sv.lostConversation(screen) {
+			return sv.finalRecord(run.cmd.ProcessState, screen)
+		}
+		if err := sv.launch(""); err != nil {
+			sv.end(failure(err.Error()))
+			return sv.finalRecord(run.cmd.ProcessState, screen)
+		}
 	}
 }
 
-// follow reviews the terminal until the agent exits, which makes it return true,
-// or has to be stopped. At rest it has no timer running.
+// follow reviews the terminal until the agent exits or has to be stopped. At rest it has no timer running.
 func (sv *supervisor) follow(ctx context.Context, run *agentRun) (exited bool) {
-	poked := sv.poked
+	// A channel is set to nil for as long as it is to be ignored.
+	reviewWanted := sv.reviewWanted
 	stopping := sv.stopping
-	due := time.After(0)
+	reviewDue := time.After(0)
 	var graceOver <-chan time.Time
 	for {
 		select {
-		case <-poked:
-			poked = nil
-			due = time.After(reviewInterval)
-		case <-due:
-			poked = sv.poked
-			due = nil
+		case <-reviewWanted:
+			reviewWanted = nil
+			reviewDue = time.After(reviewInterval)
+		case <-reviewDue:
 			sv.mu.Lock()
-			if next := sv.review(); next > 0 {
-				due = time.After(next)
-				if next <= reviewInterval {
-					poked = nil
-				}
-			}
+			next := sv.review()
 			sv.mu.Unlock()
+			switch {
+			case next <= 0:
+				reviewDue = nil
+				reviewWanted = sv.reviewWanted
+			case next <= reviewInterval: // no request could bring it sooner
+				reviewDue = time.After(next)
+				reviewWanted = nil
+			default:
+				reviewDue = time.After(next)
+				reviewWanted = sv.reviewWanted
+			}
 		case <-run.exited:
 			return true
 		case <-ctx.Done():
@@ -238,104 +268,11 @@ func (sv *supervisor) follow(ctx context.Context, run *agentRun) (exited bool) {
 	}
 }
 
-// end decides how the session ends, unless that is already decided.
-func (sv *supervisor) end(how ending) (decided bool) {
-	sv.mu.Lock()
-	defer sv.mu.Unlock()
-	if sv.ending != nil {
+func closed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
 		return false
 	}
-	how.reason = shortLine(how.reason)
-	sv.ending = &how
-	close(sv.stopping)
-	return true
-}
-
-// conclude returns the final record, and announces what is left to announce.
-func (sv *supervisor) conclude(process *os.ProcessState, screen string) Record {
-	var exitCode *int
-	if process != nil {
-		code, how := sv.spec.exitStatus(process)
-		exitCode = &code
-		sv.end(how)
-	}
-	sv.deliveries.Wait()
-
-	sv.mu.Lock()
-	defer sv.mu.Unlock()
-	sv.findConversation()
-	record := sv.state.Record
-	sv.knowledge.read()
-	sv.knowledge.fill(&record)
-	sv.knowledge.follower.close()
-	record.State = sv.ending.state
-	record.Reason = sv.ending.reason
-	record.Cause = sv.ending.cause
-	record.Paused = sv.ending.paused
-	record.UpdatedAt = now()
-	record.RetryAt = time.Time{}
-	if record.State != schema.SessionSuspended {
-		lines := strings.Split(screen, "\n")
-		record.ExitCode = exitCode
-		record.LastOutput = strings.Trim(strings.Join(lines[max(0, len(lines)-lastOutputLines):], "\n"), "\n")
-	}
-	if sv.run != nil { // otherwise an earlier run's screen is still the last
-		if err := atomic.WriteFile(sv.here.screenPath(record.Task, record.ID), strings.NewReader(screen)); err != nil {
-			log.Print(err)
-		}
-	}
-	last := Happening{Record: record, TurnBegan: sv.tracker.turnBegan.UTC()}
-	if sv.tracker.answered {
-		sv.tracker.answered = false
-		last.Kind = TurnEnded
-		sv.happenings.add(last)
-	}
-	if record.Run != "" {
-		last.Kind = CutShort
-		sv.happenings.add(last)
-	} else if record.State == schema.SessionFailed {
-		last.Kind = Failed
-		last.Problem = record.Reason
-		sv.happenings.add(last)
-	}
-	return record
-}
-
-// exitStatus returns the exit code of the agent or the Process, and how that ends the session.
-func (spec Spec) exitStatus(process *os.ProcessState) (int, ending) {
-	subject := "the agent"
-	if spec.Process != nil {
-		subject = "it"
-	}
-	if status, ok := process.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		reason := fmt.Sprintf("%s was ended by a signal: %s", subject, status.Signal())
-		return 128 + int(status.Signal()), ending{state: schema.SessionFailed, reason: reason}
-	}
-	code := process.ExitCode()
-	reason := fmt.Sprintf("%s exited with code %d", subject, code)
-	if code != 0 {
-		return code, ending{state: schema.SessionFailed, reason: reason}
-	}
-	if spec.Process != nil {
-		return 0, ending{state: schema.SessionExited, reason: reason}
-	}
-	return 0, ending{state: schema.SessionExited}
-}
-
-func (sv *supervisor) finish(final Record) error {
-	defer close(sv.finished)
-	sv.mu.Lock()
-	defer sv.mu.Unlock()
-	if err := sv.commit(final); err != nil {
-		return err // the lock file stays, so a sweep tries again
-	}
-	sv.release()
-	return nil
-}
-
-func (sv *supervisor) release() {
-	sv.place.Leave()
-	removeSocket(sv.state.Socket)
-	_ = os.Remove(sv.here.livePath(sv.spec.Task))
-	_ = sv.lock.Close()
 }

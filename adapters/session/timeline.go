@@ -4,7 +4,6 @@ import (
 	"log"
 	"time"
 
-	"kangentic/gitboard/private"
 	"kangentic/schema"
 )
 
@@ -23,46 +22,35 @@ type Interval struct {
 	Seconds float64             `json:"seconds"`
 }
 
-func (s *Store) timeline(record Record) private.Lines[Change] {
-	return private.Lines[Change](s.sessionPath(record.Task, record.ID, "timeline.jsonl"))
-}
-
 func changeOf(record Record) Change {
 	return Change{At: record.UpdatedAt, State: record.State, Reason: record.Reason}
 }
 
-// noteChange needs the lock held.
-func (sv *supervisor) noteChange(record Record) {
-	if change := changeOf(record); change.State != sv.noted.State || change.Reason != sv.noted.Reason {
-		sv.noted = change
-		if err := sv.here.timeline(record).Append(change); err != nil {
-			log.Print(err)
-		}
-		sv.watchForStaleness(change.State)
-	}
+// timeline writes down a live session's changes. The supervisor's lock guards it.
+type timeline struct {
+	files folder
+	last  Change
 }
 
-func (sv *supervisor) watchForStaleness(state schema.SessionState) {
-	if sv.staleTimer != nil {
-		sv.staleTimer.Stop()
+// note adds the record's state to the timeline, and reports whether it differs from the last.
+func (t *timeline) note(record Record) (changed bool) {
+	change := changeOf(record)
+	if change.State == t.last.State && change.Reason == t.last.Reason {
+		return false
 	}
-	since := sv.noted
-	if state == schema.SessionIdle && sv.spec.StaleAfter > 0 {
-		sv.staleTimer = time.AfterFunc(sv.spec.StaleAfter, func() {
-			sv.mu.Lock()
-			defer sv.mu.Unlock()
-			if sv.ending == nil && sv.noted == since {
-				sv.announce(Happening{Kind: Stale})
-			}
-		})
+	t.last = change
+	if err := t.files.timelineFile(record.Task, record.ID).Append(change); err != nil {
+		log.Print(err)
 	}
+	return true
 }
 
 // Timeline returns a session's changes, oldest first.
 func (s *Store) Timeline(record Record) ([]Change, error) {
-	changes, err := s.timeline(record).Read()
+	changes, err := s.files.timelineFile(record.Task, record.ID).Read()
 	// A supervisor that was killed did not write down its end.
-	if count := len(changes); !record.State.Live() && (count == 0 || changes[count-1].State.Live()) {
+	lacksEnd := len(changes) == 0 || changes[len(changes)-1].State.Live()
+	if lacksEnd && !record.State.Live() {
 		changes = append(changes, changeOf(record))
 	}
 	return changes, err

@@ -20,7 +20,7 @@ func processes() ([]process, error) {
 		pid := int(info.Proc.P_pid)
 		session, _ := unix.Getsid(pid)
 		table[i] = process{
-			identity: identity{pid, info.Proc.P_starttime.Nano()},
+			identity: identity{pid: pid, started: info.Proc.P_starttime.Nano()},
 			parent:   int(info.Eproc.Ppid),
 			session:  session,
 			zombie:   info.Proc.P_stat == zombieState,

@@ -3,7 +3,6 @@
 package proc
 
 import (
-	"cmp"
 	"net"
 	"os"
 	"os/exec"
@@ -52,13 +51,10 @@ func StartDetached(cmd *exec.Cmd) (net.Conn, error) {
 
 // StartIndependent starts cmd out of reach of any terminal, and reaps it if it ends before this process does.
 func StartIndependent(cmd *exec.Cmd) error {
-	// A Tree never takes in its supervisor's session, not even while a process there is too young to show its environment.
+	// A Tree never takes in its supervisor's session, not even while a process there is too young
+	// to show its environment. So a supervisor, which leads a session with no terminal, keeps cmd in it.
 	session, _ := unix.Getsid(0)
-	stay := session == os.Getpid()
-	if tty, err := os.Open("/dev/tty"); err == nil {
-		stay = false
-		_ = tty.Close()
-	}
+	stay := session == os.Getpid() && !hasTerminal()
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: !stay, Setpgid: stay}
 	if err := cmd.Start(); err != nil {
 		return err
@@ -67,14 +63,27 @@ func StartIndependent(cmd *exec.Cmd) error {
 	return nil
 }
 
+func hasTerminal() bool {
+	tty, err := os.Open("/dev/tty")
+	if err != nil {
+		return false
+	}
+	_ = tty.Close()
+	return true
+}
+
 // CloseInherited closes the files that leaked in from a shell. A pipe or a
 // lock among them would stay open for as long as this process lives.
 func CloseInherited() {
 	entries, _ := os.ReadDir("/dev/fd")
 	for _, entry := range entries {
 		fd, _ := strconv.Atoi(entry.Name())
+		if fd <= unix.Stderr {
+			continue
+		}
 		// Go opens everything with close-on-exec.
-		if flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); fd > 2 && err == nil && flags&unix.FD_CLOEXEC == 0 {
+		flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0)
+		if err == nil && flags&unix.FD_CLOEXEC == 0 {
 			_ = unix.Close(fd)
 		}
 	}
@@ -100,8 +109,10 @@ func Peer(conn *net.UnixConn) (pid int, err error) {
 		return 0, err
 	}
 	var peerErr error
-	err = raw.Control(func(fd uintptr) { pid, peerErr = peerOf(int(fd)) })
-	return pid, cmp.Or(err, peerErr)
+	if err := raw.Control(func(fd uintptr) { pid, peerErr = peerOf(int(fd)) }); err != nil {
+		return 0, err
+	}
+	return pid, peerErr
 }
 
 // Inode tells a file from a copy of it, and stays the same when the file is moved. It is 0 if unknown.

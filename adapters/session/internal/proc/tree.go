@@ -39,7 +39,8 @@ type Tree struct {
 	Supervisor int
 	// Spare returns the pids to leave alone, along with their own descendants.
 	Spare func() []int
-	// Independent reports whether a process with this argv and environment, and its descendants, have a life of their own.
+	// Independent reports whether a process with this argv and environment,
+	// and its descendants, have a life of their own.
 	Independent func(argv, env []string) bool
 }
 
@@ -50,59 +51,108 @@ func (t Tree) members(known map[identity]bool) ([]process, error) {
 	if err != nil {
 		return nil, fmt.Errorf("list processes: %w", err)
 	}
-	byPID := make(map[int]process, len(table))
+	s := newScan(t, table, known)
+	aboveSpared := s.ancestorsOfSpared()
+	var members []process
 	for _, p := range table {
-		byPID[p.pid] = p
+		if !p.zombie && s.membershipOf(p.pid) == inside {
+			p.aboveSpared = aboveSpared[p.pid]
+			members = append(members, p)
+		}
 	}
-	var spared []int
-	if t.Spare != nil {
-		spared = t.Spare()
-	}
+	return members, nil
+}
 
-	type standing int
-	const outside, inside, exempt standing = 1, 2, 3
-	standings := map[int]standing{t.Supervisor: outside}
-	var judge func(pid int) standing
-	judge = func(pid int) standing {
-		p, ok := byPID[pid]
-		if !ok {
-			return outside
-		}
-		if s := standings[pid]; s != 0 {
-			return s
-		}
-		standings[pid] = outside // the table is not one instant's, so it could hold a cycle
-		s := judge(p.parent)
-		// The supervisor's children in its own session are its own commands, not the agent's.
-		adopted := t.Supervisor != 0 && p.parent == t.Supervisor && p.session != t.Supervisor
-		if s == outside && (adopted || known[p.identity] || slices.Contains(environment(pid), t.Mark)) {
-			s = inside
-		}
-		if s == inside && (slices.Contains(spared, pid) || t.Independent(arguments(pid), environment(pid))) {
-			s = exempt
-		}
-		standings[pid] = s
-		return s
+// membership is how a process stands to a tree.
+type membership int
+
+const (
+	outside membership = iota
+	inside
+	exempt // it descends from the tree, but is spared or independent, or descends from such a process
+)
+
+// A scan works out which processes of one listing belong to a tree.
+type scan struct {
+	tree    Tree
+	byPID   map[int]process
+	known   map[identity]bool
+	spared  []int
+	decided map[int]membership
+}
+
+func newScan(tree Tree, table []process, known map[identity]bool) *scan {
+	s := &scan{
+		tree:    tree,
+		byPID:   make(map[int]process, len(table)),
+		known:   known,
+		decided: map[int]membership{tree.Supervisor: outside},
 	}
-	above := map[int]bool{}
-	for _, pid := range spared {
-		for pid = byPID[pid].parent; judge(pid) == inside && !above[pid]; pid = byPID[pid].parent {
-			above[pid] = true
+	for _, p := range table {
+		s.byPID[p.pid] = p
+	}
+	if tree.Spare != nil {
+		s.spared = tree.Spare()
+	}
+	return s
+}
+
+func (s *scan) membershipOf(pid int) membership {
+	p, listed := s.byPID[pid]
+	if !listed {
+		return outside
+	}
+	if m, ok := s.decided[pid]; ok {
+		return m
+	}
+	s.decided[pid] = outside // the table is not one instant's, so it could hold a cycle
+	m := s.membershipOf(p.parent)
+	if m == outside && s.isRoot(p) {
+		m = inside
+	}
+	if m == inside && s.isExempt(pid) {
+		m = exempt
+	}
+	s.decided[pid] = m
+	return m
+}
+
+// isRoot reports whether a process is in the tree although its parent is not.
+func (s *scan) isRoot(p process) bool {
+	supervisor := s.tree.Supervisor
+	// The supervisor's children in its own session are its own commands, not the agent's.
+	adopted := supervisor != 0 && p.parent == supervisor && p.session != supervisor
+	return adopted || s.known[p.identity] || slices.Contains(environment(p.pid), s.tree.Mark)
+}
+
+func (s *scan) isExempt(pid int) bool {
+	return slices.Contains(s.spared, pid) || s.tree.Independent(arguments(pid), environment(pid))
+}
+
+// ancestorsOfSpared returns the members that a spared process descends from.
+func (s *scan) ancestorsOfSpared() map[int]bool {
+	ancestors := map[int]bool{}
+	for _, spared := range s.spared {
+		pid := s.byPID[spared].parent
+		for s.membershipOf(pid) == inside && !ancestors[pid] {
+			ancestors[pid] = true
+			pid = s.byPID[pid].parent
 		}
 	}
-	for i := range table {
-		table[i].aboveSpared = above[table[i].pid]
-	}
-	return slices.DeleteFunc(table, func(p process) bool { return p.zombie || judge(p.pid) != inside }), nil
+	return ancestors
 }
 
 // PIDs lists the tree's processes.
-func (t Tree) PIDs() (pids []int, err error) {
+func (t Tree) PIDs() ([]int, error) {
 	members, err := t.members(nil)
+	if err != nil {
+		return nil, err
+	}
+	var pids []int
 	for _, p := range members {
 		pids = append(pids, p.pid)
 	}
-	return pids, err
+	return pids, nil
 }
 
 // HoldsSelf reports whether the calling process is in the tree.
@@ -119,8 +169,11 @@ func (t Tree) End() error {
 	var sent syscall.Signal
 	for {
 		members, err := t.members(known)
-		if err != nil || len(members) == 0 {
+		if err != nil {
 			return err
+		}
+		if len(members) == 0 {
+			return nil
 		}
 		signal := syscall.SIGTERM
 		elapsed := time.Since(begun)

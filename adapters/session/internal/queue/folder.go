@@ -20,13 +20,13 @@ type folder string
 
 func folderOf(limits Limits) folder { return folder(filepath.Join(limits.Dir, "queue")) }
 
+// withLine calls use with the living tickets, under the folder's lock.
 func (f folder) withLine(use func(line) error) error {
-	lock := flock.New(filepath.Join(string(f), "lock"))
-	err := os.MkdirAll(string(f), 0o700)
-	if err == nil {
-		err = lock.Lock()
+	if err := os.MkdirAll(string(f), 0o700); err != nil {
+		return fmt.Errorf("lock the session queue: %w", err)
 	}
-	if err != nil {
+	lock := flock.New(filepath.Join(string(f), "lock"))
+	if err := lock.Lock(); err != nil {
 		return fmt.Errorf("lock the session queue: %w", err)
 	}
 	defer func() { _ = lock.Close() }()
@@ -82,14 +82,14 @@ func (t *ticket) load() (held bool, err error) {
 func (f folder) issue(t ticket) (*flock.Flock, error) {
 	lock := flock.New(filepath.Join(string(f), schema.RandomID(16)+ticketSuffix))
 	data, err := json.Marshal(t)
-	if err == nil {
-		err = os.WriteFile(lock.Path(), data, 0o600)
-	}
-	if err == nil {
-		err = lock.Lock()
-	}
 	if err != nil {
-		return nil, fmt.Errorf("join the session queue: %w", err)
+		return nil, err
+	}
+	if err := os.WriteFile(lock.Path(), data, 0o600); err != nil {
+		return nil, err
+	}
+	if err := lock.Lock(); err != nil {
+		return nil, err
 	}
 	return lock, nil
 }

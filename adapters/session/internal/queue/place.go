@@ -27,34 +27,18 @@ func Join(limits Limits, owner, predecessor string) (p *Place, reason string, er
 	}
 	p = &Place{folder: folderOf(limits), changed: make(chan struct{}, 1), watching: map[string]bool{}}
 	err = p.folder.withLine(func(l line) error {
-		own := ticket{Owner: owner, Number: l.nextNumber(), Stage: waiting, Limits: limits}
-		kept, reserved := l.find(predecessor)
-		admitted, blocked := l.without(predecessor).settled()
-		full := blocked || admitted.full(limits)
-		columnFull := admitted.columnFull(limits)
-		if reserved && kept.Stage != waiting {
-			full = false
-			columnFull = l.without(predecessor).admitted().columnFull(limits)
-		} else if reserved {
-			own.Number = kept.Number
+		own, whyWaiting, err := l.newTicket(limits, owner, predecessor)
+		if err != nil {
+			return err
 		}
-		switch {
-		case full && limits.Reject && !reserved:
-			return fmt.Errorf("%w: %s; pause one, or raise agent.maxConcurrentSessions", ErrFull, reasonSessions(limits))
-		case columnFull:
-			reason = reasonColumn(limits)
-		case full && !admitted.full(limits):
-			reason = reasonEarlier
-		case full:
-			reason = reasonSessions(limits)
-		default:
-			own.Stage = running
+		if err := p.replace(own); err != nil {
+			return err
 		}
-		err := p.replace(own)
-		if reserved && err == nil {
-			_ = os.Remove(kept.path) // if it stays, it lapses with its holder
+		if reservation, found := l.find(predecessor); found {
+			_ = os.Remove(reservation.path) // if it stays, it lapses with its holder
 		}
-		return err
+		reason = whyWaiting
+		return nil
 	})
 	if err != nil {
 		return nil, "", err
@@ -63,12 +47,13 @@ func Join(limits Limits, owner, predecessor string) (p *Place, reason string, er
 }
 
 // Reserve keeps owner's place for its successor, until that joins or Leave is called. It is nil if owner has none.
-func Reserve(dir, owner string) (p *Place, err error) {
+func Reserve(dir, owner string) (*Place, error) {
 	if dir == "" {
 		return nil, nil
 	}
+	var p *Place
 	f := folderOf(Limits{Dir: dir})
-	err = f.withLine(func(l line) error {
+	err := f.withLine(func(l line) error {
 		kept, found := l.find(owner)
 		if !found {
 			return nil
@@ -86,12 +71,13 @@ func Reserve(dir, owner string) (p *Place, err error) {
 // replace needs the folder's lock.
 func (p *Place) replace(t ticket) error {
 	lock, err := p.folder.issue(t)
-	if err == nil {
-		discard(p.lock)
-		p.ticket = t
-		p.lock = lock
+	if err != nil {
+		return fmt.Errorf("join the session queue: %w", err)
 	}
-	return err
+	discard(p.lock)
+	p.ticket = t
+	p.lock = lock
+	return nil
 }
 
 // update lets change edit the ticket, given everybody else's.
@@ -107,7 +93,7 @@ func (p *Place) update(change func(own *ticket, others line)) error {
 	return p.folder.withLine(func(l line) error {
 		own := p.ticket
 		change(&own, l.without(own.Owner))
-		// Even unchanged: those behind it may be waiting for it to go in, which it has not.
+		// Even an unchanged ticket is replaced, to wake those behind it that expected it to go in.
 		return p.replace(own)
 	})
 }
@@ -131,6 +117,7 @@ func (p *Place) Advance() (reason string, err error) {
 	return reason, err
 }
 
+// watch wakes the place when another ticket changes or is given up.
 func (p *Place) watch(other ticket) {
 	lock := other.observer()
 	_ = lock.RLock()
@@ -166,7 +153,10 @@ func (p *Place) EnterColumn(limits Limits) (entered bool, err error) {
 			p.wake()
 		}
 	})
-	return entered && err == nil, err
+	if err != nil {
+		return false, err
+	}
+	return entered, nil
 }
 
 // Leave gives the place up.

@@ -89,15 +89,49 @@ func (l line) columnFull(limits Limits) bool {
 func (l line) settled() (admitted line, blocked bool) {
 	admitted = l.admitted()
 	for _, t := range l {
-		switch {
-		case t.Stage != waiting || admitted.columnFull(t.Limits):
-		case admitted.full(t.Limits):
-			return admitted, true
-		default:
-			admitted = append(admitted, t)
+		if t.Stage != waiting || admitted.columnFull(t.Limits) {
+			continue
 		}
+		if admitted.full(t.Limits) {
+			return admitted, true
+		}
+		admitted = append(admitted, t)
 	}
 	return admitted, false
+}
+
+// newTicket returns the ticket of one who joins the line, and the reason why it must wait, if it must.
+func (l line) newTicket(limits Limits, owner, predecessor string) (own ticket, reason string, err error) {
+	own = ticket{Owner: owner, Number: l.nextNumber(), Stage: waiting, Limits: limits}
+	others := l.without(predecessor)
+	reservation, reserved := l.find(predecessor)
+	if reserved && reservation.Stage != waiting {
+		// It inherits a slot, so only its column can hold it back.
+		if others.admitted().columnFull(limits) {
+			return own, reasonColumn(limits), nil
+		}
+		own.Stage = running
+		return own, "", nil
+	}
+	if reserved {
+		own.Number = reservation.Number
+	}
+
+	admitted, blocked := others.settled()
+	noRoom := blocked || admitted.full(limits)
+	switch {
+	case noRoom && limits.Reject && !reserved:
+		err := fmt.Errorf("%w: %s; pause one, or raise agent.maxConcurrentSessions", ErrFull, reasonSessions(limits))
+		return ticket{}, "", err
+	case admitted.columnFull(limits):
+		return own, reasonColumn(limits), nil
+	case admitted.full(limits):
+		return own, reasonSessions(limits), nil
+	case blocked:
+		return own, reasonEarlier, nil
+	}
+	own.Stage = running
+	return own, "", nil
 }
 
 // obstacle says why a waiting ticket cannot go in, or is empty. That holds until one of causes changes.

@@ -3,6 +3,7 @@
 package screen
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"log"
@@ -22,6 +23,8 @@ const (
 	// altTrimBytes is how much output may feed the alternate screen's
 	// scrollback, whose size cannot be set, before it is emptied.
 	altTrimBytes = 8 << 10
+	// maxKittyPushes is how deep a stack of keyboard modes a repaint restores.
+	maxKittyPushes = 8
 )
 
 // Screen is a terminal with no display. It is not safe for concurrent use.
@@ -51,16 +54,20 @@ func New(cols, rows int, answer func([]byte)) *Screen {
 		}
 	}
 	s.emulator.SetCallbacks(vt.Callbacks{EnableMode: track(true), DisableMode: track(false)})
-	go func() { // the emulator blocks on a query until its answer is read
-		for buffer := make([]byte, 256); ; {
-			n, err := s.emulator.Read(buffer)
-			if err != nil {
-				return
-			}
-			answer(append([]byte(nil), buffer[:n]...))
-		}
-	}()
+	go s.forwardAnswers(answer)
 	return s
+}
+
+// forwardAnswers runs until Close, because the emulator blocks on a query until its answer is read.
+func (s *Screen) forwardAnswers(answer func([]byte)) {
+	buffer := make([]byte, 256)
+	for {
+		n, err := s.emulator.Read(buffer)
+		if err != nil {
+			return
+		}
+		answer(bytes.Clone(buffer[:n]))
+	}
 }
 
 // Close stops the answers. The screen can still be read.
@@ -115,9 +122,9 @@ func (s *Screen) take(token []byte) bool {
 		return body != "" && s.takeControl(token, body)
 	case ']':
 		return s.takeCommand(token, strings.TrimRight(strings.TrimSuffix(body, "\x1b\\"), "\a"))
-	case 'P', '_', '^', 'X':
+	case 'P', '_', '^', 'X': // strings that the emulator need not see; two of them are queries
 		return !strings.HasPrefix(body, "$q") && !strings.HasPrefix(body, "+q")
-	case 'c':
+	case 'c': // a full reset
 		s.region = ""
 		s.kittyPushes = nil
 		s.keyModifiers = ""
@@ -136,10 +143,14 @@ func (s *Screen) takeControl(token []byte, body string) bool {
 	case final == 'r' && body[0] != '?':
 		s.setRegion(body[:len(body)-1])
 	case final == 'u' && body[0] == '>':
-		s.kittyPushes = append(s.kittyPushes[max(0, len(s.kittyPushes)-7):], string(token))
+		s.kittyPushes = append(s.kittyPushes, string(token))
+		if len(s.kittyPushes) > maxKittyPushes {
+			s.kittyPushes = s.kittyPushes[1:]
+		}
 	case final == 'u' && body[0] == '<':
 		count, _ := strconv.Atoi(body[1 : len(body)-1])
-		s.kittyPushes = s.kittyPushes[:max(0, len(s.kittyPushes)-max(count, 1))]
+		popped := min(max(count, 1), len(s.kittyPushes))
+		s.kittyPushes = s.kittyPushes[:len(s.kittyPushes)-popped]
 	case final == 'm' && strings.HasPrefix(body, ">4"):
 		s.keyModifiers = string(token)
 	default:

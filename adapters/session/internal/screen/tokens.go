@@ -67,6 +67,7 @@ func throughTerminator(data []byte) int {
 		case b == bel || b == can || b == sub:
 			return i + 1
 		case b != esc:
+			continue
 		case i+1 == len(data):
 			return 0
 		case data[i+1] == '\\':

@@ -15,8 +15,10 @@ import (
 )
 
 const (
-	defaultCols, defaultRows = 120, 40
-	maxCols, maxRows         = 500, 200
+	defaultCols = 120
+	defaultRows = 40
+	maxCols     = 500
+	maxRows     = 200
 
 	// drainTimeout bounds the wait for last output, which ends only when every
 	// process has let go of the terminal.
@@ -47,6 +49,8 @@ type keys struct {
 	written chan error
 }
 
+func newKeys(data []byte) keys { return keys{data: data, written: make(chan error, 1)} }
+
 // Start runs cmd on a new terminal, in a session of its own. It calls onOutput,
 // which must not block, whenever the program has written something.
 func Start(cmd *exec.Cmd, onOutput func()) (*Terminal, error) {
@@ -56,7 +60,8 @@ func Start(cmd *exec.Cmd, onOutput func()) (*Terminal, error) {
 	})
 }
 
-// StartPlain is Start for a program that only prints. Its output goes to sink, which must not keep it, and the screen stays blank.
+// StartPlain is Start for a program that only prints.
+// Its output goes to sink, which must not keep it, and the screen stays blank.
 func StartPlain(cmd *exec.Cmd, sink func([]byte)) (*Terminal, error) {
 	return start(cmd, func(_ *Terminal, output []byte) { sink(output) })
 }
@@ -67,24 +72,29 @@ func start(cmd *exec.Cmd, take func(*Terminal, []byte)) (*Terminal, error) {
 		return nil, err
 	}
 	defer func() { _ = slave.Close() }()
-	if err = pty.Setsize(master, &pty.Winsize{Cols: defaultCols, Rows: defaultRows}); err == nil {
-		cmd.Stdin = slave
-		cmd.Stdout = slave
-		cmd.Stderr = slave
-		cmd.SysProcAttr = controlling()
-		err = cmd.Start()
+	if err := pty.Setsize(master, &pty.Winsize{Cols: defaultCols, Rows: defaultRows}); err != nil {
+		_ = master.Close()
+		return nil, err
 	}
-	if err != nil {
+	cmd.Stdin = slave
+	cmd.Stdout = slave
+	cmd.Stderr = slave
+	cmd.SysProcAttr = controlling()
+	if err := cmd.Start(); err != nil {
 		_ = master.Close()
 		return nil, err
 	}
 	t := &Terminal{
-		master: master, device: slave.Name(), viewers: map[*Viewer]bool{},
-		input: make(chan keys, 256), drained: make(chan struct{}), closed: make(chan struct{}),
+		master:  master,
+		device:  slave.Name(),
+		input:   make(chan keys, 256),
+		drained: make(chan struct{}),
+		closed:  make(chan struct{}),
+		viewers: map[*Viewer]bool{},
 	}
 	t.screen = screen.New(defaultCols, defaultRows, func(answer []byte) {
 		select {
-		case t.input <- keys{answer, make(chan error, 1)}:
+		case t.input <- newKeys(answer):
 		default: // the program asks and never reads
 		}
 	})
@@ -95,7 +105,8 @@ func start(cmd *exec.Cmd, take func(*Terminal, []byte)) (*Terminal, error) {
 
 func (t *Terminal) readOutput(take func(*Terminal, []byte)) {
 	defer close(t.drained)
-	for buffer := make([]byte, 16<<10); ; {
+	buffer := make([]byte, 16<<10)
+	for {
 		n, err := t.master.Read(buffer)
 		if err != nil {
 			return
@@ -129,7 +140,7 @@ func (t *Terminal) writeInput() {
 
 // Type writes to the program's input. It blocks while the input is full.
 func (t *Terminal) Type(data []byte) error {
-	next := keys{data, make(chan error, 1)}
+	next := newKeys(data)
 	select {
 	case t.input <- next:
 	case <-t.closed:
@@ -156,7 +167,8 @@ func (t *Terminal) Resize(cols, rows int) {
 	case <-t.closed:
 	default:
 		t.screen.Resize(cols, rows)
-		_ = pty.Setsize(t.master, &pty.Winsize{Cols: uint16(cols), Rows: uint16(rows)}) // fails only if the program has gone
+		size := pty.Winsize{Cols: uint16(cols), Rows: uint16(rows)}
+		_ = pty.Setsize(t.master, &size) // fails only if the program has gone
 	}
 }
 

@@ -10,7 +10,7 @@ type Viewer struct {
 
 	// Guarded by the terminal's lock.
 	backlog []byte
-	stale   bool
+	stale   bool // it needs a repaint in place of the backlog
 }
 
 // Watch returns a viewer whose first output repaints the screen.
@@ -24,7 +24,9 @@ func (t *Terminal) Watch() *Viewer {
 }
 
 func (v *Viewer) add(output []byte) {
-	v.stale = v.stale || len(v.backlog)+len(output) > maxBacklog
+	if len(v.backlog)+len(output) > maxBacklog {
+		v.stale = true
+	}
 	if v.stale {
 		v.backlog = nil
 	} else {
