@@ -7,7 +7,8 @@ import (
 )
 
 // Action is what to do next about an error or a notice. Each front end words it in its own way: the command line
-// as a command, MCP as a tool, and REST as fields. Give one as an argument to Fault.Errorf or NoticeKind.Infof, with %s.
+// as a command, MCP as a tool, and REST as fields. Give one as an argument to Fault.Errorf or NoticeKind.Infof,
+// with %s.
 type Action struct {
 	Op Op `json:"op"`
 	// Task is the id of the task to act on, in full or short.
@@ -25,6 +26,14 @@ type ActionOption struct {
 
 // Action returns the operation with no arguments.
 func (op Op) Action() Action { return Action{Op: op} }
+
+// asNext returns the operation as a list of next actions, which is empty for no operation.
+func (op Op) asNext() []Action {
+	if op == "" {
+		return nil
+	}
+	return []Action{op.Action()}
+}
 
 // On returns the operation applied to a task.
 func (op Op) On(task TaskID, args ...string) Action {

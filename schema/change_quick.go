@@ -8,11 +8,13 @@ import (
 	"time"
 )
 
-// readAsWritten reads documents that are, byte for byte, what AppendEvents writes, several times faster than the YAML library.
-// It guesses loosely and proves the guess by writing the events again, so whatever was edited or is from another release gets false.
-func readAsWritten(documents []byte) (events []Event, ok bool) {
+// readAsWritten reads documents that are, byte for byte, what AppendEvents writes. It is several times faster than
+// the YAML library, and no full parser: it writes each event again, and reports false unless the bytes are the same.
+// So a file that was edited, or comes from another release, is left to the library.
+func readAsWritten(documents []byte) ([]Event, bool) {
+	const mostReserved = 1 << 12
 	rest := unread(documents)
-	events = make([]Event, 0, min(bytes.Count(documents, []byte("\nid: ")), 1<<12))
+	events := make([]Event, 0, min(bytes.Count(documents, []byte("\nid: ")), mostReserved))
 	var written []byte
 	for rest != "" {
 		start := len(documents) - len(rest)
@@ -21,16 +23,14 @@ func readAsWritten(documents []byte) (events []Event, ok bool) {
 		}
 		events = append(events, Event{})
 		e := &events[len(events)-1]
-		for _, f := range e.textFields() {
-			*f.value = rest.text(f.key)
-			if f.key == "priority" {
-				e.Labels = rest.labels()
-			}
-		}
-		e.At, _ = time.Parse(timeFormat, rest.text("at"))
-		e.ID = EventID(rest.text("id"))
+		rest.readEvent(e)
+		end := len(documents) - len(rest)
+
 		written = AppendEvents(written[:0], events[len(events)-1:])
-		if !bytes.Equal(written, documents[start:len(documents)-len(rest)]) || e.Kind == "" || e.Check() != nil || slices.Contains(e.Labels, "") {
+		if !bytes.Equal(written, documents[start:end]) {
+			return nil, false
+		}
+		if e.Kind == "" || e.Check() != nil || slices.Contains(e.Labels, "") {
 			return nil, false
 		}
 	}
@@ -39,6 +39,18 @@ func readAsWritten(documents []byte) (events []Event, ok bool) {
 
 // unread is text that is read from its start.
 type unread string
+
+// readEvent expects the keys in the order in which AppendEvents writes them.
+func (l *unread) readEvent(e *Event) {
+	for _, f := range e.textFields() {
+		*f.value = l.text(f.key)
+		if f.key == keyBeforeLabels {
+			e.Labels = l.labels()
+		}
+	}
+	e.At, _ = time.Parse(timeFormat, l.text("at")) // the zero time is written differently
+	e.ID = EventID(l.text("id"))
+}
 
 // take returns the rest of the next line, if that starts with the prefix.
 func (l *unread) take(prefix string) (string, bool) {
@@ -72,19 +84,23 @@ func (l *unread) text(key string) string {
 	return block.String()
 }
 
-func (l *unread) labels() (labels []Label) {
+func (l *unread) labels() []Label {
 	if _, ok := l.take("labels:"); !ok {
 		return nil
 	}
-	for label, ok := l.take("  - "); ok; label, ok = l.take("  - ") {
+	var labels []Label
+	for {
+		label, ok := l.take("  - ")
+		if !ok {
+			return labels
+		}
 		labels = append(labels, Label(unquoted(label)))
 	}
-	return labels
 }
 
 func unquoted(value string) string {
 	if strings.HasPrefix(value, `"`) {
-		value, _ = strconv.Unquote(value) // an empty value fails the proof
+		value, _ = strconv.Unquote(value) // the empty value of a failure is written differently
 	}
 	return value
 }

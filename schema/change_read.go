@@ -15,8 +15,35 @@ import (
 // ErrChangeFileTooLarge is the reason for not reading a file over MaxChangeFileBytes.
 var ErrChangeFileTooLarge = errors.New("it is over the limit of 64 MiB")
 
-// ReadChangeFile returns a change file's events. It reads all of them or none,
-// so that half a command never reaches the board.
+// lineError is a mistake on one line of a change file.
+type lineError struct {
+	line  int
+	cause error
+}
+
+func (e *lineError) Error() string { return fmt.Sprintf("line %d: %v", e.line, e.cause) }
+func (e *lineError) Unwrap() error { return e.cause }
+
+func errorAtLine(line int, cause string) error {
+	return &lineError{line: line, cause: errors.New(cause)}
+}
+
+// yamlComplaint is the YAML library's message without the library's name.
+func yamlComplaint(err error) string { return strings.TrimPrefix(err.Error(), "yaml: ") }
+
+// yamlSyntaxError takes the line from the library's message, since its syntax errors have no type and no fields.
+func yamlSyntaxError(err error) error {
+	complaint := yamlComplaint(err)
+	var line int
+	if _, err := fmt.Sscanf(complaint, "line %d:", &line); err != nil {
+		return errors.New(complaint)
+	}
+	_, cause, _ := strings.Cut(complaint, ": ")
+	return errorAtLine(line, cause)
+}
+
+// ReadChangeFile returns a change file's events. It reads all of them or none, so that half a command never
+// reaches the board. A file of a later format gives an Outdated refusal.
 func ReadChangeFile(data []byte) ([]Event, error) {
 	if len(data) > MaxChangeFileBytes {
 		return nil, ErrChangeFileTooLarge
@@ -31,7 +58,8 @@ func ReadChangeFile(data []byte) ([]Event, error) {
 
 func readEdited(data []byte) ([]Event, error) {
 	if at := bytes.Index(append([]byte("\n"), data...), []byte("\n<<<<<<<")); at >= 0 {
-		return nil, fmt.Errorf("line %d: it holds git's conflict markers", 1+bytes.Count(data[:at], []byte("\n")))
+		line := 1 + bytes.Count(data[:at], []byte("\n"))
+		return nil, errorAtLine(line, "it holds git's conflict markers")
 	}
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	header, err := nextDocument(decoder)
@@ -44,9 +72,10 @@ func readEdited(data []byte) ([]Event, error) {
 	format, _ := strconv.Atoi(lookup(header, "format"))
 	switch {
 	case format < 1 || lookup(header, "event") != "":
-		return nil, errors.New("line 1: it does not start with a `format: 1` line and a `---` line")
+		return nil, errorAtLine(1, "it does not start with a `format: 1` line and a `---` line")
 	case format > Format:
-		return nil, fmt.Errorf("it has format %d and this build reads up to %d; upgrade kangentic", format, Format)
+		return nil, Outdated.Errorf("", "it has format %d and this build reads up to %d; upgrade kangentic",
+			format, Format)
 	}
 	return readEvents(decoder)
 }
@@ -70,12 +99,13 @@ func readEvents(decoder *yaml.Decoder) ([]Event, error) {
 			return nil, err
 		}
 		event, err := readEvent(document)
-		switch {
-		case err == nil:
-			events = append(events, event)
-		case event.Kind == "" || event.Kind.Known():
-			return nil, fmt.Errorf("line %d: %w", document.Line, err)
-		} // a later release's event need not be about a task
+		if err != nil {
+			if event.Kind != "" && !event.Kind.Known() {
+				continue // a later release's event need not be about a task
+			}
+			return nil, &lineError{line: document.Line, cause: err}
+		}
+		events = append(events, event)
 	}
 }
 
@@ -83,20 +113,22 @@ func readEvents(decoder *yaml.Decoder) ([]Event, error) {
 func nextDocument(decoder *yaml.Decoder) (*yaml.Node, error) {
 	for {
 		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
 			return nil, err
-		} else if err != nil {
-			return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+		}
+		if err != nil {
+			return nil, yamlSyntaxError(err)
 		}
 		if alias := findAlias(&document); alias != nil {
-			return nil, fmt.Errorf("line %d: YAML aliases are not allowed", alias.Line)
+			return nil, errorAtLine(alias.Line, "YAML aliases are not allowed")
 		}
 		root := document.Content[0]
 		switch {
 		case root.Kind == yaml.MappingNode:
 			return root, nil
 		case root.Kind != yaml.ScalarNode || root.Value != "":
-			return nil, fmt.Errorf("line %d: expected `key: value` lines", root.Line)
+			return nil, errorAtLine(root.Line, "expected `key: value` lines")
 		}
 	}
 }
@@ -166,13 +198,14 @@ func (e *Event) set(fields []field, key string, value *yaml.Node) error {
 		}
 	default:
 		for _, f := range fields {
-			if f.key == key {
-				*f.value = value.Value
-				if value.Kind != yaml.ScalarNode {
-					return fmt.Errorf("`%s` is not text", key)
-				}
-				break
+			if f.key != key {
+				continue
 			}
+			*f.value = value.Value
+			if value.Kind != yaml.ScalarNode {
+				return fmt.Errorf("`%s` is not text", key)
+			}
+			return nil
 		}
 	}
 	return nil

@@ -20,6 +20,9 @@ const timeFormat = "2006-01-02T15:04:05.000Z"
 
 const documentStart = "---\n"
 
+// keyBeforeLabels is the text field after which an event's labels stand in a change file.
+const keyBeforeLabels = "priority"
+
 // ChangePath is a change file's path from the top of the repository.
 type ChangePath string
 
@@ -31,9 +34,8 @@ func NewChangePath(now time.Time, author Person) ChangePath {
 
 // slugOf shortens text to at most 20 characters that are safe in any path or ref.
 func slugOf(text, ifEmpty string) string {
-	slug := strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < '0' || r > '9')
-	}), "-")
+	words := strings.FieldsFunc(strings.ToLower(text), isOutsideBase36)
+	slug := strings.Join(words, "-")
 	slug = strings.TrimRight(slug[:min(len(slug), 20)], "-")
 	if slug == "" {
 		return ifEmpty
@@ -46,23 +48,42 @@ func slugOf(text, ifEmpty string) string {
 // which a reviewer cannot read.
 func AppendEvents(documents []byte, events []Event) []byte {
 	for i := range events {
-		e := &events[i]
-		documents = append(documents, documentStart...)
-		for _, f := range e.textFields() {
-			if *f.value != "" || e.Kind == Described && f.key == "description" || e.Kind == Assigned && f.key == "assignee" {
-				documents = appendText(append(documents, f.key+": "...), *f.value)
-			}
-			if f.key == "priority" && len(e.Labels) > 0 {
-				documents = append(documents, "labels:\n"...)
-				for _, label := range e.Labels {
-					documents = appendLine(append(documents, "  - "...), string(label))
-				}
-			}
-		}
-		documents = append(e.At.UTC().AppendFormat(append(documents, "at: "...), timeFormat), '\n')
-		documents = appendLine(append(documents, "id: "...), string(e.ID))
+		documents = appendEvent(documents, &events[i])
 	}
 	return documents
+}
+
+func appendEvent(out []byte, e *Event) []byte {
+	out = append(out, documentStart...)
+	for _, f := range e.textFields() {
+		if *f.value != "" || e.Kind.writesEmpty(f.key) {
+			out = append(out, f.key...)
+			out = append(out, ": "...)
+			out = appendText(out, *f.value)
+		}
+		if f.key == keyBeforeLabels && len(e.Labels) > 0 {
+			out = append(out, "labels:\n"...)
+			for _, label := range e.Labels {
+				out = append(out, "  - "...)
+				out = appendLine(out, string(label))
+			}
+		}
+	}
+	out = append(out, "at: "...)
+	out = e.At.UTC().AppendFormat(out, timeFormat)
+	out = append(out, "\nid: "...)
+	return appendLine(out, string(e.ID))
+}
+
+// writesEmpty is true of a key that such an event can clear, so that a reviewer sees that it does.
+func (k EventKind) writesEmpty(key string) bool {
+	switch k {
+	case Described:
+		return key == "description"
+	case Assigned:
+		return key == "assignee"
+	}
+	return false
 }
 
 func changeHeader() string { return fmt.Sprintf("format: %d\n", Format) }
@@ -87,10 +108,7 @@ func ChangeFiles(documents []byte) [][]byte {
 
 func appendText(out []byte, text string) []byte {
 	body, endsLine := strings.CutSuffix(text, "\n")
-	// A block cannot show these, or loses them to tools that trim white space.
-	if !strings.Contains(text, "\n") || strings.TrimSpace(body) != body || body == "" ||
-		strings.Contains(body, " \n") || strings.Contains(body, "\t\n") ||
-		strings.ContainsFunc(body, func(r rune) bool { return r != '\n' && r != '\t' && !shows(r) }) {
+	if !strings.Contains(text, "\n") || !fitsBlock(body) {
 		return appendLine(out, text)
 	}
 	out = append(out, '|')
@@ -100,28 +118,44 @@ func appendText(out []byte, text string) []byte {
 	for line := range strings.SplitSeq(body, "\n") {
 		out = append(out, '\n')
 		if line != "" {
-			out = append(append(out, "  "...), line...)
+			out = append(out, "  "...)
+			out = append(out, line...)
 		}
 	}
 	return append(out, '\n')
 }
 
-func appendLine(out []byte, text string) []byte {
-	if isPlain(text) {
-		return append(append(out, text...), '\n')
+// fitsBlock is false of text that a YAML block cannot show, or would lose to tools that trim white space.
+func fitsBlock(body string) bool {
+	if body == "" || strings.TrimSpace(body) != body {
+		return false
 	}
-	// Go's escapes are a subset of YAML's.
-	return append(strconv.AppendQuoteToGraphic(out, text), '\n')
+	if strings.Contains(body, " \n") || strings.Contains(body, "\t\n") {
+		return false
+	}
+	return !strings.ContainsFunc(body, func(r rune) bool { return r != '\n' && r != '\t' && !isVisible(r) })
 }
 
-// shows is true for what a reviewer can see, and for the joiner inside emoji.
-func shows(r rune) bool { return r >= ' ' && r <= '~' || unicode.IsGraphic(r) || r == '\u200d' }
+func appendLine(out []byte, text string) []byte {
+	if isPlain(text) {
+		out = append(out, text...)
+	} else {
+		out = strconv.AppendQuoteToGraphic(out, text) // Go's escapes are a subset of YAML's
+	}
+	return append(out, '\n')
+}
+
+// isVisible is true for what a reviewer can see, and for the joiner inside emoji.
+func isVisible(r rune) bool {
+	isASCII := r >= ' ' && r <= '~' // the usual case, and quicker than IsGraphic
+	return isASCII || unicode.IsGraphic(r) || r == '\u200d'
+}
 
 // isPlain reports whether every YAML reader takes text, unquoted, as that same text.
 func isPlain(text string) bool {
 	if text == "" || strings.TrimSpace(text) != text || strings.HasSuffix(text, ":") ||
 		strings.Contains(text, ": ") || strings.Contains(text, " #") ||
-		strings.ContainsFunc(text, func(r rune) bool { return !shows(r) }) {
+		strings.ContainsFunc(text, func(r rune) bool { return !isVisible(r) }) {
 		return false
 	}
 	first := text[0]

@@ -56,14 +56,13 @@ type MCPConfig struct {
 // CardPreview says what a card shows under its title while its agent runs.
 type CardPreview string
 
-// The previews.
+// A card shows the agent's latest message, its recent ones, or the task's description.
 const (
 	PreviewLatest      CardPreview = "latest"
 	PreviewRecent      CardPreview = "recent"
 	PreviewDescription CardPreview = "description"
 )
 
-// cardPreviews lists them.
 func cardPreviews() []CardPreview {
 	return []CardPreview{PreviewLatest, PreviewRecent, PreviewDescription}
 }
@@ -71,7 +70,7 @@ func cardPreviews() []CardPreview {
 // QueueOverflow says what happens to a start past MaxSessions.
 type QueueOverflow string
 
-// The choices.
+// The start waits its turn, or is refused.
 const (
 	OverflowQueue  QueueOverflow = "queue"
 	OverflowReject QueueOverflow = "reject"
@@ -151,55 +150,69 @@ func LookupSetting(key string, files ...ConfigFile) (Setting, error) {
 		}
 	}
 	if entry != "" {
-		return Setting{}, fmt.Errorf("%q is not set; set it with `kangentic config set`", key)
+		return Setting{}, Unknown.Errorf("key", "%q is not set; set it with %s", key, OpConfigSet.Action())
 	}
 	slices.Sort(sources)
 	value, err := jsontree.Marshal(entries)
+	if err != nil {
+		return Setting{}, err
+	}
 	return Setting{
 		Key:    known.name,
 		Value:  value,
 		Source: strings.Join(slices.Compact(sources), ", "),
 		Help:   known.help,
-	}, err
+	}, nil
 }
 
 func loadConfig(files []ConfigFile) (Config, []Setting, error) {
 	roots := make([]*jsontree.Node, len(files))
 	for i, file := range files {
-		var err error
-		if roots[i], err = parseConfigFile(file); err != nil {
+		root, err := parseConfigFile(file)
+		if err != nil {
 			return Config{}, nil, err
 		}
+		roots[i] = root
 	}
 	var config Config
 	var settings []Setting
 	for _, key := range configKeys() {
-		found := map[AgentName]Setting{}
-		if !key.hasEntries {
-			key.store(&config, "", key.fallback)
-		}
-		for _, root := range roots {
-			values, err := key.valuesIn(root)
-			if err != nil {
-				return Config{}, nil, err
-			}
-			for _, value := range values {
-				entry := AgentName(value.Key)
-				data := value.Value.JSON()
-				if !key.store(&config, entry, data) {
-					return Config{}, nil, configErrorAt(value.Value, "%s must be %s; correct or remove it", OneLine(key.fullName(entry)), key.expected)
-				}
-				found[entry] = Setting{Key: key.fullName(entry), Value: data, Source: root.File, Help: key.help}
-			}
-		}
-		if len(found) == 0 {
-			found[""] = Setting{Key: key.name, Value: key.fallback, Source: "default", Help: key.help}
+		found, err := key.load(&config, roots)
+		if err != nil {
+			return Config{}, nil, err
 		}
 		for _, entry := range slices.Sorted(maps.Keys(found)) {
 			settings = append(settings, found[entry])
 		}
 	}
 	return config, settings, nil
+}
+
+// load stores the key's default in config, and then each file's value. It returns the settings that count, by entry.
+func (k configKey) load(config *Config, roots []*jsontree.Node) (map[AgentName]Setting, error) {
+	if !k.hasEntries {
+		k.store(config, "", k.fallback)
+	}
+	found := map[AgentName]Setting{}
+	for _, root := range roots {
+		values, err := k.valuesIn(root)
+		if err != nil {
+			return nil, err
+		}
+		for _, value := range values {
+			entry := AgentName(value.Key)
+			name := k.fullName(entry)
+			data := value.Value.JSON()
+			if ok := k.store(config, entry, data); !ok {
+				return nil, configErrorAt(value.Value, "%s must be %s; correct or remove it", OneLine(name), k.expected)
+			}
+			found[entry] = Setting{Key: name, Value: data, Source: root.File, Help: k.help}
+		}
+	}
+	if len(found) == 0 {
+		found[""] = Setting{Key: k.name, Value: k.fallback, Source: "default", Help: k.help}
+	}
+	return found, nil
 }
 
 func parseConfigFile(file ConfigFile) (*jsontree.Node, error) {
@@ -221,8 +234,10 @@ func (k configKey) valuesIn(root *jsontree.Node) ([]jsontree.Member, error) {
 	path := k.path("")
 	for _, member := range root.Members {
 		// Ignoring this as an unknown key would leave the person believing that it is set.
-		if len(path) > 1 && (member.Key == k.name || strings.HasPrefix(member.Key, k.name+".")) {
-			return nil, configErrorAt(member.Value, `%q must be nested; write {%q: {%q: ...}}`, member.Key, path[0], path[1])
+		isDotted := member.Key == k.name || strings.HasPrefix(member.Key, k.name+".")
+		if len(path) > 1 && isDotted {
+			return nil, configErrorAt(member.Value, `%q must be nested; write {%q: {%q: ...}}`,
+				member.Key, path[0], path[1])
 		}
 	}
 	node := root
@@ -231,7 +246,8 @@ func (k configKey) valuesIn(root *jsontree.Node) ([]jsontree.Member, error) {
 		if node == nil {
 			return nil, nil
 		}
-		if (i < len(path)-1 || k.hasEntries) && node.Kind != jsontree.Object {
+		isSection := i < len(path)-1 || k.hasEntries
+		if isSection && node.Kind != jsontree.Object {
 			return nil, notASection(node, path[:i+1])
 		}
 	}

@@ -14,7 +14,8 @@ func SetConfig(file ConfigFile, key, value string) ([]byte, error) {
 		return nil, err
 	}
 	if known.hasEntries && !isAgentName(entry) {
-		return nil, fmt.Errorf("%s is set for one agent at a time; use %s.NAME, with a name of letters, digits, dots, - and _", known.name, known.name)
+		return nil, fmt.Errorf("%s is set for one agent at a time; "+
+			"use %s.NAME, with a name of letters, digits, dots, - and _", known.name, known.name)
 	}
 	node, syntax := jsontree.Parse(file.Name, known.fromText(value), maxLayoutDepth)
 	if syntax != nil || !known.store(new(Config), entry, node.JSON()) {

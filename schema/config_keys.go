@@ -2,65 +2,94 @@ package schema
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 )
 
 // configKeys is every key. A new one needs a row here and a field in Config.
 func configKeys() []configKey {
 	return []configKey{
-		plainKey("agent.default", `"claude"`, agentValue(), func(c *Config) *AgentName { return &c.Agent.Default },
+		plainKey("agent.default", `"claude"`, agentValue(),
+			func(c *Config) *AgentName { return &c.Agent.Default },
 			"Agent to run where the column names none"),
-		plainKey("agent.permissionMode", `"acceptEdits"`, choiceValue(PermissionModes()), func(c *Config) *PermissionMode { return &c.Agent.PermissionMode },
+		plainKey("agent.permissionMode", `"acceptEdits"`, choiceValue(PermissionModes()),
+			func(c *Config) *PermissionMode { return &c.Agent.PermissionMode },
 			"Permission mode where the column sets none"),
-		plainKey("agent.model", `""`, textValue(), func(c *Config) *string { return &c.Agent.Model },
+		plainKey("agent.model", `""`, textValue(),
+			func(c *Config) *string { return &c.Agent.Model },
 			"Model where the column sets none; empty leaves it to the agent"),
-		plainKey("agent.effort", `""`, textValue(), func(c *Config) *string { return &c.Agent.Effort },
+		plainKey("agent.effort", `""`, textValue(),
+			func(c *Config) *string { return &c.Agent.Effort },
 			"Effort level where the column sets none; empty leaves it to the agent"),
-		entriesKey("agent.cliPaths", textValue(), func(c *Config) *map[AgentName]string { return &c.Agent.CLIPaths },
+		entriesKey("agent.cliPaths", textValue(),
+			func(c *Config) *map[AgentName]string { return &c.Agent.CLIPaths },
 			"agent.cliPaths.NAME is the program to run for that agent, instead of the one on PATH"),
-		entriesKey("agent.custom", commandValue(), func(c *Config) *map[AgentName][]string { return &c.Agent.Custom },
+		entriesKey("agent.custom", commandValue(),
+			func(c *Config) *map[AgentName][]string { return &c.Agent.Custom },
 			`agent.custom.NAME makes a command an agent, such as ["prog", "{{prompt}}"]`),
-		plainKey("agent.maxConcurrentSessions", `8`, countValue(), func(c *Config) *int { return &c.Agent.MaxSessions },
+		plainKey("agent.maxConcurrentSessions", `8`, countValue(),
+			func(c *Config) *int { return &c.Agent.MaxSessions },
 			"How many agents run at once, in all your projects together"),
 		plainKey("agent.queueOverflow", `"queue"`, choiceValue([]QueueOverflow{OverflowQueue, OverflowReject}),
-			func(c *Config) *QueueOverflow { return &c.Agent.Overflow }, "Whether a start past that waits its turn or is refused"),
+			func(c *Config) *QueueOverflow { return &c.Agent.Overflow },
+			"Whether a start past that waits its turn or is refused"),
 		entriesKey("agent.boardPermissions", choicesValue(BoardPermissions()),
 			func(c *Config) *map[AgentName][]BoardPermission { return &c.Agent.BoardPermissions },
-			"agent.boardPermissions.NAME lists what that agent may do to tasks; one with no entry may create, edit and delete"),
-		entriesKey("agent.roleModels", textValue(), func(c *Config) *map[AgentName]string { return &c.Agent.RoleModels },
+			"agent.boardPermissions.NAME lists what that agent may do to tasks; "+
+				"one with no entry may create, edit and delete"),
+		entriesKey("agent.roleModels", textValue(),
+			func(c *Config) *map[AgentName]string { return &c.Agent.RoleModels },
 			"agent.roleModels.ROLE is the MODEL or AGENT:MODEL for definitions of that role whose model is auto"),
-		plainKey("agent.super", `""`, textAs[AgentName](), func(c *Config) *AgentName { return &c.Agent.Super },
+		plainKey("agent.super", `""`, textAs[AgentName](),
+			func(c *Config) *AgentName { return &c.Agent.Super },
 			"Agent that has every board permission, and deletes tasks without asking"),
-		plainKey("mcpServer.enabled", `true`, boolValue(), func(c *Config) *bool { return &c.MCP.Enabled },
+		plainKey("mcpServer.enabled", `true`, boolValue(),
+			func(c *Config) *bool { return &c.MCP.Enabled },
 			"Give the board's tools to each agent that kangentic starts"),
-		plainKey("mcpServer.toolSet", `"kangentic"`, choiceValue([]ToolSet{KangenticTools, KanbanTools}), func(c *Config) *ToolSet { return &c.MCP.ToolSet },
+		plainKey("mcpServer.toolSet", `"kangentic"`, choiceValue([]ToolSet{KangenticTools, KanbanTools}),
+			func(c *Config) *ToolSet { return &c.MCP.ToolSet },
 			"Offer all the kangentic_ tools, or the seven kanban_ ones"),
-		plainKey("automation.agent", `""`, textAs[AgentName](), func(c *Config) *AgentName { return &c.Judge.Agent },
+		plainKey("automation.agent", `""`, textAs[AgentName](),
+			func(c *Config) *AgentName { return &c.Judge.Agent },
 			"Agent that judges automations' conditions; with none, those rows are skipped"),
-		plainKey("automation.model", `""`, textValue(), func(c *Config) *string { return &c.Judge.Model }, "Model for that agent"),
-		plainKey("automation.effort", `""`, textValue(), func(c *Config) *string { return &c.Judge.Effort }, "Effort level for that agent"),
-		plainKey("notifications.desktop", `true`, boolValue(), func(c *Config) *bool { return &c.DesktopNotifications },
+		plainKey("automation.model", `""`, textValue(),
+			func(c *Config) *string { return &c.Judge.Model },
+			"Model for that agent"),
+		plainKey("automation.effort", `""`, textValue(),
+			func(c *Config) *string { return &c.Judge.Effort },
+			"Effort level for that agent"),
+		plainKey("notifications.desktop", `true`, boolValue(),
+			func(c *Config) *bool { return &c.DesktopNotifications },
 			"Show notifications on the desktop, besides listing them"),
-		plainKey("notifications.staleSeconds", `300`, countValue(), func(c *Config) *int { return &c.StaleSeconds },
+		plainKey("notifications.staleSeconds", `300`, countValue(),
+			func(c *Config) *int { return &c.StaleSeconds },
 			"How long a task's agent is idle before you are told"),
-		plainKey("board.cardPreview", `"latest"`, choiceValue(cardPreviews()), func(c *Config) *CardPreview { return &c.CardPreview },
+		plainKey("board.cardPreview", `"latest"`, choiceValue(cardPreviews()),
+			func(c *Config) *CardPreview { return &c.CardPreview },
 			"What a card on the live board shows while its agent runs: latest, recent or description"),
-		plainKey("board.followPullRequests", `true`, boolValue(), func(c *Config) *bool { return &c.FollowPullRequests },
+		plainKey("board.followPullRequests", `true`, boolValue(),
+			func(c *Config) *bool { return &c.FollowPullRequests },
 			"Let the live board ask gh about pull requests while it is open"),
-		plainKey("git.worktreesEnabled", `true`, boolValue(), func(c *Config) *bool { return &c.Git.WorktreesEnabled },
+		plainKey("git.worktreesEnabled", `true`, boolValue(),
+			func(c *Config) *bool { return &c.Git.WorktreesEnabled },
 			"Give each task a worktree of its own"),
-		plainKey("git.autoCleanup", `true`, boolValue(), func(c *Config) *bool { return &c.Git.AutoCleanup },
-			"Delete the branch of a task that returns to To Do or is deleted, unless it holds commits found nowhere else"),
-		plainKey("git.defaultBaseBranch", `""`, branchValue(), func(c *Config) *Branch { return &c.Git.DefaultBaseBranch },
+		plainKey("git.autoCleanup", `true`, boolValue(),
+			func(c *Config) *bool { return &c.Git.AutoCleanup },
+			"Delete the branch of a task that returns to To Do or is deleted, "+
+				"unless it holds commits found nowhere else"),
+		plainKey("git.defaultBaseBranch", `""`, branchValue(),
+			func(c *Config) *Branch { return &c.Git.DefaultBaseBranch },
 			"Branch that tasks start from, unless "+LayoutFile+" names one"),
-		plainKey("git.copyFiles", `[]`, pathsValue(), func(c *Config) *[]string { return &c.Git.CopyFiles },
+		plainKey("git.copyFiles", `[]`, pathsValue(),
+			func(c *Config) *[]string { return &c.Git.CopyFiles },
 			"Files to copy into each new worktree, relative to the repository's root"),
-		plainKey("git.initScript", `""`, textValue(), func(c *Config) *string { return &c.Git.InitScript },
+		plainKey("git.initScript", `""`, textValue(),
+			func(c *Config) *string { return &c.Git.InitScript },
 			"Shell command to run in each new worktree"),
-		plainKey("git.worktreeDir", `""`, textValue(), func(c *Config) *string { return &c.Git.WorktreeDir },
+		plainKey("git.worktreeDir", `""`, textValue(),
+			func(c *Config) *string { return &c.Git.WorktreeDir },
 			"Folder for task worktrees, instead of .gitboard/worktrees"),
-		plainKey("skipBoardConfigConfirm", `false`, boolValue(), func(c *Config) *bool { return &c.AutoApply },
+		plainKey("skipBoardConfigConfirm", `false`, boolValue(),
+			func(c *Config) *bool { return &c.AutoApply },
 			"Apply and approve the board branch's "+LayoutFile+" without asking"),
 	}
 }
@@ -90,7 +119,11 @@ type configKey struct {
 
 func plainKey[T any](name, fallback string, value configValue[T], place func(*Config) *T, help string) configKey {
 	return configKey{
-		name: name, help: help, fallback: json.RawMessage(fallback), expected: value.expected, fromText: value.fromText,
+		name:     name,
+		help:     help,
+		fallback: json.RawMessage(fallback),
+		expected: value.expected,
+		fromText: value.fromText,
 		store: func(config *Config, _ AgentName, data json.RawMessage) (ok bool) {
 			*place(config), ok = value.decode(data)
 			return ok
@@ -100,7 +133,12 @@ func plainKey[T any](name, fallback string, value configValue[T], place func(*Co
 
 func entriesKey[T any](name string, value configValue[T], place func(*Config) *map[AgentName]T, help string) configKey {
 	return configKey{
-		name: name, help: help, hasEntries: true, fallback: json.RawMessage("{}"), expected: value.expected, fromText: value.fromText,
+		name:       name,
+		help:       help,
+		hasEntries: true,
+		fallback:   json.RawMessage("{}"),
+		expected:   value.expected,
+		fromText:   value.fromText,
 		store: func(config *Config, entry AgentName, data json.RawMessage) (ok bool) {
 			entries := place(config)
 			if *entries == nil {
@@ -124,7 +162,7 @@ func (k configKey) path(entry AgentName) []string {
 func (k configKey) fullName(entry AgentName) string { return strings.Join(k.path(entry), ".") }
 
 // findConfigKey looks up a key as a person typed it, ignoring case as git config does.
-func findConfigKey(typed string) (key configKey, entry AgentName, err error) {
+func findConfigKey(typed string) (configKey, AgentName, error) {
 	var candidates []string
 	last := typed[strings.LastIndex(typed, ".")+1:]
 	for _, key := range configKeys() {
@@ -141,7 +179,9 @@ func findConfigKey(typed string) (key configKey, entry AgentName, err error) {
 		candidates = append(candidates, key.name)
 	}
 	if nearest := Nearest(typed, candidates); len(nearest) > 0 {
-		return configKey{}, "", fmt.Errorf("there is no config key %q; did you mean %s?", typed, alternatives(nearest))
+		return configKey{}, "", Unknown.Errorf("key", "there is no config key %q; did you mean %s?",
+			typed, alternatives(nearest))
 	}
-	return configKey{}, "", fmt.Errorf("there is no config key %q; `kangentic config list` shows them all", typed)
+	return configKey{}, "", Unknown.Errorf("key", "there is no config key %q; %s shows them all",
+		typed, OpConfigList.Action())
 }

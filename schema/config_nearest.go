@@ -25,7 +25,7 @@ func Nearest(word string, candidates []string) []string {
 	var matches []match
 	for _, candidate := range candidates {
 		if rank, ok := closeness(word, strings.ToLower(candidate)); ok {
-			matches = append(matches, match{candidate, rank})
+			matches = append(matches, match{candidate: candidate, rank: rank})
 		}
 	}
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(a.rank, b.rank) })
@@ -56,7 +56,8 @@ func closeness(word, candidate string) (rank int, ok bool) {
 			part = 0
 		}
 	}
-	return min(2*whole, 2*part+1), min(whole, part) <= limit
+	rank = min(2*whole, 2*part+1)
+	return rank, min(whole, part) <= limit
 }
 
 func splitWords(text string) []string {

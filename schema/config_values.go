@@ -17,36 +17,43 @@ type configValue[T any] struct {
 	valid    func(T) bool                       // nil allows every T
 }
 
-func (v configValue[T]) decode(data json.RawMessage) (value T, ok bool) {
-	ok = json.Unmarshal(data, &value) == nil && (v.valid == nil || v.valid(value))
-	return value, ok
+func (v configValue[T]) decode(data json.RawMessage) (T, bool) {
+	var value T
+	if err := json.Unmarshal(data, &value); err != nil {
+		return value, false
+	}
+	return value, v.valid == nil || v.valid(value)
 }
 
 func textValue() configValue[string] { return textAs[string]() }
 
-func textAs[T ~string]() configValue[T] { return configValue[T]{"text", jsonText, nil} }
+func textAs[T ~string]() configValue[T] { return configValue[T]{expected: "text", fromText: jsonText} }
 
 func agentValue() configValue[AgentName] {
-	return configValue[AgentName]{"an agent's name, such as claude", jsonText, isAgentName}
+	return configValue[AgentName]{expected: "an agent's name, such as claude", fromText: jsonText, valid: isAgentName}
 }
 
 func branchValue() configValue[Branch] {
-	return configValue[Branch]{"a branch name", jsonText, func(b Branch) bool { return b == "" || b.Valid() }}
+	return configValue[Branch]{
+		expected: "a branch name",
+		fromText: jsonText,
+		valid:    func(b Branch) bool { return b == "" || b.Valid() },
+	}
 }
 
 func choiceValue[T ~string](choices []T) configValue[T] {
 	return configValue[T]{
-		alternatives(choices),
-		func(typed string) json.RawMessage { return jsonText(string(matchChoice(typed, choices))) },
-		func(choice T) bool { return slices.Contains(choices, choice) },
+		expected: alternatives(choices),
+		fromText: func(typed string) json.RawMessage { return jsonText(string(matchChoice(typed, choices))) },
+		valid:    func(choice T) bool { return slices.Contains(choices, choice) },
 	}
 }
 
 func choicesValue[T ~string](choices []T) configValue[[]T] {
 	return configValue[[]T]{
-		"a list of any of " + alternatives(choices) + ", with commas between",
-		func(typed string) json.RawMessage { return jsonList(strings.ToLower(typed)) },
-		func(chosen []T) bool {
+		expected: "a list of any of " + alternatives(choices) + ", with commas between",
+		fromText: func(typed string) json.RawMessage { return jsonList(strings.ToLower(typed)) },
+		valid: func(chosen []T) bool {
 			return !slices.ContainsFunc(chosen, func(choice T) bool { return !slices.Contains(choices, choice) })
 		},
 	}
@@ -54,37 +61,39 @@ func choicesValue[T ~string](choices []T) configValue[[]T] {
 
 func countValue() configValue[int] {
 	return configValue[int]{
-		"a whole number of at least 1",
-		func(typed string) json.RawMessage { return json.RawMessage(typed) },
-		func(count int) bool { return count >= 1 },
+		expected: "a whole number of at least 1",
+		fromText: func(typed string) json.RawMessage { return json.RawMessage(typed) },
+		valid:    func(count int) bool { return count >= 1 },
 	}
 }
 
 func boolValue() configValue[bool] {
-	return configValue[bool]{"true or false", func(typed string) json.RawMessage {
-		switch strings.ToLower(typed) {
-		case "true", "yes", "on", "1":
-			return json.RawMessage("true")
-		case "false", "no", "off", "0":
-			return json.RawMessage("false")
-		}
-		return nil
-	}, nil}
+	return configValue[bool]{expected: "true or false", fromText: jsonBool}
+}
+
+func jsonBool(typed string) json.RawMessage {
+	switch strings.ToLower(typed) {
+	case "true", "yes", "on", "1":
+		return json.RawMessage("true")
+	case "false", "no", "off", "0":
+		return json.RawMessage("false")
+	}
+	return nil
 }
 
 func commandValue() configValue[[]string] {
 	return configValue[[]string]{
-		`a JSON list of a program and its arguments, such as ["prog", "{{prompt}}"]`,
-		func(typed string) json.RawMessage { return json.RawMessage(typed) },
-		func(command []string) bool { return len(command) > 0 && strings.TrimSpace(command[0]) != "" },
+		expected: `a JSON list of a program and its arguments, such as ["prog", "{{prompt}}"]`,
+		fromText: func(typed string) json.RawMessage { return json.RawMessage(typed) },
+		valid:    func(command []string) bool { return len(command) > 0 && strings.TrimSpace(command[0]) != "" },
 	}
 }
 
 func pathsValue() configValue[[]string] {
 	return configValue[[]string]{
-		`a list of paths inside the repository, relative to its root, such as [".env"]`,
-		jsonList,
-		func(paths []string) bool {
+		expected: `a list of paths inside the repository, relative to its root, such as [".env"]`,
+		fromText: jsonList,
+		valid: func(paths []string) bool {
 			return !slices.ContainsFunc(paths, func(path string) bool { return !filepath.IsLocal(path) })
 		},
 	}

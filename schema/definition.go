@@ -29,14 +29,14 @@ func (n DefinitionName) Path() string { return DefinitionsDir + "/" + string(n) 
 // Access limits the tools of a run's agent, whatever its permission mode. The empty Access sets no limit.
 type Access string
 
-// The permission profiles.
+// These are the values of a definition's permission_profile.
 const (
 	AccessRead Access = "readonly"
 	AccessTest Access = "readonly+test"
 	AccessFull Access = "full"
 )
 
-// Accesses lists them, from the narrowest.
+// Accesses lists the permission profiles, from the narrowest.
 func Accesses() []Access { return []Access{AccessRead, AccessTest, AccessFull} }
 
 // Limited reports whether an adapter has anything to enforce.
@@ -74,6 +74,42 @@ func readDefinition(name DefinitionName, file []byte) (Definition, error) {
 		return Definition{}, errors.New("it is not UTF-8 text; save it as UTF-8")
 	}
 	lines := strings.Split(WithLF(string(data)), "\n")
+	opening, closing, found := findFrontMatter(lines)
+	if !found {
+		return Definition{}, errors.New(
+			"it must start with name, role, model and permission_profile between two lines of ---")
+	}
+	// The blank lines keep the numbers in YAML's errors true.
+	frontMatter := strings.Repeat("\n", opening+1) + strings.Join(lines[opening+1:closing], "\n")
+	keys, err := readFrontMatter(frontMatter)
+	if err != nil {
+		return Definition{}, err
+	}
+	definition := Definition{
+		Name:     name,
+		Role:     keys["role"],
+		Model:    cmp.Or(keys["model"], AutoModel),
+		Access:   matchChoice(keys["permission_profile"], Accesses()),
+		Body:     strings.TrimRight(strings.Join(lines[closing+1:], "\n"), " \t\n"),
+		BodyLine: closing + 2, // the next line, counting from 1
+	}
+	if strings.EqualFold(definition.Model, AutoModel) {
+		definition.Model = AutoModel
+	}
+	switch {
+	case keys["name"] != "" && !strings.EqualFold(keys["name"], string(name)):
+		return Definition{}, fmt.Errorf("its name is %q; make that and the file's name the same", keys["name"])
+	case definition.Access == "":
+		return Definition{}, fmt.Errorf("permission_profile is %q; it must be %s",
+			keys["permission_profile"], alternatives(Accesses()))
+	case strings.TrimSpace(definition.Body) == "":
+		return Definition{}, errors.New("it has no body; write the instructions or the script below the second ---")
+	}
+	return definition, nil
+}
+
+// findFrontMatter returns the indexes of the two lines of ---. Only blank lines may come before the first.
+func findFrontMatter(lines []string) (opening, closing int, found bool) {
 	var marks []int
 	for i, line := range lines {
 		line = strings.TrimRight(line, " \t")
@@ -84,36 +120,17 @@ func readDefinition(name DefinitionName, file []byte) (Definition, error) {
 		}
 	}
 	if len(marks) < 2 {
-		return Definition{}, errors.New("it must start with name, role, model and permission_profile between two lines of ---")
+		return 0, 0, false
 	}
-	// The blank lines keep the numbers in YAML's errors true.
-	keys, err := readFrontMatter(strings.Repeat("\n", marks[0]+1) + strings.Join(lines[marks[0]+1:marks[1]], "\n"))
-	if err != nil {
-		return Definition{}, err
-	}
-	definition := Definition{
-		Name: name, Role: keys["role"], Model: cmp.Or(keys["model"], AutoModel), Access: matchChoice(keys["permission_profile"], Accesses()),
-		Body: strings.TrimRight(strings.Join(lines[marks[1]+1:], "\n"), " \t\n"), BodyLine: marks[1] + 2,
-	}
-	if strings.EqualFold(definition.Model, AutoModel) {
-		definition.Model = AutoModel
-	}
-	switch {
-	case keys["name"] != "" && !strings.EqualFold(keys["name"], string(name)):
-		return Definition{}, fmt.Errorf("its name is %q; make that and the file's name the same", keys["name"])
-	case definition.Access == "":
-		return Definition{}, fmt.Errorf("permission_profile is %q; it must be %s", keys["permission_profile"], alternatives(Accesses()))
-	case strings.TrimSpace(definition.Body) == "":
-		return Definition{}, errors.New("it has no body; write the instructions or the script below the second ---")
-	}
-	return definition, nil
+	return marks[0], marks[1], true
 }
 
 // readFrontMatter refuses a key that it does not know, since that may be a limit which would not be enforced.
 func readFrontMatter(text string) (map[string]string, error) {
 	var written map[string]string
 	if err := yaml.Unmarshal([]byte(text), &written); err != nil {
-		return nil, fmt.Errorf("write each line of its front matter as `key: value`, once (%s)", strings.Join(strings.Fields(err.Error()), " "))
+		return nil, fmt.Errorf("write each line of its front matter as `key: value`, once (%s)",
+			singleSpaced(err.Error()))
 	}
 	known := []string{"name", "role", "model", "permission_profile", "description"}
 	keys := map[string]string{}

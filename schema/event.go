@@ -51,7 +51,7 @@ const (
 // Actor is the sort of party that caused an event.
 type Actor string
 
-// The actors.
+// A command comes from a person, from an agent, or from an automation's row.
 const (
 	ActorPerson     Actor = "person"
 	ActorAgent      Actor = "agent"
@@ -67,20 +67,23 @@ func (p Person) Name() string {
 	return name
 }
 
-// Answers reports whether an assignee, as people write one, is this person: by name, address or the start of the address.
+// Answers reports whether an assignee, as people write one, is this person: by name, address or the start of the
+// address.
 func (p Person) Answers(assignee string) bool {
 	_, address, _ := strings.Cut(strings.TrimSuffix(string(p), ">"), " <")
 	user, _, _ := strings.Cut(address, "@")
 	assignee = strings.TrimPrefix(assignee, "@")
-	return assignee != "" && slices.ContainsFunc([]string{string(p), p.Name(), address, user}, func(name string) bool {
-		return strings.EqualFold(name, assignee)
-	})
+	if assignee == "" {
+		return false
+	}
+	names := []string{string(p), p.Name(), address, user}
+	return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, assignee) })
 }
 
 // Pin names a setting that a task can hold for itself, whatever its column says.
 type Pin string
 
-// The pins.
+// A pin overrides the column's setting of the same name.
 const (
 	PinAgent      Pin = "agent"
 	PinModel      Pin = "model"
@@ -105,9 +108,13 @@ type Order string
 
 // Valid reports whether o holds only the digits of such a fraction.
 func (o Order) Valid() bool {
-	return len(o) <= maxKeyBytes && !strings.ContainsFunc(string(o), func(r rune) bool {
-		return (r < '0' || r > '9') && (r < 'a' || r > 'z')
-	})
+	return len(o) <= maxKeyBytes && !strings.ContainsFunc(string(o), isOutsideBase36)
+}
+
+func isOutsideBase36(r rune) bool {
+	isDigit := r >= '0' && r <= '9'
+	isLetter := r >= 'a' && r <= 'z'
+	return !isDigit && !isLetter
 }
 
 // Digest is the start of a text's SHA-256. An edit carries the digest of the text that it replaced.
@@ -136,7 +143,7 @@ func (h ContentHash) Valid() bool {
 // Priority is how urgent a task is.
 type Priority string
 
-// The priorities.
+// A task that was given no priority has PriorityNone.
 const (
 	PriorityNone   Priority = "none"
 	PriorityLow    Priority = "low"
@@ -162,7 +169,7 @@ func ParsePriority(text string) (Priority, error) {
 }
 
 // Event is one change to one task. Which fields it uses depends on its Kind;
-// docs/storage.md has the table.
+// docs/storage.md has the table. A new field needs an entry in textFields.
 type Event struct {
 	Kind EventKind
 	Task TaskID
@@ -217,19 +224,22 @@ type Event struct {
 func (e *Event) CommandID() EventID { return cmp.Or(e.Command, e.ID) }
 
 // SkippedColumns reads Skips.
-func (e *Event) SkippedColumns() (columns []ColumnID) {
+func (e *Event) SkippedColumns() []ColumnID {
+	var columns []ColumnID
 	for line := range strings.Lines(e.Skips) {
 		columns = append(columns, ColumnID(strings.TrimSpace(line)))
 	}
 	return columns
 }
 
+// field is one text of an event, with its key in a change file.
 type field struct {
 	key   string
 	value *string
 }
 
-// textFields lists the event's text, in the order of a change file. Labels and At are not text.
+// textFields lists the event's text, in the order of a change file. The writer, both readers and the
+// binary form go by it, and each handles Labels, At and ID on its own. It is an array, so that it needs no allocation.
 func (e *Event) textFields() [36]field {
 	return [...]field{
 		{"event", (*string)(&e.Kind)},

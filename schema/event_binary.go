@@ -53,7 +53,9 @@ func (u *Unpacker) Int() int64 {
 
 // Text reads a string.
 func (u *Unpacker) Text() string {
-	if first := (*u)[0]; first&0x81 == 0 { // the length of most texts is one byte, which holds twice its value
+	// Most lengths fit in one byte of a varint: the top bit says that more follow, and the bottom one is the sign.
+	const moreOrNegative = 0x81
+	if first := (*u)[0]; first&moreOrNegative == 0 {
 		end := 1 + int(first>>1)
 		text := (*u)[1:end]
 		*u = (*u)[end:]

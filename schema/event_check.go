@@ -17,7 +17,8 @@ func (k EventKind) Known() bool {
 	switch k {
 	case Created, Retitled, Described, Prioritized, Assigned, Labeled, Unlabeled, Linked, Unlinked,
 		Attached, Detached, Moved, Reordered, Commented, Retracted, Pinned, Branched, Proposed, Deleted, Restored,
-		RunStarted, RunFinished, Blocked, Approved, Rejected, Deferred, Canceled, Enrolled, WorkflowStarted, WorkflowPaused:
+		RunStarted, RunFinished, Blocked, Approved, Rejected, Deferred, Canceled, Enrolled,
+		WorkflowStarted, WorkflowPaused:
 		return true
 	}
 	return false
@@ -38,7 +39,8 @@ func (e *Event) Check() error {
 	case e.At.Year() > 9999:
 		return errors.New("the task has an event dated at the end of the year 9999; revert the commit that added it")
 	case utf8.RuneCountInString(e.Title) > maxTitleChars:
-		return Invalid.Errorf("title", "the title has %d characters and the limit is %d; move the rest to the description",
+		return Invalid.Errorf("title", "the title has %d characters and the limit is %d; "+
+			"move the rest to the description",
 			utf8.RuneCountInString(e.Title), maxTitleChars)
 	}
 	for _, f := range e.textFields() {
@@ -56,10 +58,11 @@ func (e *Event) Check() error {
 
 func checkText(key, value string) error {
 	long := key == "description" || key == "text"
-	field := key
+	name := key  // as a person knows it
+	field := key // as an argument in JSON
 	switch key {
 	case "text":
-		key = "comment"
+		name = "comment"
 	case "label":
 		field = "labels"
 	case "value":
@@ -67,11 +70,11 @@ func checkText(key, value string) error {
 	}
 	switch {
 	case long && len(value) > MaxTextBytes:
-		return Invalid.Errorf(field, "the %s is over the limit of 1 MiB; shorten it, or attach it as a file", key)
+		return Invalid.Errorf(field, "the %s is over the limit of 1 MiB; shorten it, or attach it as a file", name)
 	case !long && len(value) > maxKeyBytes:
-		return Invalid.Errorf(field, "the %s is over the limit of %d bytes; shorten it", key, maxKeyBytes)
+		return Invalid.Errorf(field, "the %s is over the limit of %d bytes; shorten it", name, maxKeyBytes)
 	case !utf8.ValidString(value):
-		return Invalid.Errorf(field, "the %s is not UTF-8 text; save it as UTF-8", key)
+		return Invalid.Errorf(field, "the %s is not UTF-8 text; save it as UTF-8", name)
 	}
 	return nil
 }
@@ -113,10 +116,11 @@ func (e *Event) checkKind() error {
 			return Invalid.Errorf("pullRequest", "%q is not a pull request's number or address", e.PullRequest)
 		}
 	case Branched:
-		for i, branch := range []Branch{e.Branch, e.Base} {
-			if branch != "" && !branch.Valid() {
-				return Invalid.Errorf([]string{"branch", "base"}[i], "%q is not a branch name", branch)
-			}
+		if e.Branch != "" && !e.Branch.Valid() {
+			return Invalid.Errorf("branch", "%q is not a branch name", e.Branch)
+		}
+		if e.Base != "" && !e.Base.Valid() {
+			return Invalid.Errorf("base", "%q is not a branch name", e.Base)
 		}
 	}
 	return nil

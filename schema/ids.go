@@ -68,9 +68,14 @@ func isBase32(s string) bool { return strings.Trim(s, idAlphabet) == "" }
 // or as a revision expression.
 func (b Branch) Valid() bool {
 	name := string(b)
-	if name == "" || name == "@" || name == "HEAD" || name[0] == '-' || strings.HasSuffix(name, ".") ||
-		strings.Contains(name, "..") || strings.Contains(name, "@{") || strings.ContainsAny(name, `~^:?*[\`) ||
-		strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r == 0x7f }) {
+	switch {
+	case name == "", name == "@", name == "HEAD":
+		return false
+	case strings.HasPrefix(name, "-"), strings.HasSuffix(name, "."):
+		return false
+	case strings.Contains(name, ".."), strings.Contains(name, "@{"), strings.ContainsAny(name, `~^:?*[\`):
+		return false
+	case strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r == 0x7f }):
 		return false
 	}
 	for part := range strings.SplitSeq(name, "/") {

@@ -80,7 +80,7 @@ func (c Column) Unstarted() bool { return c.Role == RoleTodo || c.Role == RoleBa
 // Role marks the two columns that every board has. Other columns have none.
 type Role string
 
-// The roles.
+// A layout has one RoleTodo column, which is first, and one RoleDone column, which is last.
 const (
 	RoleTodo Role = "todo"
 	RoleDone Role = "done"
@@ -93,7 +93,7 @@ const (
 // SessionTarget says which conversation a task runs on in a column.
 type SessionTarget string
 
-// The session targets.
+// The main conversation follows a card from column to column. An isolated one belongs to its column.
 const (
 	TargetMain     SessionTarget = "main"
 	TargetIsolated SessionTarget = "isolated"
@@ -102,7 +102,7 @@ const (
 // SpawnStrategy says whether entering a column resumes its conversation or starts another.
 type SpawnStrategy string
 
-// The spawn strategies.
+// SpawnOrResume is the default.
 const (
 	SpawnOrResume  SpawnStrategy = "create_or_resume"
 	SpawnAlwaysNew SpawnStrategy = "always_spawn_new"
@@ -111,7 +111,7 @@ const (
 // PlanApproval says who approves a plan made in a column.
 type PlanApproval string
 
-// The ways to approve a plan.
+// A person approves a plan, unless the column says PlanAutomatic.
 const (
 	PlanManual    PlanApproval = "manual"
 	PlanAutomatic PlanApproval = "automatic"

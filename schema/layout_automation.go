@@ -12,7 +12,7 @@ type Automations struct {
 // AutomationGroup says when a row runs. It is a key of a column's automations object.
 type AutomationGroup string
 
-// The groups.
+// A row runs when a card enters its column, when the agent ends a turn there, or when the card leaves.
 const (
 	GroupEnter   AutomationGroup = "onEnter"
 	GroupTurnEnd AutomationGroup = "onTurnEnd"
@@ -84,7 +84,7 @@ const (
 // MessageMode says whether a message waits for the agent's turn to end.
 type MessageMode string
 
-// The message modes.
+// An immediate message is sent at once, and a deferred one when the turn is over.
 const (
 	MessageImmediate MessageMode = "immediate"
 	MessageDeferred  MessageMode = "deferred"

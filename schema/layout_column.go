@@ -15,11 +15,18 @@ func (d *columnDrafts) read() []Column {
 		o.known = append(make([]string, 0, 24), "id", "name", "role")
 		column := &columns[i]
 		*column = Column{
-			ID: draft.id, Name: draft.name, Role: draft.role,
-			Description: o.text("description"), Icon: o.text("icon"), Color: readColor(o),
-			Archived:      o.flag("archived", false),
-			SessionTarget: TargetMain, SessionSpawnStrategy: SpawnOrResume, PlanApproval: PlanManual,
-			LocalOnly: draft.localOnly, LocalKeys: draft.localKeys,
+			ID:                   draft.id,
+			Name:                 draft.name,
+			Role:                 draft.role,
+			Description:          o.text("description"),
+			Icon:                 o.text("icon"),
+			Color:                readColor(o),
+			Archived:             o.flag("archived", false),
+			SessionTarget:        TargetMain,
+			SessionSpawnStrategy: SpawnOrResume,
+			PlanApproval:         PlanManual,
+			LocalOnly:            draft.localOnly,
+			LocalKeys:            draft.localKeys,
 		}
 		column.Stage = d.readStage(o, draft.role)
 		if draft.role == "" {
@@ -55,21 +62,29 @@ func ignoreAgentSettings(o *layoutObject) {
 		"handoffContext", "maxAgents", "sessionTarget", "sessionSpawnStrategy", "planApproval", "planExitTarget",
 	} {
 		if node := o.get(key); node != nil && node.Text != "false" && node.Text != "" {
-			o.warn(node, "no agent runs in this column; %s is ignored", key)
+			o.warnOfKey(key, SeverityWarning, "no agent runs in this column; %s is ignored", key)
 		}
 	}
 }
 
 func readColor(o *layoutObject) string {
 	color := strings.TrimSpace(o.text("color"))
-	digits, hash := strings.CutPrefix(color, "#")
-	if hash && (len(digits) == 3 || len(digits) == 6) && strings.Trim(digits, "0123456789abcdefABCDEF") == "" {
+	if isHexColor(color) {
 		return color
 	}
 	if color != "" {
-		o.warn(o.node.Get("color"), "color %q is not a hex color such as %s; ignored", color, defaultColumnColor)
+		o.warnOfKey("color", SeverityWarning, "color %q is not a hex color such as %s; ignored",
+			color, defaultColumnColor)
 	}
 	return defaultColumnColor
+}
+
+func isHexColor(color string) bool {
+	digits, hasHash := strings.CutPrefix(color, "#")
+	if !hasHash || strings.Trim(digits, "0123456789abcdefABCDEF") != "" {
+		return false
+	}
+	return len(digits) == 3 || len(digits) == 6
 }
 
 func readPermissionMode(o *layoutObject, key string) PermissionMode {
@@ -95,7 +110,7 @@ func readSpawnStrategy(o *layoutObject, key string) SpawnStrategy {
 func (d *columnDrafts) readColumnName(o *layoutObject, key string) string {
 	name, found := d.reference(o, key)
 	if !found {
-		o.warn(o.node.Get(key), "%s %q is not a column; ignored", key, name)
+		o.warnOfKey(key, SeverityError, "%s %q is not a column; ignored", key, name)
 		return ""
 	}
 	return name

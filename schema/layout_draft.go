@@ -24,23 +24,26 @@ type columnDraft struct {
 
 // columnDrafts is the board's columns in order.
 type columnDrafts struct {
-	top         *layoutObject // the team file
-	list        []*columnDraft
-	byID        map[ColumnID]*columnDraft
-	byName      map[string]*columnDraft
-	byTeamName  map[string]*columnDraft // before local renames
-	canonical   bool
-	automations bool // the team file has heard of them
+	top        *layoutObject // the team file
+	list       []*columnDraft
+	byID       map[ColumnID]*columnDraft
+	byName     map[string]*columnDraft
+	byTeamName map[string]*columnDraft // before local renames
+	// canonical is true if the team file gives some column an id.
+	canonical bool
+	// knowsAutomations is false for a team file that may be older than automations.
+	knowsAutomations bool
 }
 
 func draftColumns(team *layoutObject) (*columnDrafts, *layoutError) {
 	columns := team.get("columns")
 	if !columns.Is(jsontree.Array) || len(columns.Items) == 0 {
-		return nil, layoutErrorAt(cmp.Or(columns, team.node), `the file has no list of columns; write "columns": [{"name": "Executing"}]`)
+		return nil, layoutErrorAt(cmp.Or(columns, team.node), `the file has no list of columns; `+
+			`write "columns": [{"name": "Executing"}]`)
 	}
 	d := &columnDrafts{top: team, byID: map[ColumnID]*columnDraft{}}
 	// Both of these came after automations did.
-	d.automations = team.node.Has("boardBranch") || numberOf(team.node.Get("version")) >= 2
+	d.knowsAutomations = team.node.Has("boardBranch") || numberOf(team.node.Get("version")) >= 2
 	for i, node := range columns.Items {
 		name := strings.TrimSpace(node.TextOf("name"))
 		if name == "" {
@@ -52,11 +55,13 @@ func draftColumns(team *layoutObject) (*columnDrafts, *layoutError) {
 		draft.role = readRole(column)
 		if draft.id != "" {
 			if twin := d.byID[draft.id]; twin != nil {
-				return nil, layoutErrorAt(node.Get("id"), "columns %q and %q have the same id; delete the id of the newer one", twin.name, name)
+				return nil, layoutErrorAt(node.Get("id"), "columns %q and %q have the same id; "+
+					"delete the id of the newer one", twin.name, name)
 			}
-			d.byID[draft.id], d.canonical = draft, true
+			d.byID[draft.id] = draft
+			d.canonical = true
 		}
-		d.automations = d.automations || node.Has("automations")
+		d.knowsAutomations = d.knowsAutomations || node.Has("automations")
 		d.list = append(d.list, draft)
 	}
 	if failure := d.indexNames(); failure != nil {
@@ -110,21 +115,27 @@ func (d *columnDrafts) indexNames() *layoutError {
 // The old one stays in the index, for whatever refers to it.
 func (d *columnDrafts) renameBacklog() {
 	name := systemColumn(RoleTodo).Name
-	if draft := d.byName["backlog"]; draft != nil && draft.node.TextOf("role") == "backlog" && d.byName[nameKey(name)] == nil {
-		draft.name, d.byName[nameKey(name)] = name, draft
+	draft := d.byName["backlog"]
+	if draft == nil || draft.node.TextOf("role") != "backlog" || d.byName[nameKey(name)] != nil {
+		return
 	}
+	draft.name = name
+	d.byName[nameKey(name)] = draft
 }
 
 // placeSystemColumn leaves exactly one column with the role, at its end of the board.
 func (d *columnDrafts) placeSystemColumn(role Role, columns *jsontree.Node) {
 	var holder *columnDraft
 	for _, draft := range d.list {
-		if draft.role == role && holder != nil {
-			draft.role = ""
-			d.object(draft).warn(draft.node, "%q already has role %q; read as an ordinary column", holder.name, role)
-		} else if draft.role == role {
-			holder = draft
+		if draft.role != role {
+			continue
 		}
+		if holder == nil {
+			holder = draft
+			continue
+		}
+		draft.role = ""
+		d.object(draft).warn(draft.node, "%q already has role %q; read as an ordinary column", holder.name, role)
 	}
 	if holder == nil {
 		holder = d.supplySystemColumn(role, columns)

@@ -23,7 +23,9 @@ type layoutEdit struct {
 }
 
 func topLevelKeys() []string {
-	return []string{"version", "boardBranch", "defaultBaseBranch", "columns", "actions", "transitions", "shortcuts", "profiles"}
+	return []string{
+		"version", "boardBranch", "defaultBaseBranch", "columns", "actions", "transitions", "shortcuts", "profiles",
+	}
 }
 
 // editLayout returns the team file as change leaves its tree, with every other byte as it was.
@@ -39,10 +41,12 @@ func editLayout(team []byte, change func(*layoutEdit) error) ([]byte, error) {
 		return nil, err
 	}
 	if before.Version > newestLayoutVersion {
-		return nil, fmt.Errorf("%s is version %d, and this build writes up to %d; upgrade kangentic, or edit the file by hand",
+		return nil, Outdated.Errorf("",
+			"%s is version %d, and this build writes up to %d; upgrade kangentic, or edit the file by hand",
 			LayoutFile, before.Version, newestLayoutVersion)
 	}
-	e.columns, _ = draftColumns(e.reader(root)) // both have just succeeded
+	// Neither of these can fail, since read has just done the same.
+	e.columns, _ = draftColumns(e.reader(root))
 	if e.version() == 1 {
 		_ = e.columns.attachLegacyActions(e.columns.top, e.reader(nil))
 	}
@@ -55,19 +59,20 @@ func editLayout(team []byte, change func(*layoutEdit) error) ([]byte, error) {
 		return nil, err
 	}
 	if after.Todo().ID != before.Todo().ID || after.Done().ID != before.Done().ID {
-		return nil, errors.New("another column would take the role of To Do or Done; first remove the repeated role from " + LayoutFile)
+		return nil, errors.New("another column would take the role of To Do or Done; " +
+			"first remove the repeated role from " + LayoutFile)
 	}
 	return edited, nil
 }
 
 // reader reads an object of the file, and drops the warnings.
 func (e *layoutEdit) reader(node *jsontree.Node) *layoutObject {
-	return &layoutObject{node: node, warnings: new([]Warning)}
+	return &layoutObject{node: node, warnings: new([]layoutWarning)}
 }
 
 func (e *layoutEdit) version() int { return int(numberOf(e.root.Get("version"))) }
 
-func (e *layoutEdit) read() (Layout, []Warning, error) {
+func (e *layoutEdit) read() (Layout, []layoutWarning, error) {
 	layout, warnings, failure := readLayoutTrees(e.root, nil)
 	if failure != nil {
 		return Layout{}, nil, failure
@@ -88,30 +93,20 @@ func (e *layoutEdit) checked(write func(), keys ...string) error {
 	}
 	write()
 	_, after, err := e.read()
+	if err != nil {
+		return err
+	}
 	for _, warning := range after {
-		if !known[warning.Message] {
-			return Invalid.Errorf(warning.keyAmong(keys), "%s; change or unset that value", warning.cause())
+		if known[warning.Message] {
+			continue
 		}
-	}
-	return err
-}
-
-// cause is a warning without its last part, which says what the reader does about it.
-func (w Warning) cause() string {
-	if at := strings.LastIndex(w.Message, "; "); at >= 0 {
-		return w.Message[:at]
-	}
-	return w.Message
-}
-
-// keyAmong returns the key that a warning names, if any.
-func (w Warning) keyAmong(keys []string) string {
-	for _, key := range keys {
-		if strings.Contains(w.Message, ": "+key+" ") || strings.Contains(w.Message, "; "+key+" ") {
-			return key
+		field := ""
+		if slices.Contains(keys, warning.key) {
+			field = warning.key
 		}
+		return Invalid.Errorf(field, "%s; change or unset that value", warning.cause())
 	}
-	return ""
+	return nil
 }
 
 // cleanName returns a name as it will be read back.
@@ -132,11 +127,13 @@ func nameTaken(kind, name string) error {
 	return fmt.Errorf("there is already %s; choose another name, or edit that one", named(kind, name))
 }
 
-func notInFile(kind, name string, names []string) error {
+// notInFile refuses a name that the file lacks. list is the operation that shows the names of that kind.
+func notInFile(kind, name string, names []string, list Op) error {
 	if nearest := Nearest(name, names); len(nearest) > 0 {
 		return fmt.Errorf("there is no %s; did you mean %q?", named(kind, name), nearest[0])
 	}
-	return fmt.Errorf("there is no %s in %s; `kangentic %s list` shows what there is", named(kind, name), LayoutFile, kind)
+	return Conflict.Errorf("", "there is no %s in %s; %s shows what there is",
+		named(kind, name), LayoutFile, list.Action())
 }
 
 // putBeside moves or adds item to a list, next to anchor or, if that is nil, to the end.

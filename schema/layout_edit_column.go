@@ -23,20 +23,30 @@ type ColumnChange struct {
 // columnKeys is the order in which the desktop app writes a column.
 func columnKeys() []string {
 	return []string{
-		"id", "name", "role", "description", "icon", "color", "autoSpawn", "archived", "permissionStrategy", "permissionMode",
-		"autoCommand", "autoCommandMode", "agentOverride", "modelOverride", "effortOverride", "handoffContext", "maxAgents",
+		"id", "name", "role", "description", "icon", "color", "autoSpawn", "archived",
+		"permissionStrategy", "permissionMode",
+		"autoCommand", "autoCommandMode",
+		"agentOverride", "modelOverride", "effortOverride", "handoffContext", "maxAgents",
 		"sessionTarget", "sessionSpawnStrategy", "planApproval", "planExitTarget",
 		"kind", "onSuccess", "onFailure", "wipLimit", "timeoutMs", "agentDefinition", "automations",
 	}
 }
 
 func (c ColumnChange) updates() []keyUpdate {
-	return append(append(c.AgentChange.updates(), c.Stage.updates()...), c.Description.of("description"), c.Icon.of("icon"), c.Color.of("color"),
-		omitting(c.Archived, false).of("archived"), c.MaxAgents.of("maxAgents"), c.PlanApproval.of("planApproval"))
+	own := []keyUpdate{
+		c.Description.of("description"),
+		c.Icon.of("icon"),
+		c.Color.of("color"),
+		omitting(c.Archived, false).of("archived"),
+		c.MaxAgents.of("maxAgents"),
+		c.PlanApproval.of("planApproval"),
+	}
+	return slices.Concat(c.AgentChange.updates(), c.Stage.updates(), own)
 }
 
 // Keys lists the keys of kangentic.json that the change gives.
-func (c ColumnChange) Keys() (keys []string) {
+func (c ColumnChange) Keys() []string {
+	var keys []string
 	for _, update := range append(c.updates(), c.Name.of("name")) {
 		if update.given {
 			keys = append(keys, update.key)
@@ -126,20 +136,25 @@ func (e *layoutEdit) column(id ColumnID) (*columnDraft, error) {
 	if column := e.columns.byID[id]; column != nil {
 		return column, nil
 	}
-	return nil, notInFile("column", string(id), nil)
+	return nil, notInFile("column", string(id), nil, OpColumnList)
 }
 
 func (e *layoutEdit) freeColumnName(name string, owner *columnDraft) (string, error) {
 	name, err := cleanName("column", name)
+	if err != nil {
+		return "", err
+	}
 	if twin := e.columns.byName[nameKey(name)]; twin != nil && twin != owner {
 		return "", nameTaken("column", twin.node.TextOf("name"))
 	}
-	return name, err
+	return name, nil
 }
 
 func (e *layoutEdit) updateColumn(column *columnDraft, change ColumnChange) error {
-	if column.role != "" && change.Archived.Action == UpdateSet && change.Archived.Value != (column.role == RoleDone) {
-		return fmt.Errorf("whether %q is archived is fixed by its role; archive only the columns between the first and the last", column.name)
+	isDone := column.role == RoleDone
+	if column.role != "" && change.Archived.Action == UpdateSet && change.Archived.Value != isDone {
+		return fmt.Errorf("whether %q is archived is fixed by its role; "+
+			"archive only the columns between the first and the last", column.name)
 	}
 	for _, update := range change.updates() {
 		if update.value != nil && len(update.value.Text) > MaxTextBytes {
@@ -151,7 +166,7 @@ func (e *layoutEdit) updateColumn(column *columnDraft, change ColumnChange) erro
 	change.SpawnStrategy = omitting(change.SpawnStrategy, SpawnOrResume)
 	return e.checked(func() {
 		if change.PermissionMode.given() {
-			column.node.Delete("permissionStrategy") // it would show through
+			column.node.Delete("permissionStrategy") // the older spelling would count once permissionMode is unset
 		}
 		applyUpdates(column.node, columnKeys(), change.updates()...)
 	}, change.Keys()...)
@@ -176,7 +191,8 @@ func (e *layoutEdit) renameColumn(column *columnDraft, name string) error {
 
 func (e *layoutEdit) fixedEnds() error {
 	list := e.columns.list
-	return fmt.Errorf("%q is always first and %q always last; place the other columns between them", list[0].name, list[len(list)-1].name)
+	return fmt.Errorf("%q is always first and %q always last; place the other columns between them",
+		list[0].name, list[len(list)-1].name)
 }
 
 // placeColumn goes by the order on the board, since a file may misplace To Do and Done, or lack them.
@@ -186,7 +202,7 @@ func (e *layoutEdit) placeColumn(column *columnDraft, place Place) error {
 	if place.Anchor != "" {
 		at = slices.Index(board, e.columns.byName[nameKey(place.Anchor)])
 		if at < 0 {
-			return notInFile("column", place.Anchor, nil)
+			return notInFile("column", place.Anchor, nil, OpColumnList)
 		}
 		if place.After {
 			at++
@@ -198,7 +214,7 @@ func (e *layoutEdit) placeColumn(column *columnDraft, place Place) error {
 	list := e.root.Get("columns")
 	previous := board[at-1]
 	switch {
-	case previous == column || board[at] == column:
+	case previous == column || board[at] == column: // it is there already
 	case previous.role == "" || previous.node == list.Items[0]:
 		putBeside(list, column.node, previous.node, true)
 	default:

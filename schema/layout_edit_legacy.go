@@ -40,11 +40,13 @@ func (e *layoutEdit) convertLegacyRows(column *columnDraft) {
 	column.actions = nil
 	transitions := e.root.Get("transitions")
 	for _, transition := range transitions.Children() {
-		if names := transition.Get("actions"); names != nil && e.columns.byName[nameKey(transition.TextOf("to"))] == column {
-			names.Items = slices.DeleteFunc(names.Items, func(name *jsontree.Node) bool { return converted[name.Text] })
-			if len(names.Items) == 0 {
-				transitions.Remove(transition)
-			}
+		names := transition.Get("actions")
+		if names == nil || e.columns.byName[nameKey(transition.TextOf("to"))] != column {
+			continue
+		}
+		names.Items = slices.DeleteFunc(names.Items, func(name *jsontree.Node) bool { return converted[name.Text] })
+		if len(names.Items) == 0 {
+			transitions.Remove(transition)
 		}
 	}
 }
@@ -64,7 +66,9 @@ func (e *layoutEdit) raiseVersion() {
 }
 
 func (e *layoutEdit) mentionsAutomations() bool {
-	return slices.ContainsFunc(e.root.Get("columns").Items, func(column *jsontree.Node) bool { return column.Has("automations") })
+	return slices.ContainsFunc(e.root.Get("columns").Items, func(column *jsontree.Node) bool {
+		return column.Has("automations")
+	})
 }
 
 // keepMentioningAutomations is for after rows were removed. A file with no automations

@@ -81,12 +81,14 @@ func (c ProfileChange) applyTo(e *layoutEdit, profile *jsontree.Node) error {
 	if err != nil {
 		return err
 	}
+	entryOrder := []string{
+		"agentOverride", "modelOverride", "effortOverride", "permissionMode", "autoSpawn", "handoffContext",
+		"sessionTarget", "sessionSpawnStrategy", "planExitTarget",
+	}
+	// This error waits, since a column that runs no agents is the better reason to give.
 	err = e.checked(func() {
 		entry := entries.Ensure(string(column.id), jsontree.Object, nil)
-		applyUpdates(entry, []string{
-			"agentOverride", "modelOverride", "effortOverride", "permissionMode", "autoSpawn", "handoffContext",
-			"sessionTarget", "sessionSpawnStrategy", "planExitTarget",
-		}, c.withStrategy(entry, "").updates()...)
+		applyUpdates(entry, entryOrder, c.withStrategy(entry, "").updates()...)
 	})
 	entries.Prune(string(column.id))
 	if !entries.Has(string(column.id)) {
@@ -110,10 +112,20 @@ func (c ShortcutChange) applyTo(e *layoutEdit, shortcut *jsontree.Node) error {
 }
 
 // entryList is a top-level list whose entries have an id and a name.
-type entryList struct{ kind, key, nameKey string }
+type entryList struct {
+	kind    string // what messages call an entry
+	key     string // the list's key in the file
+	nameKey string // the key of an entry's name
+	list    Op     // the operation that shows the entries
+}
 
-func profileList() entryList  { return entryList{"profile", "profiles", "name"} }
-func shortcutList() entryList { return entryList{"shortcut", "shortcuts", "label"} }
+func profileList() entryList {
+	return entryList{kind: "profile", key: "profiles", nameKey: "name", list: OpProfileList}
+}
+
+func shortcutList() entryList {
+	return entryList{kind: "shortcut", key: "shortcuts", nameKey: "label", list: OpShortcutList}
+}
 
 type entryChange func(*layoutEdit, *jsontree.Node) error
 
@@ -152,7 +164,9 @@ func (l entryList) edit(team []byte, name string, rename Update[string], change 
 }
 
 func (l entryList) move(team []byte, name string, place Place) ([]byte, error) {
-	return l.edit(team, name, Update[string]{}, func(e *layoutEdit, entry *jsontree.Node) error { return l.place(e, entry, place) })
+	return l.edit(team, name, Update[string]{}, func(e *layoutEdit, entry *jsontree.Node) error {
+		return l.place(e, entry, place)
+	})
 }
 
 func (l entryList) remove(team []byte, name string) ([]byte, error) {
@@ -162,13 +176,17 @@ func (l entryList) remove(team []byte, name string) ([]byte, error) {
 	})
 }
 
-func (l entryList) place(e *layoutEdit, entry *jsontree.Node, place Place) (err error) {
+func (l entryList) place(e *layoutEdit, entry *jsontree.Node, place Place) error {
 	var anchor *jsontree.Node
 	if place.Anchor != "" {
-		anchor, err = l.find(e, place.Anchor)
+		var err error
+		if anchor, err = l.find(e, place.Anchor); err != nil {
+			return err
+		}
 	}
-	putBeside(e.root.Ensure(l.key, jsontree.Array, topLevelKeys()), entry, anchor, place.After)
-	return err
+	list := e.root.Ensure(l.key, jsontree.Array, topLevelKeys())
+	putBeside(list, entry, anchor, place.After)
+	return nil
 }
 
 func (l entryList) entries(e *layoutEdit) []*jsontree.Node { return e.reader(e.root).list(l.key) }
@@ -187,26 +205,31 @@ func (l entryList) find(e *layoutEdit, name string) (*jsontree.Node, error) {
 	}
 	switch len(found) {
 	case 0:
-		return nil, notInFile(l.kind, name, names)
+		return nil, notInFile(l.kind, name, names, l.list)
 	case 1:
 		return found[0], nil
 	}
-	return nil, fmt.Errorf("%d %s are named %q; give the id of one, or rename one in %s", len(found), l.key, name, LayoutFile)
+	return nil, fmt.Errorf("%d %s are named %q; give the id of one, or rename one in %s",
+		len(found), l.key, name, LayoutFile)
 }
 
 func (l entryList) freeName(e *layoutEdit, name string, owner *jsontree.Node) (string, error) {
 	name, err := cleanName(l.kind, name)
+	if err != nil {
+		return "", err
+	}
 	for _, entry := range l.entries(e) {
-		if err == nil && entry != owner && nameKey(entry.TextOf(l.nameKey)) == nameKey(name) {
+		if entry != owner && nameKey(entry.TextOf(l.nameKey)) == nameKey(name) {
 			return "", nameTaken(l.kind, entry.TextOf(l.nameKey))
 		}
 	}
-	return name, err
+	return name, nil
 }
 
 // freeID derives an id, so that two people who make the same edit write the same bytes.
 func (l entryList) freeID(e *layoutEdit, name string) string {
-	for id := nameKey(name); ; {
+	id := nameKey(name)
+	for {
 		id = uuid.NewSHA1(uuid.NameSpaceURL, []byte("kangentic:"+l.kind+":"+id)).String()
 		if !slices.ContainsFunc(l.entries(e), func(entry *jsontree.Node) bool { return entryID(entry) == id }) {
 			return id

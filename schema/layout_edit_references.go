@@ -14,10 +14,11 @@ type columnReference struct {
 }
 
 // referencesTo includes rows that this version skips, since a teammate's may run them.
-func (e *layoutEdit) referencesTo(column *columnDraft) (references []columnReference) {
+func (e *layoutEdit) referencesTo(column *columnDraft) []columnReference {
+	var references []columnReference
 	look := func(holder *jsontree.Node, key string, owner *columnDraft) {
 		if e.columns.byName[nameKey(holder.TextOf(key))] == column {
-			references = append(references, columnReference{holder, key, owner})
+			references = append(references, columnReference{holder: holder, key: key, owner: owner})
 		}
 	}
 	for _, owner := range e.columns.list {
@@ -52,25 +53,32 @@ func (e *layoutEdit) dropReferences(column *columnDraft) error {
 	}
 	for _, reference := range e.referencesTo(column) {
 		switch {
-		case reference.owner == column:
+		case reference.owner == column: // it goes with the column
 		case reference.key == "targetColumn":
 			// Without its target, the row would send cards to the next column.
 			return fmt.Errorf("automation %q in %q moves cards to %q; first change its target, or remove it",
 				reference.holder.TextOf("name"), reference.owner.name, column.name)
 		case reference.key == "onSuccess", reference.key == "onFailure":
-			return fmt.Errorf("%s of %q leads to %q; first change that, or unset it", reference.key, reference.owner.name, column.name)
+			return fmt.Errorf("%s of %q leads to %q; first change that, or unset it",
+				reference.key, reference.owner.name, column.name)
 		case reference.key == "planExitTarget" && reference.owner != nil:
 			reference.holder.Delete(reference.key)
 		case reference.key == "planExitTarget":
 			// Without the key, the profile would take up the column's own target.
 			reference.holder.Put(reference.key, &jsontree.Node{Kind: jsontree.Null}, nil)
 		default:
-			// A transition from this column gives rows to the one that it ends in.
-			if to := e.columns.byName[nameKey(reference.holder.TextOf("to"))]; to != nil && to != column && len(e.rowReader(to).convertActions(to.actions)) > 0 {
-				e.convertLegacyRows(to)
-			}
-			e.root.Get("transitions").Remove(reference.holder)
+			e.dropTransition(reference.holder, column)
 		}
 	}
 	return nil
+}
+
+// dropTransition removes a transition that names a column which is about to go. Another column in which the
+// transition ends keeps the rows that it got from it.
+func (e *layoutEdit) dropTransition(transition *jsontree.Node, leaving *columnDraft) {
+	to := e.columns.byName[nameKey(transition.TextOf("to"))]
+	if to != nil && to != leaving && len(e.rowReader(to).convertActions(to.actions)) > 0 {
+		e.convertLegacyRows(to)
+	}
+	e.root.Get("transitions").Remove(transition)
 }

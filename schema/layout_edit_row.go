@@ -38,25 +38,39 @@ type AutomationChange struct {
 
 // AutomationTypes lists the types that a new row can have.
 func AutomationTypes() []AutomationType {
-	return []AutomationType{AutomationSendMessage, AutomationRunScript, AutomationWebhook, AutomationNotify, AutomationMove}
+	return []AutomationType{
+		AutomationSendMessage, AutomationRunScript, AutomationWebhook, AutomationNotify, AutomationMove,
+	}
 }
 
 // keys lists the keys that only rows of this type have.
 func (t AutomationType) keys() []string {
-	return map[AutomationType][]string{
-		AutomationSendMessage: {"message", "mode"},
-		AutomationRunScript:   {"script", "timeoutMinutes"},
-		AutomationWebhook:     {"url", "method", "body", "headers"},
-		AutomationNotify:      {"title", "body"},
-		AutomationMove:        {"targetColumn", "message"},
-		AutomationSpawnAgent:  {"agent", "promptTemplate", "nonInteractive"},
-	}[t]
+	switch t {
+	case AutomationSendMessage:
+		return []string{"message", "mode"}
+	case AutomationRunScript:
+		return []string{"script", "timeoutMinutes"}
+	case AutomationWebhook:
+		return []string{"url", "method", "body", "headers"}
+	case AutomationNotify:
+		return []string{"title", "body"}
+	case AutomationMove:
+		return []string{"targetColumn", "message"}
+	case AutomationSpawnAgent:
+		return []string{"agent", "promptTemplate", "nonInteractive"}
+	}
+	return nil
 }
 
 // RequiredKey returns the key without which a row of this type does nothing, if there is one.
 func (t AutomationType) RequiredKey() string {
-	if t == AutomationSendMessage || t == AutomationRunScript || t == AutomationWebhook {
-		return t.keys()[0]
+	switch t {
+	case AutomationSendMessage:
+		return "message"
+	case AutomationRunScript:
+		return "script"
+	case AutomationWebhook:
+		return "url"
 	}
 	return ""
 }
@@ -91,7 +105,8 @@ func (c AutomationChange) ImpliedType() AutomationType {
 func (c AutomationChange) fields() []keyUpdate {
 	return []keyUpdate{
 		c.TargetColumn.of("targetColumn"), c.Message.of("message"), c.Mode.of("mode"), c.Script.of("script"),
-		c.TimeoutMinutes.of("timeoutMinutes"), c.URL.of("url"), c.Method.of("method"), c.Title.of("title"), c.Body.of("body"),
+		c.TimeoutMinutes.of("timeoutMinutes"), c.URL.of("url"), c.Method.of("method"),
+		c.Title.of("title"), c.Body.of("body"),
 	}
 }
 
@@ -105,31 +120,33 @@ func (c AutomationChange) check(row writtenRow) error {
 		if field.given && !slices.Contains(kind.keys(), field.key) {
 			return fmt.Errorf("a %s row has no %s; leave that out, or change the type", kind, field.key)
 		}
-		text := row.node.TextOf(field.key)
-		if field.given {
-			text = cmp.Or(field.value, &jsontree.Node{}).Text
-		}
-		if field.key == kind.RequiredKey() && (field.given || kind != row.Type) && strings.TrimSpace(text) == "" {
+		affected := field.given || kind != row.Type
+		if affected && field.key == kind.RequiredKey() && strings.TrimSpace(field.resultIn(row.node)) == "" {
 			return fmt.Errorf("a %s row does nothing without a %s; give one", kind, field.key)
 		}
 	}
 	hasScheme := func(scheme string) bool { return strings.HasPrefix(strings.ToLower(c.URL.Value), scheme) }
+	isEmpty := func(pattern string) bool { return strings.Trim(pattern, "! ") == "" }
 	switch {
 	case c.URL.given() && !hasScheme("https://") && !hasScheme("http://"):
 		return fmt.Errorf("url %q is not a web address; start it with https:// or http://", c.URL.Value)
 	case c.TimeoutMinutes.Value > maxScriptMinutes:
 		return fmt.Errorf("a script can run for %d minutes at most; give a shorter timeout", maxScriptMinutes)
-	case slices.ContainsFunc(c.FinalLine.Value, func(pattern string) bool { return strings.Trim(pattern, "! ") == "" }):
+	case slices.ContainsFunc(c.FinalLine.Value, isEmpty):
 		return errors.New("a pattern for the final line is empty; give it some text, or leave it out")
 	case c.Condition.given() != c.FinalLine.given() && row.hasUnreadCondition():
-		return errors.New("this version cannot read its condition, so it cannot change a part of it; give both the condition and the final line")
+		return errors.New("this version cannot read its condition, so it cannot change a part of it; " +
+			"give both the condition and the final line")
 	}
 	return nil
 }
 
 func (r writtenRow) hasUnreadCondition() bool {
-	return r.node.Get("finalLine").Is(jsontree.Object) ||
-		r.node.Get("condition").Is(jsontree.Object) && r.Condition.Agent == "" && len(r.Condition.Patterns) == 0
+	if r.node.Get("finalLine").Is(jsontree.Object) {
+		return true
+	}
+	readAsNone := r.Condition.Agent == "" && len(r.Condition.Patterns) == 0
+	return readAsNone && r.node.Get("condition").Is(jsontree.Object)
 }
 
 func (c AutomationChange) applyTo(row writtenRow) {
@@ -140,9 +157,14 @@ func (c AutomationChange) applyTo(row writtenRow) {
 		if row.Type == AutomationSendMessage {
 			node.Delete("command") // the older spelling of message
 		}
-		node.Delete(slices.DeleteFunc(row.Type.keys(), func(key string) bool { return slices.Contains(kind.keys(), key) })...)
+		for _, key := range row.Type.keys() {
+			if !slices.Contains(kind.keys(), key) {
+				node.Delete(key)
+			}
+		}
 	}
-	applyUpdates(node, rowKeys(), append(c.fields(), omitting(c.Enabled, true).of("enabled"), c.MaxRuns.of("maxRuns"))...)
+	applyUpdates(node, rowKeys(), c.fields()...)
+	applyUpdates(node, rowKeys(), omitting(c.Enabled, true).of("enabled"), c.MaxRuns.of("maxRuns"))
 	if c.Priorities.given() || c.Labels.given() {
 		filter := node.Ensure("filter", jsontree.Object, rowKeys())
 		applyUpdates(filter, []string{"priorities", "labels"}, c.Priorities.of("priorities"), c.Labels.of("labels"))
@@ -156,7 +178,7 @@ func (c AutomationChange) applyTo(row writtenRow) {
 		// The row's own writer knows which spelling the desktop app reads.
 		spelt := jsontree.From(Automation{Condition: c.conditionOver(row.Condition)})
 		for _, key := range []string{"condition", "finalLine"} {
-			applyUpdates(node, rowKeys(), keyUpdate{key, true, spelt.Get(key)})
+			applyUpdates(node, rowKeys(), keyUpdate{key: key, given: true, value: spelt.Get(key)})
 		}
 	}
 }
@@ -170,7 +192,7 @@ func (c AutomationChange) conditionOver(condition Condition) Condition {
 		condition.FromUser = false
 		for _, written := range c.FinalLine.Value {
 			text, exclude := strings.CutPrefix(strings.TrimSpace(written), "!")
-			condition.Patterns = append(condition.Patterns, TextPattern{text, exclude})
+			condition.Patterns = append(condition.Patterns, TextPattern{Text: text, Exclude: exclude})
 		}
 	}
 	if len(condition.Patterns) == 0 {

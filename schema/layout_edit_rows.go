@@ -54,7 +54,9 @@ func EditAutomation(team []byte, id ColumnID, name string, change AutomationChan
 
 // MoveAutomation returns the team file with a row in another place in its group.
 func MoveAutomation(team []byte, id ColumnID, name string, place Place) ([]byte, error) {
-	return editRows(team, id, func(e *layoutEdit, column *columnDraft) error { return e.placeRow(column, name, place) })
+	return editRows(team, id, func(e *layoutEdit, column *columnDraft) error {
+		return e.placeRow(column, name, place)
+	})
 }
 
 // RemoveAutomation returns the team file without a row.
@@ -66,7 +68,7 @@ func RemoveAutomation(team []byte, id ColumnID, name string) ([]byte, error) {
 		}
 		row.takeOut(column)
 		if len(e.writtenRows(column)) == 0 {
-			column.node.Delete("autoCommand", "autoCommandMode") // it would show through
+			column.node.Delete("autoCommand", "autoCommandMode") // it would count again, with no rows left
 		}
 		column.node.Prune("automations")
 		e.keepMentioningAutomations(column.node)
@@ -79,7 +81,7 @@ func editRows(team []byte, id ColumnID, change func(*layoutEdit, *columnDraft) e
 	return editColumn(team, id, func(e *layoutEdit, column *columnDraft) error {
 		if o := e.reader(column.node); !automationsAreWellFormed(o) {
 			problem := (*o.warnings)[0]
-			return &layoutError{problem.File, problem.Line, problem.Message}
+			return &layoutError{File: problem.File, Line: problem.Line, Cause: problem.Message}
 		}
 		e.writeOut(column)
 		e.convertLegacyRows(column)
@@ -101,21 +103,24 @@ type writtenRow struct {
 }
 
 func (e *layoutEdit) rowReader(column *columnDraft) rowReader {
-	return rowReader{e.reader(column.node), e.columns, nameSet{}}
+	return rowReader{column: e.reader(column.node), columns: e.columns, names: nameSet{}}
 }
 
 // writtenRows leaves out the rows that the reader skips.
-func (e *layoutEdit) writtenRows(column *columnDraft) (rows []writtenRow) {
+func (e *layoutEdit) writtenRows(column *columnDraft) []writtenRow {
 	r := e.rowReader(column)
 	if !automationsAreWellFormed(r.column) {
 		return nil
 	}
+	var rows []writtenRow
 	for _, group := range AutomationGroups() {
 		for _, node := range column.node.Get("automations").Get(string(group)).Children() {
-			if name := strings.TrimSpace(node.TextOf("name")); name != "" {
-				if row, ok := r.row(e.reader(node), name, group); ok {
-					rows = append(rows, writtenRow{row, node, group})
-				}
+			name := strings.TrimSpace(node.TextOf("name"))
+			if name == "" {
+				continue
+			}
+			if row, ok := r.row(e.reader(node), name, group); ok {
+				rows = append(rows, writtenRow{Automation: row, node: node, group: group})
 			}
 		}
 	}
@@ -130,7 +135,8 @@ func (e *layoutEdit) row(column *columnDraft, name string) (writtenRow, error) {
 		}
 		names = append(names, row.Name)
 	}
-	return writtenRow{}, fmt.Errorf("column %q: %w", column.name, notInFile("automation", name, names))
+	err := notInFile("automation", name, names, OpAutomationList)
+	return writtenRow{}, fmt.Errorf("column %q: %w", column.name, err)
 }
 
 func (e *layoutEdit) freeRowName(column *columnDraft, name string, owner *jsontree.Node) (string, error) {
@@ -142,7 +148,8 @@ func (e *layoutEdit) freeRowName(column *columnDraft, name string, owner *jsontr
 
 func groupList(column *columnDraft, group AutomationGroup) *jsontree.Node {
 	groups := column.node.Ensure("automations", jsontree.Object, columnKeys())
-	return groups.Ensure(string(group), jsontree.Array, []string{string(GroupEnter), string(GroupTurnEnd), string(GroupExit)})
+	order := []string{string(GroupEnter), string(GroupTurnEnd), string(GroupExit)}
+	return groups.Ensure(string(group), jsontree.Array, order)
 }
 
 func (r writtenRow) takeOut(column *columnDraft) {
@@ -162,7 +169,8 @@ func (e *layoutEdit) placeRow(column *columnDraft, name string, place Place) err
 		}
 	}
 	if anchor.group != row.group {
-		return fmt.Errorf("%q is under %s and %q is under %s; name a row of the same group", row.Name, row.group, anchor.Name, anchor.group)
+		return fmt.Errorf("%q is under %s and %q is under %s; name a row of the same group",
+			row.Name, row.group, anchor.Name, anchor.group)
 	}
 	putBeside(groupList(column, row.group), row.node, anchor.node, place.After)
 	return nil
@@ -192,7 +200,8 @@ func (e *layoutEdit) updateRow(column *columnDraft, row writtenRow, change Autom
 	o := e.reader(row.node)
 	result, _ := e.rowReader(column).row(o, row.node.TextOf("name"), group)
 	if change.Enabled == To(true) && !result.Enabled {
-		return fmt.Errorf("automation %q cannot be switched on, since %s; correct that first", result.Name, (*o.warnings)[0].cause())
+		return fmt.Errorf("automation %q cannot be switched on, since %s; correct that first",
+			result.Name, (*o.warnings)[0].cause())
 	}
 	if result.needsVersion2() && !row.needsVersion2() {
 		e.raiseVersion()

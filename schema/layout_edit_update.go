@@ -15,7 +15,7 @@ type Update[T any] struct {
 // UpdateAction is one of the things that can be done to a key.
 type UpdateAction int
 
-// The actions.
+// UpdateNothing, the zero value, leaves the key alone.
 const (
 	UpdateNothing UpdateAction = iota
 	// UpdateSet writes Value. Empty text, an empty list and 0 unset the key instead.
@@ -27,7 +27,7 @@ const (
 )
 
 // To returns the Update that sets a key.
-func To[T any](value T) Update[T] { return Update[T]{UpdateSet, value} }
+func To[T any](value T) Update[T] { return Update[T]{Action: UpdateSet, Value: value} }
 
 func (u Update[T]) given() bool { return u.Action != UpdateNothing }
 
@@ -40,12 +40,30 @@ type keyUpdate struct {
 
 func (u Update[T]) of(key string) keyUpdate {
 	update := keyUpdate{key: key, given: u.given()}
-	if u.Action == UpdateReset {
+	switch u.Action {
+	case UpdateReset:
 		update.value = &jsontree.Node{Kind: jsontree.Null}
-	} else if value := jsontree.From(u.Value); u.Action == UpdateSet && !slices.Contains([]string{`""`, "0", "[]", "null"}, string(value.JSON())) {
-		update.value = value
+	case UpdateSet:
+		if value := jsontree.From(u.Value); !meansUnset(value) {
+			update.value = value
+		}
 	}
 	return update
+}
+
+func meansUnset(value *jsontree.Node) bool {
+	return slices.Contains([]string{`""`, "0", "[]", "null"}, string(value.JSON()))
+}
+
+// resultIn returns the text that the key has in an object once the update is applied.
+func (u keyUpdate) resultIn(object *jsontree.Node) string {
+	switch {
+	case !u.given:
+		return object.TextOf(u.key)
+	case u.value == nil:
+		return ""
+	}
+	return u.value.Text
 }
 
 // omitting is for a key that the desktop app leaves out when it has its default.
@@ -90,12 +108,14 @@ func (c AgentChange) withStrategy(node *jsontree.Node, absent SessionTarget) Age
 	if target.Action == UpdateSet && target.Value == "" {
 		target.Action = UpdateUnset
 	}
-	unchanged := target.Action == UpdateSet && target.Value == current || target.Action == UpdateUnset && current == absent
-	if !c.SpawnStrategy.given() && !unchanged {
-		c.SpawnStrategy = Update[SpawnStrategy]{target.Action, SpawnOrResume}
-		if target.Value == TargetIsolated {
-			c.SpawnStrategy.Value = SpawnAlwaysNew
-		}
+	alreadySet := target.Action == UpdateSet && target.Value == current
+	alreadyUnset := target.Action == UpdateUnset && current == absent
+	if c.SpawnStrategy.given() || alreadySet || alreadyUnset {
+		return c
+	}
+	c.SpawnStrategy = Update[SpawnStrategy]{Action: target.Action, Value: SpawnOrResume}
+	if target.Value == TargetIsolated {
+		c.SpawnStrategy.Value = SpawnAlwaysNew
 	}
 	return c
 }
@@ -104,6 +124,7 @@ func (c AgentChange) updates() []keyUpdate {
 	return []keyUpdate{
 		c.AutoSpawn.of("autoSpawn"), c.PermissionMode.of("permissionMode"), c.Agent.of("agentOverride"),
 		c.Model.of("modelOverride"), c.Effort.of("effortOverride"), c.HandoffContext.of("handoffContext"),
-		c.SessionTarget.of("sessionTarget"), c.SpawnStrategy.of("sessionSpawnStrategy"), c.PlanExitTarget.of("planExitTarget"),
+		c.SessionTarget.of("sessionTarget"), c.SpawnStrategy.of("sessionSpawnStrategy"),
+		c.PlanExitTarget.of("planExitTarget"),
 	}
 }

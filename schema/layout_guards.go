@@ -32,18 +32,23 @@ func (a *Automation) readGuards(o *layoutObject, group AutomationGroup) {
 	a.readCondition(o, finalLine, group)
 
 	for _, pattern := range a.Condition.Patterns {
-		if !strings.ContainsFunc(pattern.Text, func(r rune) bool { return r == '*' || unicode.IsLetter(r) || unicode.IsNumber(r) }) {
+		if !strings.ContainsFunc(pattern.Text, countsInPattern) {
 			o.warn(o.node, "pattern %q has no letter, number or *, so no line can match it", pattern.Text)
 		}
 	}
 }
 
+// countsInPattern is false of punctuation and spaces, which matching ignores.
+func countsInPattern(r rune) bool { return r == '*' || unicode.IsLetter(r) || unicode.IsNumber(r) }
+
+// offForObject switches the row off if the key holds an object, and reports whether it did.
 func (a *Automation) offForObject(o *layoutObject, key string) bool {
 	node := o.get(key)
-	if node.Is(jsontree.Object) {
-		a.switchOff(o, node, "this version cannot read "+key+" as an object")
+	if !node.Is(jsontree.Object) {
+		return false
 	}
-	return node.Is(jsontree.Object)
+	a.switchOff(o, node, "this version cannot read "+key+" as an object")
+	return true
 }
 
 // readCondition picks one of the spellings: an object beats finalLine, which beats plain words.
@@ -79,31 +84,39 @@ func (a *Automation) readCondition(o *layoutObject, finalLine string, group Auto
 	}
 }
 
-func readConditionObject(node *jsontree.Node) (condition Condition, ok bool) {
-	agent := node.Get("agent")
-	text := node.Get("text")
-	if !hasOnlyKeys(node, "agent", "text") || agent != nil && agent.Kind != jsontree.String {
+func readConditionObject(node *jsontree.Node) (Condition, bool) {
+	if !hasOnlyKeys(node, "agent", "text") {
 		return Condition{}, false
 	}
-	condition.Agent = strings.TrimSpace(node.TextOf("agent"))
+	if agent := node.Get("agent"); agent != nil && agent.Kind != jsontree.String {
+		return Condition{}, false
+	}
+	condition := Condition{Agent: strings.TrimSpace(node.TextOf("agent"))}
+	text := node.Get("text")
 	if text == nil {
 		return condition, condition.Agent != ""
 	}
 	if text.Kind == jsontree.Object {
-		from := text.Get("from")
 		condition.FromUser = text.TextOf("from") == "user"
-		if !hasOnlyKeys(text, "from", "patterns") || from != nil && !condition.FromUser && from.Text != "agent" {
+		fromAgent := text.Get("from") == nil || text.TextOf("from") == "agent"
+		knownSource := condition.FromUser || fromAgent
+		if !knownSource || !hasOnlyKeys(text, "from", "patterns") {
 			return Condition{}, false
 		}
 		text = text.Get("patterns")
 	}
 	patterns, ok := readTexts(text)
+	if !ok || len(patterns) == 0 {
+		return Condition{}, false
+	}
 	for _, written := range patterns {
 		pattern, exclude := strings.CutPrefix(strings.TrimSpace(written), "!")
-		ok = ok && pattern != ""
-		condition.Patterns = append(condition.Patterns, TextPattern{pattern, exclude})
+		if pattern == "" {
+			return Condition{}, false
+		}
+		condition.Patterns = append(condition.Patterns, TextPattern{Text: pattern, Exclude: exclude})
 	}
-	return condition, ok && len(patterns) > 0
+	return condition, true
 }
 
 func readTaskFilter(node *jsontree.Node) (TaskFilter, bool) {
@@ -112,7 +125,7 @@ func readTaskFilter(node *jsontree.Node) (TaskFilter, bool) {
 	if !hasOnlyKeys(node, "priorities", "labels") || !prioritiesOK || !labelsOK {
 		return TaskFilter{}, false
 	}
-	return TaskFilter{priorities, labels}, true
+	return TaskFilter{Priorities: priorities, Labels: labels}, true
 }
 
 func hasOnlyKeys(node *jsontree.Node, keys ...string) bool {

@@ -45,27 +45,40 @@ func (d *columnDrafts) attachLegacyActions(team, local *layoutObject) *layoutErr
 	return nil
 }
 
-func mergeLegacyList(team, local *layoutObject, key string, identity func(*jsontree.Node) string) ([]*jsontree.Node, *layoutError) {
-	var lists [2][]*jsontree.Node
-	for i, list := range []*jsontree.Node{team.get(key), local.get(key)} {
-		if list == nil {
-			continue
-		}
-		if list.Kind != jsontree.Array || slices.ContainsFunc(list.Items, func(n *jsontree.Node) bool { return n.Kind != jsontree.Object }) {
-			return nil, layoutErrorAt(list, "%s is not a list of objects; correct or remove it", key)
-		}
-		lists[i] = list.Items
+func mergeLegacyList(
+	team, local *layoutObject, key string, identity func(*jsontree.Node) string,
+) ([]*jsontree.Node, *layoutError) {
+	teamEntries, failure := readLegacyList(team, key)
+	if failure != nil {
+		return nil, failure
 	}
-	return mergeEntries(lists[0], lists[1], identity), nil
+	localEntries, failure := readLegacyList(local, key)
+	if failure != nil {
+		return nil, failure
+	}
+	return mergeEntries(teamEntries, localEntries, identity), nil
+}
+
+func readLegacyList(file *layoutObject, key string) ([]*jsontree.Node, *layoutError) {
+	list := file.get(key)
+	if list == nil {
+		return nil, nil
+	}
+	isNoObject := func(n *jsontree.Node) bool { return n.Kind != jsontree.Object }
+	if list.Kind != jsontree.Array || slices.ContainsFunc(list.Items, isNoObject) {
+		return nil, layoutErrorAt(list, "%s is not a list of objects; correct or remove it", key)
+	}
+	return list.Items, nil
 }
 
 func (d *columnDrafts) attachTransition(o *layoutObject, actions map[string]*jsontree.Node) {
-	for _, end := range []string{"to", "from"} {
-		name, found := d.reference(o, end)
-		if end == "to" && name == "" || !found && (end == "to" || name != "*") {
-			o.warn(o.node, "%q is not a column; skipped", name)
-			return
-		}
+	if to, found := d.reference(o, "to"); !found || to == "" {
+		o.warn(o.node, "%q is not a column; skipped", to)
+		return
+	}
+	if from, found := d.reference(o, "from"); !found && from != "*" {
+		o.warn(o.node, "%q is not a column; skipped", from)
+		return
 	}
 	column := d.resolve(o.get("to"))
 	if column.localAutomations && o.node.File == LayoutFile {
@@ -92,10 +105,11 @@ func (r rowReader) convertActions(actions []*jsontree.Node) []Automation {
 		name := strings.TrimSpace(action.TextOf("name"))
 		o := r.column.child(action, named("action", name))
 		kind, ok := readRowType(o)
+		if !ok {
+			continue
+		}
 		if kind == AutomationMove {
 			o.warn(action, "%s works only under %s; skipped", kind, GroupTurnEnd)
-		}
-		if !ok || kind == AutomationMove {
 			continue
 		}
 		row := Automation{Type: kind, Enabled: true}
@@ -120,7 +134,8 @@ func modernPrompt(template string) string {
 	if !strings.Contains(template, "{{attachments}}") {
 		template += "{{attachments}}"
 	}
-	if template == "{{attachments}}" || template == "{{title}}{{description}}{{attachments}}" || strings.Contains(template, "Task: {{title}}") {
+	isOldDefault := template == "{{attachments}}" || template == "{{title}}{{description}}{{attachments}}"
+	if isOldDefault || strings.Contains(template, "Task: {{title}}") {
 		return defaultLegacyPrompt
 	}
 	return template

@@ -22,21 +22,24 @@ func (d *columnDrafts) mergeLocal(local *layoutObject) *layoutError {
 		draft := cmp.Or(d.byID[id], d.byTeamName[nameKey(name)])
 		switch {
 		case draft == nil && name == "":
-			local.warn(node, "column %d has no name, and no id of a team column; skipped", i+1)
+			local.warnOfMistake(node, "column %d has no name, and no id of a team column; skipped", i+1)
 			continue
 		case draft == nil:
-			draft = &columnDraft{id: id, name: name, node: node, localAutomations: node.Has("automations"), localOnly: true}
+			draft = &columnDraft{
+				id: id, name: name, node: node, localAutomations: node.Has("automations"), localOnly: true,
+			}
 			d.identify(draft)
 			added = append(added, draft)
 		default:
 			draft.override(local.child(node, named("column", draft.name)))
-			// A name that only served to find the column does not respell it.
+			// A name that only served to find the column does not change its spelling.
 			if draft.id == id && name != "" {
 				draft.name = name
 				draft.localKeys = append(draft.localKeys, "name")
 			}
 		}
-		if column := local.child(node, named("column", draft.name)); node.Get("role") != nil && readRole(column) != draft.role {
+		column := local.child(node, named("column", draft.name))
+		if node.Get("role") != nil && readRole(column) != draft.role {
 			column.warn(node.Get("role"), "only %s can set a role; ignored", LayoutFile)
 		}
 	}
@@ -67,7 +70,8 @@ func (c *columnDraft) override(local *layoutObject) {
 	replaced := make(map[string]bool, len(patch.Members))
 	for _, member := range patch.Members {
 		replaced[member.Key] = true
-		if member.Key != "id" && member.Key != "name" && slices.Contains(columnKeys(), member.Key) && !slices.Contains(c.localKeys, member.Key) {
+		isSetting := member.Key != "id" && member.Key != "name" && slices.Contains(columnKeys(), member.Key)
+		if isSetting && !slices.Contains(c.localKeys, member.Key) {
 			c.localKeys = append(c.localKeys, member.Key)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 type layoutObject struct {
 	node     *jsontree.Node
 	subject  string // starts each warning, such as `column "Testing"`
-	warnings *[]Warning
+	warnings *[]layoutWarning
 	known    []string // the keys asked for so far
 }
 
@@ -28,11 +28,28 @@ func (o *layoutObject) child(node *jsontree.Node, subject string) *layoutObject 
 }
 
 func (o *layoutObject) warn(at *jsontree.Node, format string, args ...any) {
-	message := fmt.Sprintf(format, args...)
+	o.addWarning(at, SeverityWarning, "", fmt.Sprintf(format, args...))
+}
+
+// warnOfMistake is warn for something that also fails a check.
+func (o *layoutObject) warnOfMistake(at *jsontree.Node, format string, args ...any) {
+	o.addWarning(at, SeverityError, "", fmt.Sprintf(format, args...))
+}
+
+// warnOfKey blames the value of a key, which the object must have.
+func (o *layoutObject) warnOfKey(key string, severity Severity, format string, args ...any) {
+	o.addWarning(o.node.Get(key), severity, key, fmt.Sprintf(format, args...))
+}
+
+func (o *layoutObject) addWarning(at *jsontree.Node, severity Severity, key, message string) {
 	if o.subject != "" {
 		message = o.subject + ": " + message
 	}
-	*o.warnings = append(*o.warnings, Warning{at.File, at.Line, message})
+	*o.warnings = append(*o.warnings, layoutWarning{
+		Warning:  Warning{File: at.File, Line: at.Line, Message: message},
+		severity: severity,
+		key:      key,
+	})
 }
 
 func (o *layoutObject) get(key string) *jsontree.Node {
@@ -43,11 +60,15 @@ func (o *layoutObject) get(key string) *jsontree.Node {
 // typed is get for a value that is ignored unless it is of the given kind.
 func (o *layoutObject) typed(key string, kind jsontree.Kind, expected string) *jsontree.Node {
 	value := o.get(key)
-	if value != nil && value.Kind != kind {
-		o.warn(value, "%s is not %s; ignored", key, expected)
-		return nil
+	if value == nil || value.Kind == kind {
+		return value
 	}
-	return value
+	severity := SeverityWarning
+	if kind == jsontree.String {
+		severity = SeverityError
+	}
+	o.warnOfKey(key, severity, "%s is not %s; ignored", key, expected)
+	return nil
 }
 
 func (o *layoutObject) text(key string) string {
@@ -72,14 +93,14 @@ func (o *layoutObject) flag(key string, absent bool) bool {
 		return absent
 	}
 	if value.Kind != jsontree.Bool {
-		o.warn(value, "%s is not true or false; read as false", key)
+		o.warnOfKey(key, SeverityWarning, "%s is not true or false; read as false", key)
 		return false
 	}
 	return value.Text == "true"
 }
 
-// count reads a whole number from 1 to most. It returns 0 when there is none,
-// which the caller describes as otherwise.
+// count reads a whole number from 1 to most, and returns 0 when there is none.
+// otherwise says, for a warning, what 0 stands for.
 func (o *layoutObject) count(key string, most int, otherwise string) int {
 	value := o.typed(key, jsontree.Number, "a number")
 	if value == nil {
@@ -87,12 +108,12 @@ func (o *layoutObject) count(key string, most int, otherwise string) int {
 	}
 	written := numberOf(value)
 	if written < 1 {
-		o.warn(value, "%s is below 1; read as %s", key, otherwise)
+		o.warnOfKey(key, SeverityWarning, "%s is below 1; read as %s", key, otherwise)
 		return 0
 	}
 	count := int(min(written, float64(most)))
 	if float64(count) != written {
-		o.warn(value, "%s is rounded down to %d", key, count)
+		o.warnOfKey(key, SeverityWarning, "%s is rounded down to %d", key, count)
 	}
 	return count
 }
@@ -107,7 +128,7 @@ func numberOf(node *jsontree.Node) float64 {
 func (o *layoutObject) branch(key string) Branch {
 	branch := Branch(strings.TrimSpace(o.text(key)))
 	if branch != "" && !branch.Valid() {
-		o.warn(o.node.Get(key), "%s %q is not a branch name; ignored", key, branch)
+		o.warnOfKey(key, SeverityError, "%s %q is not a branch name; ignored", key, branch)
 		return ""
 	}
 	return branch
@@ -118,7 +139,7 @@ func readChoice[T ~string](o *layoutObject, key string, choices ...T) T {
 	written := strings.TrimSpace(o.text(key))
 	choice := matchChoice(written, choices)
 	if choice == "" && written != "" {
-		o.warn(o.node.Get(key), "%s %q is not %s; ignored", key, written, alternatives(choices))
+		o.warnOfKey(key, SeverityWarning, "%s %q is not %s; ignored", key, written, alternatives(choices))
 	}
 	return choice
 }

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"math"
 	"strings"
 	"time"
 )
@@ -20,20 +21,20 @@ type Stage struct {
 // ColumnKind says what decides where a card goes next.
 type ColumnKind string
 
-// The kinds.
+// An agent's verdict, a script's exit status or, at a gate, a person decides.
 const (
 	KindAgent  ColumnKind = "agent"
 	KindScript ColumnKind = "script"
 	KindGate   ColumnKind = "gate"
 )
 
-// ColumnKinds lists them.
+// ColumnKinds lists every kind of column.
 func ColumnKinds() []ColumnKind { return []ColumnKind{KindAgent, KindScript, KindGate} }
 
 // Verdict is how a run or a gate came out.
 type Verdict string
 
-// The verdicts.
+// Each verdict has a key in Stage that names the column to which it leads.
 const (
 	Success Verdict = "success"
 	Failure Verdict = "failure"
@@ -62,12 +63,7 @@ func (s Stage) Edge(verdict Verdict) (column, key string) {
 func ReadVerdict(reply string) (verdict Verdict, rest string) {
 	var kept []string
 	for line := range strings.SplitSeq(WithLF(reply), "\n") {
-		switch strings.ToLower(strings.Map(func(r rune) rune {
-			if strings.ContainsRune("*_` \t", r) { // Markdown's emphasis
-				return -1
-			}
-			return r
-		}, strings.TrimRight(line, ". \t"))) {
+		switch bareWords(line) {
 		case "verdict:success":
 			verdict = Success
 		case "verdict:failure":
@@ -79,14 +75,31 @@ func ReadVerdict(reply string) (verdict Verdict, rest string) {
 	return verdict, strings.TrimSpace(strings.Join(kept, "\n"))
 }
 
+// bareWords returns a line in lower case, without spaces, Markdown's emphasis or a final full stop.
+func bareWords(line string) string {
+	dropDecoration := func(r rune) rune {
+		if strings.ContainsRune("*_` \t", r) {
+			return -1
+		}
+		return r
+	}
+	line = strings.TrimRight(line, ". \t")
+	return strings.ToLower(strings.Map(dropDecoration, line))
+}
+
 func (d *columnDrafts) readStage(o *layoutObject, role Role) Stage {
 	stage := Stage{
-		Kind: readKind(o, role), OnSuccess: d.readColumnName(o, "onSuccess"), OnFailure: d.readColumnName(o, "onFailure"),
-		WIPLimit: o.limit("wipLimit"), TimeoutMS: o.count("timeoutMs", 1<<31-1, "the default"),
+		Kind:            readKind(o, role),
+		OnSuccess:       d.readColumnName(o, "onSuccess"),
+		OnFailure:       d.readColumnName(o, "onFailure"),
+		WIPLimit:        o.limit("wipLimit"),
+		TimeoutMS:       o.count("timeoutMs", math.MaxInt32, "the default"),
 		AgentDefinition: DefinitionName(strings.TrimSuffix(strings.TrimSpace(o.text("agentDefinition")), ".md")),
 	}
 	if stage.AgentDefinition != "" && !stage.AgentDefinition.Valid() {
-		o.warn(o.node.Get("agentDefinition"), "agentDefinition %q is not the name of a file in %s, so nothing can run here", stage.AgentDefinition, DefinitionsDir)
+		o.warnOfKey("agentDefinition", SeverityWarning,
+			"agentDefinition %q is not the name of a file in %s, so nothing can run here",
+			stage.AgentDefinition, DefinitionsDir)
 	}
 	return stage
 }
@@ -98,12 +111,14 @@ func readKind(o *layoutObject, role Role) ColumnKind {
 		return ""
 	}
 	kind := matchChoice(strings.TrimSpace(node.Text), ColumnKinds())
+	written := OneLine(string(node.JSON()))
+	runs := kind == KindAgent || kind == KindScript
 	switch {
-	case role == RoleDone, role == RoleTodo && kind != KindGate && kind != "":
-		o.warn(node, "this column cannot be of kind %s; ignored", OneLine(string(node.JSON())))
+	case role == RoleDone, role == RoleTodo && runs:
+		o.warn(node, "this column cannot be of kind %s; ignored", written)
 		return ""
 	case kind == "":
-		o.warn(node, "kind %s is not %s; read as a gate", OneLine(string(node.JSON())), alternatives(ColumnKinds()))
+		o.warnOfKey("kind", SeverityWarning, "kind %s is not %s; read as a gate", written, alternatives(ColumnKinds()))
 		return KindGate
 	default:
 		return kind

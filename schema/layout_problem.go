@@ -12,9 +12,33 @@ type Warning struct {
 	File    string `json:"file"`
 	Line    int    `json:"line"`
 	Message string `json:"message"`
+	// Next is the operation that Message names, if any.
+	Next Op `json:"-"`
 }
 
 func (w Warning) String() string { return located(w.File, w.Line, w.Message) }
+
+// Notice returns the warning in the form that front ends word.
+func (w Warning) Notice() Notice {
+	return Notice{Kind: AboutLayout, Severity: SeverityWarning, Text: w.String(), Next: w.Next.asNext()}
+}
+
+// layoutWarning is a Warning with what a check or an edit needs to know about it.
+type layoutWarning struct {
+	Warning
+	// severity is SeverityError for a mistake that must fail a check, though the JSON Schema may not see it.
+	severity Severity
+	// key is the key whose value is to blame, if there is one.
+	key string
+}
+
+// cause is the message without its last part, which says what the reader does about it.
+func (w Warning) cause() string {
+	if at := strings.LastIndex(w.Message, "; "); at >= 0 {
+		return w.Message[:at]
+	}
+	return w.Message
+}
 
 // layoutError says why a layout file cannot be read at all.
 type layoutError struct {
@@ -26,7 +50,7 @@ type layoutError struct {
 func (e *layoutError) Error() string { return located(e.File, e.Line, e.Cause) }
 
 func layoutErrorAt(node *jsontree.Node, format string, args ...any) *layoutError {
-	return &layoutError{node.File, node.Line, fmt.Sprintf(format, args...)}
+	return &layoutError{File: node.File, Line: node.Line, Cause: fmt.Sprintf(format, args...)}
 }
 
 func located(file string, line int, message string) string {

@@ -10,10 +10,14 @@ func readProfiles(team *layoutObject, columns *columnDrafts) []Profile {
 	var profiles []Profile
 	seen := map[string]bool{}
 	for _, node := range team.list("profiles") {
-		profile := Profile{ID: entryID(node), Name: strings.TrimSpace(node.TextOf("name")), Columns: map[ColumnID]ProfileColumn{}}
+		profile := Profile{
+			ID:      entryID(node),
+			Name:    strings.TrimSpace(node.TextOf("name")),
+			Columns: map[ColumnID]ProfileColumn{},
+		}
 		o := team.child(node, named("profile", profile.Name))
 		if profile.ID == "" || profile.Name == "" || seen[profile.ID] {
-			o.warn(node, "it needs a name and an id of its own; skipped")
+			o.warnOfMistake(node, "it needs a name and an id of its own; skipped")
 			continue
 		}
 		seen[profile.ID] = true

@@ -29,6 +29,18 @@ func LayoutDigest(data []byte) string {
 // of the local file. Either may be missing or blank; without a team file the
 // board is the default one. Only the team file can fail, with a *layoutError.
 func ReadLayout(team, local []byte) (Layout, []Warning, error) {
+	layout, found, err := readLayout(team, local)
+	if err != nil {
+		return Layout{}, nil, err
+	}
+	var warnings []Warning
+	for _, warning := range found {
+		warnings = append(warnings, warning.Warning)
+	}
+	return layout, warnings, nil
+}
+
+func readLayout(team, local []byte) (Layout, []layoutWarning, error) {
 	missing := LayoutIsBlank(team)
 	if missing {
 		var err error
@@ -50,25 +62,35 @@ func ReadLayout(team, local []byte) (Layout, []Warning, error) {
 			layout = merged
 			warnings = mergedWarnings
 		} else {
-			warnings = append(warnings, Warning{failure.File, failure.Line, failure.Cause + " (until then " + LayoutFile + " applies alone)"})
+			warnings = append(warnings, localFileIgnored(failure))
 		}
 	}
 	layout.Canonical = layout.Canonical && !missing
-	slices.SortStableFunc(warnings, func(a, b Warning) int {
+	slices.SortStableFunc(warnings, func(a, b layoutWarning) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 	})
 	return layout, warnings, nil
 }
 
-// UnmarshalJSON reads data as a team file, and drops the warnings.
-func (l *Layout) UnmarshalJSON(data []byte) (err error) {
-	if string(data) != "null" {
-		*l, _, err = ReadLayout(data, nil)
+func localFileIgnored(failure *layoutError) layoutWarning {
+	message := failure.Cause + " (until then " + LayoutFile + " applies alone)"
+	return layoutWarning{
+		Warning:  Warning{File: failure.File, Line: failure.Line, Message: message},
+		severity: SeverityError,
 	}
+}
+
+// UnmarshalJSON reads data as a team file, and drops the warnings.
+func (l *Layout) UnmarshalJSON(data []byte) error {
+	if string(data) == "null" {
+		return nil
+	}
+	var err error
+	*l, _, err = ReadLayout(data, nil)
 	return err
 }
 
-func readWithLocal(team *jsontree.Node, local []byte) (Layout, []Warning, *layoutError) {
+func readWithLocal(team *jsontree.Node, local []byte) (Layout, []layoutWarning, *layoutError) {
 	root, failure := parseLayoutFile(LocalLayoutFile, local)
 	if failure != nil {
 		return Layout{}, nil, failure
@@ -78,11 +100,12 @@ func readWithLocal(team *jsontree.Node, local []byte) (Layout, []Warning, *layou
 
 func parseLayoutFile(file string, data []byte) (*jsontree.Node, *layoutError) {
 	if len(data) > MaxLayoutBytes {
-		return nil, &layoutError{file, 0, fmt.Sprintf("the file is over %d MiB; move long scripts and prompts into files of their own", MaxLayoutBytes>>20)}
+		const tooLarge = "the file is over %d MiB; move long scripts and prompts into files of their own"
+		return nil, &layoutError{File: file, Cause: fmt.Sprintf(tooLarge, MaxLayoutBytes>>20)}
 	}
 	root, syntax := jsontree.Parse(file, data, maxLayoutDepth)
 	if syntax != nil {
-		return nil, &layoutError{file, syntax.Line, syntax.Cause}
+		return nil, &layoutError{File: file, Line: syntax.Line, Cause: syntax.Cause}
 	}
 	if root.Kind != jsontree.Object {
 		return nil, layoutErrorAt(root, `the file is not a JSON object; write {"version": 1, "columns": [...]}`)
@@ -91,8 +114,8 @@ func parseLayoutFile(file string, data []byte) (*jsontree.Node, *layoutError) {
 }
 
 // readLayoutTrees does the work of ReadLayout. localRoot may be nil.
-func readLayoutTrees(teamRoot, localRoot *jsontree.Node) (Layout, []Warning, *layoutError) {
-	var warnings []Warning
+func readLayoutTrees(teamRoot, localRoot *jsontree.Node) (Layout, []layoutWarning, *layoutError) {
+	var warnings []layoutWarning
 	team := &layoutObject{node: teamRoot, warnings: &warnings}
 	local := &layoutObject{node: cmp.Or(localRoot, &jsontree.Node{Kind: jsontree.Object}), warnings: &warnings}
 
@@ -138,12 +161,14 @@ func readLayoutVersion(team *layoutObject) (int, *layoutError) {
 	if node == nil {
 		return 0, layoutErrorAt(team.node, `the file has no version; add "version": 1`)
 	}
-	if node.Kind != jsontree.Number || numberOf(node) < 1 || numberOf(node) != math.Floor(numberOf(node)) {
+	number := numberOf(node)
+	if node.Kind != jsontree.Number || number < 1 || number != math.Floor(number) {
 		return 0, layoutErrorAt(node, `version is not a whole number of at least 1; write "version": 1`)
 	}
-	version := int(min(numberOf(node), math.MaxInt32))
+	version := int(min(number, math.MaxInt32))
 	if version > newestLayoutVersion {
-		team.warn(node, "version %d is newer than this build knows, so parts may be ignored; upgrade kangentic", version)
+		team.warn(node, "version %d is newer than this build knows, so parts may be ignored; upgrade kangentic",
+			version)
 	}
 	return version, nil
 }
@@ -154,5 +179,7 @@ func needsVersion2(column Column) bool {
 }
 
 func (a Automation) needsVersion2() bool {
-	return len(a.Filter.Priorities)+len(a.Filter.Labels) > 0 || len(a.Condition.Patterns) > 0 && a.Condition.Agent != ""
+	hasFilter := len(a.Filter.Priorities) > 0 || len(a.Filter.Labels) > 0
+	hasBothConditions := len(a.Condition.Patterns) > 0 && a.Condition.Agent != ""
+	return hasFilter || hasBothConditions
 }

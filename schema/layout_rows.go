@@ -27,12 +27,17 @@ func (d *columnDrafts) readAutomations(column *layoutObject, draft *columnDraft)
 	if !automationsAreWellFormed(column) {
 		return Automations{}, true
 	}
-	r := rowReader{column, d, nameSet{}}
+	r := rowReader{column: column, columns: d, names: nameSet{}}
 	if groups := column.get("automations"); groups != nil {
-		automations = Automations{r.group(groups, GroupEnter), r.group(groups, GroupTurnEnd), r.group(groups, GroupExit)}
+		automations = Automations{
+			OnEnter:   r.group(groups, GroupEnter),
+			OnTurnEnd: r.group(groups, GroupTurnEnd),
+			OnExit:    r.group(groups, GroupExit),
+		}
 		for _, member := range groups.Members {
 			if !slices.Contains(AutomationGroups(), AutomationGroup(member.Key)) {
-				column.warn(member.Value, "automations group %q is not %s; its rows never run", member.Key, alternatives(AutomationGroups()))
+				column.warn(member.Value, "automations group %q is not %s; its rows never run",
+					member.Key, alternatives(AutomationGroups()))
 			}
 		}
 	}
@@ -41,7 +46,8 @@ func (d *columnDrafts) readAutomations(column *layoutObject, draft *columnDraft)
 	if !hasOwnRows {
 		automations.OnEnter = append(automations.OnEnter, r.convertAutoCommand()...)
 	}
-	return automations, !d.automations && !draft.localAutomations && len(r.names) == 0
+	predatesAutomations := !d.knowsAutomations && !draft.localAutomations
+	return automations, predatesAutomations && len(r.names) == 0
 }
 
 // automationsAreWellFormed warns unless the column's automations are absent or an object of lists.
@@ -70,7 +76,9 @@ func (r rowReader) group(groups *jsontree.Node, group AutomationGroup) []Automat
 		name := strings.TrimSpace(node.TextOf("name"))
 		if name == "" {
 			r.column.warn(node, "row %d of %s has no name; skipped", i+1, group)
-		} else if row, ok := r.row(r.column.child(node, named("row", name)), name, group); ok {
+			continue
+		}
+		if row, ok := r.row(r.column.child(node, named("row", name)), name, group); ok {
 			rows = append(rows, row)
 		}
 	}
@@ -98,8 +106,10 @@ func (r rowReader) row(o *layoutObject, name string, group AutomationGroup) (Aut
 }
 
 func readRowType(o *layoutObject) (AutomationType, bool) {
-	switch kind := AutomationType(strings.TrimSpace(o.node.TextOf("type"))); kind {
-	case AutomationSendMessage, AutomationRunScript, AutomationWebhook, AutomationNotify, AutomationMove, AutomationSpawnAgent:
+	kind := AutomationType(strings.TrimSpace(o.node.TextOf("type")))
+	switch kind {
+	case AutomationSendMessage, AutomationRunScript, AutomationWebhook, AutomationNotify, AutomationMove,
+		AutomationSpawnAgent:
 		return kind, true
 	case "send_command":
 		return AutomationSendMessage, true
@@ -121,7 +131,8 @@ func (r rowReader) readFields(o *layoutObject, row *Automation) {
 		row.Mode = readMessageMode(o, "mode")
 	case AutomationRunScript:
 		row.Script = o.text("script")
-		row.TimeoutMinutes = cmp.Or(o.count("timeoutMinutes", maxScriptMinutes, fmt.Sprint(defaultScriptMinutes)), defaultScriptMinutes)
+		minutes := o.count("timeoutMinutes", maxScriptMinutes, fmt.Sprint(defaultScriptMinutes))
+		row.TimeoutMinutes = cmp.Or(minutes, defaultScriptMinutes)
 	case AutomationWebhook:
 		row.URL = o.text("url")
 		row.Body = o.text("body")
@@ -136,21 +147,27 @@ func (r rowReader) readFields(o *layoutObject, row *Automation) {
 		row.NonInteractive = o.flag("nonInteractive", false)
 	case AutomationMove:
 		row.Message = o.text("message")
-		// No target means the next column, so a target that cannot be used must not read as none.
-		if target := o.get("targetColumn"); target != nil && target.Kind != jsontree.String {
-			row.switchOff(o, target, "targetColumn is not text")
-		} else if name, found := r.columns.reference(o, "targetColumn"); found {
-			row.TargetColumn = name
-		} else {
-			row.TargetColumn = name
-			row.switchOff(o, target, fmt.Sprintf("targetColumn %q is not a column", name))
-		}
+		r.readTarget(o, row)
+	}
+}
+
+// readTarget switches the row off if its target cannot be used, since no target would mean the next column.
+func (r rowReader) readTarget(o *layoutObject, row *Automation) {
+	target := o.get("targetColumn")
+	if target != nil && target.Kind != jsontree.String {
+		row.switchOff(o, target, "targetColumn is not text")
+		return
+	}
+	name, found := r.columns.reference(o, "targetColumn")
+	row.TargetColumn = name
+	if !found {
+		row.switchOff(o, target, fmt.Sprintf("targetColumn %q is not a column", name))
 	}
 }
 
 func (a *Automation) switchOff(o *layoutObject, at *jsontree.Node, reason string) {
 	a.Enabled = false
-	o.warn(at, "%s; the row is switched off", reason)
+	o.warnOfMistake(at, "%s; the row is switched off", reason)
 }
 
 func readMessageMode(o *layoutObject, key string) MessageMode {
@@ -167,7 +184,7 @@ func readHeaders(o *layoutObject) map[string]string {
 		if header.Value.Kind == jsontree.String {
 			headers[header.Key] = header.Value.Text
 		} else {
-			o.warn(header.Value, "header %q is not text; ignored", header.Key)
+			o.warnOfMistake(header.Value, "header %q is not text; ignored", header.Key)
 		}
 	}
 	if len(headers) == 0 {

@@ -16,7 +16,10 @@ func readShortcuts(team, local *layoutObject) []Shortcut {
 		}
 		o.known = []string{"label"}
 		shortcuts = append(shortcuts, Shortcut{
-			ID: o.text("id"), Label: label, Icon: cmp.Or(o.text("icon"), "zap"), Command: o.text("command"),
+			ID:      o.text("id"),
+			Label:   label,
+			Icon:    cmp.Or(o.text("icon"), "zap"),
+			Command: o.text("command"),
 			Display: cmp.Or(readChoice(o, "display", DisplayHeader, DisplayMenu, DisplayBoth), DisplayBoth),
 		})
 		o.checkKeys()

@@ -9,7 +9,7 @@ import (
 // Template names a layout that a new board can start from.
 type Template string
 
-// The templates.
+// The default template has the desktop app's columns. The pipeline one moves cards by verdicts.
 const (
 	TemplateDefault  Template = "default"
 	TemplateMinimal  Template = "minimal"
@@ -34,7 +34,10 @@ func NewLayoutFile(template Template, boardBranch Branch) ([]byte, error) {
 	case TemplateDefault:
 		columns = []Column{
 			systemColumn(RoleTodo),
-			{Name: "Planning", Icon: "map", Color: "#8b5cf6", AutoSpawn: true, PermissionMode: PermissionPlan, PlanExitTarget: executing.Name},
+			{
+				Name: "Planning", Icon: "map", Color: "#8b5cf6", AutoSpawn: true,
+				PermissionMode: PermissionPlan, PlanExitTarget: executing.Name,
+			},
 			executing,
 			{Name: "Code Review", Icon: "code", Color: "#f59e0b", AutoSpawn: true},
 			{Name: "Testing", Icon: "flask-conical", Color: "#06b6d4", AutoSpawn: true},
@@ -57,15 +60,22 @@ func pipelineColumns() []Column {
 	return []Column{
 		requirements,
 		{
-			Name: "In Progress", Description: "Do the task, and commit the work.", Icon: "square-terminal", Color: defaultColumnColor, AutoSpawn: true,
+			Name: "In Progress", Description: "Do the task, and commit the work.",
+			Icon: "square-terminal", Color: defaultColumnColor, AutoSpawn: true,
 			Stage: Stage{Kind: KindAgent, OnSuccess: "Testing", OnFailure: "Requirements"},
 		},
 		{
-			Name: "Testing", Description: "Another agent has done the task on this branch. Run the tests and check its work against the task, but do not mend it.",
-			Icon: "flask-conical", Color: "#06b6d4", AutoSpawn: true, SessionTarget: TargetIsolated, SessionSpawnStrategy: SpawnAlwaysNew,
+			Name: "Testing",
+			Description: "Another agent has done the task on this branch. " +
+				"Run the tests and check its work against the task, but do not mend it.",
+			Icon: "flask-conical", Color: "#06b6d4", AutoSpawn: true,
+			SessionTarget: TargetIsolated, SessionSpawnStrategy: SpawnAlwaysNew,
 			Stage: Stage{Kind: KindAgent, OnSuccess: "Review", OnFailure: "In Progress"},
 		},
-		{Name: "Review", Icon: "code", Color: "#f59e0b", Stage: Stage{Kind: KindGate, OnSuccess: "Done", OnFailure: "In Progress"}},
+		{
+			Name: "Review", Icon: "code", Color: "#f59e0b",
+			Stage: Stage{Kind: KindGate, OnSuccess: "Done", OnFailure: "In Progress"},
+		},
 		systemColumn(RoleDone),
 	}
 }

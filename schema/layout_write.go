@@ -67,7 +67,14 @@ func (a Automation) MarshalJSON() ([]byte, error) {
 		FinalLine string         `json:"finalLine,omitempty"`
 		MaxRuns   int            `json:"maxRuns,omitempty"`
 		AutomationFields
-	}{Name: a.Name, Type: a.Type, Filter: a.Filter, Condition: a.Condition, MaxRuns: a.MaxRuns, AutomationFields: a.AutomationFields}
+	}{
+		Name:             a.Name,
+		Type:             a.Type,
+		Filter:           a.Filter,
+		Condition:        a.Condition,
+		MaxRuns:          a.MaxRuns,
+		AutomationFields: a.AutomationFields,
+	}
 	if !a.Enabled {
 		row.Enabled = &a.Enabled
 	}
@@ -93,9 +100,10 @@ func (c Condition) MarshalJSON() ([]byte, error) {
 		}
 	}
 	if c.FromUser {
-		return jsontree.Marshal(conditionObject[userPatterns]{userPatterns{"user", patterns}, c.Agent})
+		text := userPatterns{From: "user", Patterns: patterns}
+		return jsontree.Marshal(conditionObject[userPatterns]{Text: text, Agent: c.Agent})
 	}
-	return jsontree.Marshal(conditionObject[[]string]{patterns, c.Agent})
+	return jsontree.Marshal(conditionObject[[]string]{Text: patterns, Agent: c.Agent})
 }
 
 type conditionObject[T []string | userPatterns] struct {

@@ -12,7 +12,7 @@ const (
 	MayDelete BoardPermission = "delete"
 )
 
-// BoardPermissions lists them.
+// BoardPermissions lists every permission.
 func BoardPermissions() []BoardPermission { return []BoardPermission{MayCreate, MayEdit, MayDelete} }
 
 // Grants reports whether an agent has a permission. One that the config does not mention has them all.
@@ -24,7 +24,7 @@ func (c AgentConfig) Grants(agent AgentName, permission BoardPermission) bool {
 // ToolSet is the family of names under which the MCP server offers its tools.
 type ToolSet string
 
-// The tool sets.
+// Each value is also the prefix of its tools' names.
 const (
 	KangenticTools ToolSet = "kangentic"
 	KanbanTools    ToolSet = "kanban"

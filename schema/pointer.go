@@ -39,8 +39,11 @@ type Usage struct {
 // Plus returns the sum of two usages.
 func (u Usage) Plus(other Usage) Usage {
 	return Usage{
-		Turns: u.Turns + other.Turns, InputTokens: u.InputTokens + other.InputTokens, OutputTokens: u.OutputTokens + other.OutputTokens,
-		CachedTokens: u.CachedTokens + other.CachedTokens, CostUSD: u.CostUSD + other.CostUSD,
+		Turns:        u.Turns + other.Turns,
+		InputTokens:  u.InputTokens + other.InputTokens,
+		OutputTokens: u.OutputTokens + other.OutputTokens,
+		CachedTokens: u.CachedTokens + other.CachedTokens,
+		CostUSD:      u.CostUSD + other.CostUSD,
 	}
 }
 
@@ -53,8 +56,11 @@ func (u Usage) Plausible() bool {
 // Beyond returns what u has more of than other.
 func (u Usage) Beyond(other Usage) Usage {
 	return Usage{
-		Turns: max(u.Turns-other.Turns, 0), InputTokens: max(u.InputTokens-other.InputTokens, 0), OutputTokens: max(u.OutputTokens-other.OutputTokens, 0),
-		CachedTokens: max(u.CachedTokens-other.CachedTokens, 0), CostUSD: max(u.CostUSD-other.CostUSD, 0),
+		Turns:        max(u.Turns-other.Turns, 0),
+		InputTokens:  max(u.InputTokens-other.InputTokens, 0),
+		OutputTokens: max(u.OutputTokens-other.OutputTokens, 0),
+		CachedTokens: max(u.CachedTokens-other.CachedTokens, 0),
+		CostUSD:      max(u.CostUSD-other.CostUSD, 0),
 	}
 }
 
@@ -75,10 +81,22 @@ func ReadPointers(note []byte) []Pointer {
 	var pointers []Pointer
 	for line := range bytes.Lines(note) {
 		var p Pointer
-		if json.Unmarshal(line, &p) == nil && p.Format >= 1 && p.Format <= Format &&
-			p.Task.Valid() && p.Session.Valid() && (p.Branch == "" || p.Branch.Valid()) && p.Usage.Plausible() {
+		if err := json.Unmarshal(line, &p); err != nil {
+			continue
+		}
+		if p.valid() {
 			pointers = append(pointers, p)
 		}
 	}
 	return pointers
+}
+
+func (p *Pointer) valid() bool {
+	if p.Format < 1 || p.Format > Format {
+		return false
+	}
+	if p.Branch != "" && !p.Branch.Valid() {
+		return false
+	}
+	return p.Task.Valid() && p.Session.Valid() && p.Usage.Plausible()
 }

@@ -13,16 +13,23 @@ type PullRequest string
 func ParsePullRequest(text string) (PullRequest, error) {
 	pull := PullRequest(strings.TrimPrefix(strings.TrimSpace(text), "#"))
 	if !pull.Valid() {
-		return "", Invalid.Errorf("pullRequest", "%q is not a pull request; give its number or its https:// address", text)
+		return "", Invalid.Errorf("pullRequest", "%q is not a pull request; give its number or its https:// address",
+			text)
 	}
 	return pull, nil
 }
 
 // Valid reports whether p is empty, a number, or a web address that holds no password.
 func (p PullRequest) Valid() bool {
+	if p.URL() == "" {
+		return true
+	}
 	address, err := url.Parse(string(p))
-	return p.URL() == "" || err == nil && (address.Scheme == "https" || address.Scheme == "http") &&
-		address.Host != "" && address.User == nil && p.Number() != "" && !strings.Contains(string(p), " ")
+	if err != nil {
+		return false
+	}
+	isWeb := address.Scheme == "https" || address.Scheme == "http"
+	return isWeb && address.Host != "" && address.User == nil && p.Number() != "" && !strings.Contains(string(p), " ")
 }
 
 // URL is empty if only the number is known.
@@ -38,7 +45,8 @@ func (p PullRequest) Number() string {
 	if p.URL() == "" {
 		return strings.TrimLeft(string(p), "0")
 	}
-	if found := regexp.MustCompile(`^[^?#]*/([1-9]\d*)(?:[/?#]|$)`).FindStringSubmatch(string(p)); found != nil {
+	lastNumberInPath := regexp.MustCompile(`^[^?#]*/([1-9]\d*)(?:[/?#]|$)`)
+	if found := lastNumberInPath.FindStringSubmatch(string(p)); found != nil {
 		return found[1]
 	}
 	return ""

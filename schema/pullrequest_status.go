@@ -8,7 +8,7 @@ import (
 // PullRequestState is where a pull request is in its life.
 type PullRequestState string
 
-// The states.
+// A draft is open too, but not yet offered for review.
 const (
 	PullRequestOpen   PullRequestState = "open"
 	PullRequestDraft  PullRequestState = "draft"

@@ -22,7 +22,10 @@ type TaskDocument struct {
 // Markdown returns the document's text.
 func (d TaskDocument) Markdown() ([]byte, error) {
 	fields, err := yaml.Marshal(d)
-	return fmt.Appendf(nil, "---\n%s---\n# %s\n\n%s\n", fields, d.Title, d.Description), err
+	if err != nil {
+		return nil, err
+	}
+	return fmt.Appendf(nil, "---\n%s---\n# %s\n\n%s\n", fields, d.Title, d.Description), nil
 }
 
 // ReadTaskDocument reads an edited document over the one that was handed out,
@@ -56,7 +59,7 @@ func ReadTaskDocument(r io.Reader, d TaskDocument) (TaskDocument, error) {
 func (d *TaskDocument) readFields(text string) error {
 	var fields map[string]yaml.Node
 	if err := yaml.NewDecoder(strings.NewReader(text)).Decode(&fields); err != nil && !errors.Is(err, io.EOF) {
-		return fmt.Errorf("the fields cannot be read: %s", strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "yaml: ")), " "))
+		return fmt.Errorf("the fields cannot be read: %s", singleSpaced(yamlComplaint(err)))
 	}
 	for key, value := range fields {
 		var err error
@@ -80,7 +83,8 @@ func (d *TaskDocument) readFields(text string) error {
 }
 
 // listOf takes a YAML list, or items with commas between them.
-func listOf[T ~string](node yaml.Node) (list []T) {
+func listOf[T ~string](node yaml.Node) []T {
+	var list []T
 	for _, item := range node.Content {
 		list = append(list, T(item.Value))
 	}

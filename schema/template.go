@@ -51,7 +51,9 @@ func (v Variables) Text(template string) string {
 
 // URL percent-encodes each value, so that it stays inside its part of the address.
 func (v Variables) URL(template string) string {
-	return v.expand(template, func(name Variable) string { return strings.ReplaceAll(url.QueryEscape(v[name]), "+", "%20") })
+	return v.expand(template, func(name Variable) string {
+		return strings.ReplaceAll(url.QueryEscape(v[name]), "+", "%20")
+	})
 }
 
 // JSON escapes each value for the inside of a JSON string.

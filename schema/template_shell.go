@@ -33,7 +33,10 @@ func (v Variables) Shell(template string) (string, error) {
 		fmt.Fprintf(&assignments, "%s%s='%s'; ", prefix, name, value)
 	}
 	script, err := withReferences(marked, prefix, file)
-	return assignments.String() + script, err
+	if err != nil {
+		return "", err
+	}
+	return assignments.String() + script, nil
 }
 
 // markEnd closes a mark with a character that is ordinary to the shell and in no variable's name.
@@ -42,7 +45,8 @@ const markEnd = "%"
 // withReferences replaces each mark by a reference to its variable, quoted for where it stands.
 func withReferences(marked, prefix string, file *syntax.File) (string, error) {
 	var script strings.Builder
-	for offset := 0; ; {
+	offset := 0
+	for {
 		before, rest, found := strings.Cut(marked[offset:], prefix)
 		if !found {
 			return script.String() + before, nil
@@ -59,7 +63,11 @@ func withReferences(marked, prefix string, file *syntax.File) (string, error) {
 
 // quotingAt lets the innermost construct around an offset decide.
 func quotingAt(file *syntax.File, offset uint) (format, problem string) {
-	const bare, doubleQuoted, singleQuoted = `"${%s}"`, `${%s}`, `'"${%s}"'`
+	const (
+		bare         = `"${%s}"`
+		doubleQuoted = `${%s}`
+		singleQuoted = `'"${%s}"'`
+	)
 	holds := func(node syntax.Node) bool { return node.Pos().Offset() <= offset && offset < node.End().Offset() }
 	format = bare
 	syntax.Walk(file, func(node syntax.Node) bool {

@@ -29,12 +29,22 @@ func Printable(text string) string {
 			return r
 		case r < ' ':
 			return '\u2400' + r // Unicode's Control Pictures block
-		case unicode.IsControl(r), r >= '\u202a' && r <= '\u202e', r >= '\u2066' && r <= '\u2069':
-			return unicode.ReplacementChar // the ranges reorder the text around them
+		case unicode.IsControl(r), reordersText(r):
+			return unicode.ReplacementChar
 		}
 		return r
 	}, strings.ReplaceAll(text, "\r\n", "\n"))
 }
+
+// reordersText is true of the marks that change the direction of the text around them.
+func reordersText(r rune) bool {
+	isOverride := r >= '\u202a' && r <= '\u202e'
+	isIsolate := r >= '\u2066' && r <= '\u2069'
+	return isOverride || isIsolate
+}
+
+// singleSpaced puts one space in the place of each run of white space.
+func singleSpaced(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // OneLine is Printable for text that must stay on one line.
 func OneLine(text string) string {
@@ -53,8 +63,11 @@ func OneLine(text string) string {
 func IsPrintableASCII(text string) bool {
 	const ones = 0x0101010101010101
 	for ; len(text) >= 8; text = text[8:] {
-		// Eight bytes at once: one below a space borrows its top bit, and one above a tilde has it or carries into it.
-		if word := binary.LittleEndian.Uint64([]byte(text[:8])); (word|(word-' '*ones)|(word+ones))&(0x80*ones) != 0 {
+		// This tests eight bytes at once. Each term sets the top bit of a byte that is out of range.
+		word := binary.LittleEndian.Uint64([]byte(text[:8]))
+		belowSpace := word - ' '*ones
+		aboveTilde := word | (word + ones)
+		if (belowSpace|aboveTilde)&(0x80*ones) != 0 {
 			return false
 		}
 	}

@@ -29,7 +29,7 @@ func ChangeSchema() string { return changeSchema }
 // Severity says whether a finding fails a check.
 type Severity string
 
-// The severities.
+// An error fails a check, and a warning does not.
 const (
 	SeverityError   Severity = "error"
 	SeverityWarning Severity = "warning"
@@ -41,6 +41,14 @@ type Finding struct {
 	File     string   `json:"file"`
 	Line     int      `json:"line"` // 0 when it is about the file as a whole
 	Cause    string   `json:"cause"`
+	// Next is the operation that Cause names, if any.
+	Next Op `json:"-"`
+}
+
+// Notice returns the finding in the form that front ends word.
+func (f Finding) Notice() Notice {
+	text := located(f.File, f.Line, f.Cause)
+	return Notice{Kind: ErrorInvalid, Severity: f.Severity, Text: text, Next: f.Next.asNext()}
 }
 
 func (f Finding) String() string {
@@ -55,12 +63,19 @@ type Validator struct{ team, local, change rules }
 
 // NewValidator compiles the schemas, which takes some milliseconds.
 func NewValidator() (*Validator, error) {
-	var v Validator
-	var failures [3]error
-	v.team, failures[0] = compileRules(layoutSchema, "")
-	v.local, failures[1] = compileRules(layoutSchema, "#/definitions/localFile")
-	v.change, failures[2] = compileRules(changeSchema, "")
-	return &v, errors.Join(failures[:]...)
+	team, err := compileRules(layoutSchema, "")
+	if err != nil {
+		return nil, err
+	}
+	local, err := compileRules(layoutSchema, "#/definitions/localFile")
+	if err != nil {
+		return nil, err
+	}
+	change, err := compileRules(changeSchema, "")
+	if err != nil {
+		return nil, err
+	}
+	return &Validator{team: team, local: local, change: change}, nil
 }
 
 // rules is a compiled schema, and its source for wording what breaks it.
@@ -83,24 +98,32 @@ func compileRules(text, fragment string) (rules, error) {
 		return rules{}, err
 	}
 	compiled, err := compiler.Compile(url + fragment)
-	return rules{compiled, source}, err
+	return rules{compiled: compiled, source: source}, err
 }
 
 // check returns what the document breaks, in plain words.
-func (r rules) check(document *jsontree.Node) (findings []Finding) {
+func (r rules) check(document *jsontree.Node) []Finding {
 	err := r.compiled.Validate(instanceOf(document))
-	failure, invalid := errors.AsType[*jsonschema.ValidationError](err)
-	if err != nil && !invalid {
+	if err == nil {
+		return nil
+	}
+	failure, ok := errors.AsType[*jsonschema.ValidationError](err)
+	if !ok {
 		return []Finding{{Severity: SeverityError, File: document.File, Line: document.Line, Cause: err.Error()}}
 	}
-	for pending := []*jsonschema.ValidationError{failure}; invalid && len(pending) > 0; pending = pending[1:] {
-		if next := pending[0]; len(next.Causes) > 0 {
-			pending = append(pending, next.Causes...)
-		} else {
-			findings = append(findings, newViolation(r.source, document, next).findings()...)
-		}
+	return sortFindings(r.findingsOf(document, failure))
+}
+
+// findingsOf describes the leaves of the library's tree of failures. The other nodes only group them.
+func (r rules) findingsOf(document *jsontree.Node, failure *jsonschema.ValidationError) []Finding {
+	if len(failure.Causes) == 0 {
+		return newViolation(r.source, document, failure).findings()
 	}
-	return sortFindings(findings)
+	var findings []Finding
+	for _, cause := range failure.Causes {
+		findings = append(findings, r.findingsOf(document, cause)...)
+	}
+	return findings
 }
 
 // instanceOf gives the library the untyped values that it takes.
@@ -131,7 +154,12 @@ func instanceOf(node *jsontree.Node) any {
 
 func sortFindings(findings []Finding) []Finding {
 	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Cause, b.Cause))
+		return cmp.Or(
+			cmp.Compare(a.File, b.File),
+			cmp.Compare(a.Line, b.Line),
+			cmp.Compare(a.Severity, b.Severity),
+			cmp.Compare(a.Cause, b.Cause),
+		)
 	})
 	return slices.Compact(findings)
 }

@@ -2,10 +2,10 @@ package schema
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -13,17 +13,15 @@ import (
 )
 
 // ChangeFile checks the content of a change file.
-func (v *Validator) ChangeFile(path ChangePath, data []byte) (findings []Finding) {
+func (v *Validator) ChangeFile(path ChangePath, data []byte) []Finding {
 	var refusal Finding
 	if _, err := ReadChangeFile(data); err != nil {
-		refusal = Finding{Severity: SeverityError, File: string(path), Line: 0, Cause: err.Error()}
-		if _, noLine := fmt.Sscanf(refusal.Cause, "line %d:", &refusal.Line); noLine == nil {
-			_, refusal.Cause, _ = strings.Cut(refusal.Cause, ": ")
-		}
+		refusal = unreadableFinding(path, err)
 		if refusal.Line <= 1 { // this is no change file that the schema describes
 			return []Finding{refusal}
 		}
 	}
+	var findings []Finding
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	for {
 		mapping, err := nextDocument(decoder)
@@ -40,12 +38,13 @@ func (v *Validator) ChangeFile(path ChangePath, data []byte) (findings []Finding
 				Cause:    fmt.Sprintf("this version does not know the event %q, and skips it", kind.Text),
 			})
 		}
-		if mapping.Line == refusal.Line && !kind.Is(jsontree.String) {
+		isRefused := mapping.Line == refusal.Line
+		if isRefused && !kind.Is(jsontree.String) {
 			continue
 		}
 		broken := v.change.check(document)
-		// The reader names only the line where the event starts.
-		if mapping.Line == refusal.Line && slices.ContainsFunc(broken, func(f Finding) bool { return f.Severity == SeverityError }) {
+		// The schema's findings are better: the reader names only the line where the event starts.
+		if isRefused && slices.ContainsFunc(broken, func(f Finding) bool { return f.Severity == SeverityError }) {
 			refusal = Finding{}
 		}
 		findings = append(findings, broken...)
@@ -54,6 +53,15 @@ func (v *Validator) ChangeFile(path ChangePath, data []byte) (findings []Finding
 		findings = append(findings, refusal)
 	}
 	return sortFindings(findings)
+}
+
+func unreadableFinding(path ChangePath, err error) Finding {
+	finding := Finding{Severity: SeverityError, File: string(path), Cause: err.Error()}
+	if located, ok := errors.AsType[*lineError](err); ok {
+		finding.Line = located.line
+		finding.Cause = located.cause.Error()
+	}
+	return finding
 }
 
 // changeTree sees a document as the reader does: every value is text, but for the format.

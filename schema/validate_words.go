@@ -91,20 +91,14 @@ func (v *violation) enter(step string) {
 	}
 }
 
-func (v violation) findings() (findings []Finding) {
+func (v violation) findings() []Finding {
 	key := cmp.Or(v.key, "it")
-	report := func(severity Severity, at *jsontree.Node, format string, args ...any) {
-		cause := fmt.Sprintf(format, args...)
-		if len(v.subject) > 0 {
-			cause = strings.Join(v.subject, ", ") + ": " + cause
-		}
-		findings = append(findings, Finding{Severity: severity, File: at.File, Line: at.Line, Cause: cause})
-	}
+	var findings []Finding
 	switch v.keyword {
 	case "required":
 		for _, wanted := range v.listed() {
 			if !v.value.Has(wanted) {
-				report(SeverityError, v.value, "%s has no %s; add one", key, wanted)
+				findings = append(findings, v.findingAt(v.value, "%s has no %s; add one", key, wanted))
 			}
 		}
 	case "additionalProperties":
@@ -114,16 +108,39 @@ func (v violation) findings() (findings []Finding) {
 		}
 		for _, member := range v.value.Members {
 			if !slices.Contains(allowed, member.Key) {
-				report(SeverityError, member.Value, "%s cannot hold %q; use %s", key, member.Key, alternatives(allowed))
+				finding := v.findingAt(member.Value, "%s cannot hold %q; use %s",
+					key, member.Key, alternatives(allowed))
+				findings = append(findings, finding)
 			}
 		}
 	default:
-		severity, advice := v.advice()
-		report(severity, v.value, "%s is %s; %s", key, describeValue(v.value), advice)
+		findings = append(findings, v.wrongValue(key))
 	}
 	return findings
 }
 
+func (v violation) findingAt(at *jsontree.Node, format string, args ...any) Finding {
+	cause := fmt.Sprintf(format, args...)
+	if len(v.subject) > 0 {
+		cause = strings.Join(v.subject, ", ") + ": " + cause
+	}
+	return Finding{Severity: SeverityError, File: at.File, Line: at.Line, Cause: cause}
+}
+
+func (v violation) wrongValue(key string) Finding {
+	severity, advice := v.advice()
+	var next Op
+	if advice == "" {
+		next = OpSchema
+		advice = fmt.Sprintf("%s shows what is allowed", next.Action())
+	}
+	finding := v.findingAt(v.value, "%s is %s; %s", key, describeValue(v.value), advice)
+	finding.Severity = severity
+	finding.Next = next
+	return finding
+}
+
+// advice says what to write instead. It is empty for a keyword that has no wording here.
 func (v violation) advice() (Severity, string) {
 	written := strings.TrimSpace(v.value.Text)
 	if v.keyword == "enum" && v.value.Kind == jsontree.String {
@@ -153,11 +170,12 @@ func (v violation) advice() (Severity, string) {
 	case "maxLength":
 		return SeverityError, "keep it to " + bound.Text + " characters"
 	}
-	return SeverityError, "`kangentic schema` shows what is allowed"
+	return SeverityError, ""
 }
 
 // listed returns the strings that the keyword holds.
-func (v violation) listed() (texts []string) {
+func (v violation) listed() []string {
+	var texts []string
 	node := v.rule.Get(v.keyword)
 	for _, item := range append([]*jsontree.Node{node}, node.Items...) {
 		if item.Kind == jsontree.String {
@@ -167,10 +185,12 @@ func (v violation) listed() (texts []string) {
 	return texts
 }
 
-func typesInWords(types []string) (words []string) {
+func typesInWords(types []string) []string {
 	inWords := map[string]string{
-		"string": "text", "boolean": "true or false", "integer": "a whole number", "number": "a number", "array": "a list", "object": "an object",
+		"string": "text", "boolean": "true or false", "integer": "a whole number", "number": "a number",
+		"array": "a list", "object": "an object",
 	}
+	var words []string
 	for _, name := range types {
 		if name != "null" {
 			words = append(words, inWords[name])

@@ -38,7 +38,10 @@ type style struct {
 
 // NewDocument remembers how root stands in data. Call it before changing the tree.
 func NewDocument(data []byte, root *Node) *Document {
-	d := &Document{root: root, text: string(data), written: map[*Node]spacing{}, newline: "\n", indent: "  ", colon: ": "}
+	d := &Document{
+		root: root, text: string(data), written: map[*Node]spacing{},
+		newline: "\n", indent: "  ", colon: ": ",
+	}
 	d.remember(root)
 	if first, _, found := strings.Cut(d.text, "\n"); found && strings.HasSuffix(first, "\r") {
 		d.newline = "\r\n"
@@ -64,7 +67,9 @@ func (d *Document) remember(n *Node) {
 		place := slot{value: child, separator: d.text[end:child.Start]}
 		if n.Kind == Object {
 			quote := strings.IndexByte(place.separator, '"')
-			place.key, place.separator, place.label = n.Members[i].Key, place.separator[:quote], place.separator[quote:]
+			place.key = n.Members[i].Key
+			place.label = place.separator[quote:]
+			place.separator = place.separator[:quote]
 		}
 		if i == 0 {
 			s.open = place.separator
@@ -102,7 +107,8 @@ func (d *Document) write(out []byte, n *Node, like style) []byte {
 	if n.Kind == Object {
 		brackets = "{}"
 	}
-	out = append(append(out, brackets[0]), s.open...)
+	out = append(out, brackets[0])
+	out = append(out, s.open...)
 	separator := d.separator(s)
 	for i, place := range s.fit(n) {
 		if i > 0 {
@@ -111,14 +117,18 @@ func (d *Document) write(out []byte, n *Node, like style) []byte {
 		if n.Kind == Object {
 			out = append(out, place.label...)
 			if place.label == "" {
-				out = append(appendQuoted(out, n.Members[i].Key), d.colon...)
+				out = appendQuoted(out, n.Members[i].Key)
+				out = append(out, d.colon...)
 			}
 		} else if len(s.slots) > 0 {
-			like = d.styleOf(cmp.Or(place.value, s.slots[min(i, len(s.slots)-1)].value), like)
+			// A new item looks like the one that stood in its place, or the last one.
+			neighbour := s.slots[min(i, len(s.slots)-1)].value
+			like = d.styleOf(cmp.Or(place.value, neighbour), like)
 		}
 		out = d.write(out, children[i], like)
 	}
-	return append(append(out, s.close...), brackets[1])
+	out = append(out, s.close...)
+	return append(out, brackets[1])
 }
 
 // fit returns the slot that each of n's values had, or an empty one.
@@ -143,7 +153,8 @@ func (s spacing) fit(n *Node) []slot {
 func (d *Document) space(n *Node, like style, out []byte) spacing {
 	switch {
 	case like.lines:
-		line := d.newline + indentOf(string(out[bytes.LastIndexByte(out, '\n')+1:]))
+		lastLine := out[bytes.LastIndexByte(out, '\n')+1:]
+		line := d.newline + indentOf(string(lastLine))
 		return spacing{open: line + d.indent, close: line}
 	case n.Kind == Object:
 		return spacing{open: like.padding, close: like.padding}
@@ -159,7 +170,7 @@ func (d *Document) separator(s spacing) string {
 	case strings.Contains(s.open, "\n"):
 		return "," + s.open
 	}
-	return "," + d.colon[1:]
+	return "," + strings.TrimPrefix(d.colon, ":") // a file with a space after its colons has one after its commas
 }
 
 // styleOf returns the style that n was written in, as far as it shows one.

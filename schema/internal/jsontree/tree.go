@@ -122,7 +122,9 @@ func (n *Node) appendTo(out []byte) []byte {
 			if i > 0 {
 				out = append(out, ',')
 			}
-			out = member.Value.appendTo(append(appendQuoted(out, member.Key), ':'))
+			out = appendQuoted(out, member.Key)
+			out = append(out, ':')
+			out = member.Value.appendTo(out)
 		}
 		return append(out, '}')
 	}

@@ -11,7 +11,8 @@ func TestParseKeepsOrderAndPositions(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := string(root.JSON()), `{"z":[1.50,true,null],"a":"é\n&"}`; got != want {
+	got, want := string(root.JSON()), `{"z":[1.50,true,null],"a":"é\n&"}`
+	if got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	for _, c := range []struct {
