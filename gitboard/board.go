@@ -33,8 +33,8 @@ type Index interface {
 	Cards(ColumnRef) iter.Seq[Card]
 	// Outlines is Cards without the descriptions. The next card overwrites a card and its Labels; strings last.
 	Outlines(ColumnRef) iter.Seq[*Card]
-	// Positions lists the same cards but for those that rejects, which may be nil, is true of. It decodes
-	// no more of each than its priority, assignee and labels, and the next call overwrites the list of labels.
+	// Positions lists the positions of the same cards. It leaves out a card if rejects, which may be nil, returns
+	// true. rejects sees only the card's priority, assignee and labels, and the next call overwrites the labels.
 	Positions(ref ColumnRef, rejects func(Card) bool) iter.Seq[Position]
 	// Count is the length of Cards.
 	Count(ColumnRef) int
@@ -61,7 +61,12 @@ func NewBoard(index Index, layout schema.Layout) *Board {
 
 // refsOf returns the references that lead to a column: one for each name that it has had.
 func (b *Board) refsOf(column *Column) []ColumnRef {
-	return slices.DeleteFunc(slices.Clone(b.refs), func(ref ColumnRef) bool { return !b.Columns.Of(ref).Is(column) })
+	return filter(b.refs, func(ref ColumnRef) bool { return b.Columns.Of(ref).Is(column) })
+}
+
+// filter returns a new slice of the items that match.
+func filter[S ~[]T, T any](items S, matches func(T) bool) S {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !matches(item) })
 }
 
 // In returns the cards of each column in turn, from the top.
@@ -88,7 +93,7 @@ func (b *Board) OutlinesIn(column *Column) iter.Seq[*Card] {
 		if len(refs) == 0 {
 			return
 		}
-		// Most cards hold one reference. The others, as from before a rename, are read whole and slipped in.
+		// Most cards hold one reference. The others, as from before a rename, are read whole and merged in.
 		usual := slices.MaxFunc(refs, func(x, y ColumnRef) int { return cmp.Compare(b.Count(x), b.Count(y)) })
 		var others []Card
 		for _, ref := range refs {
@@ -98,10 +103,11 @@ func (b *Board) OutlinesIn(column *Column) iter.Seq[*Card] {
 		}
 		slices.SortFunc(others, byPosition)
 		for card := range b.Outlines(usual) {
-			for ; len(others) > 0 && others[0].Position() < card.Position(); others = others[1:] {
+			for len(others) > 0 && others[0].Position() < card.Position() {
 				if !yield(&others[0]) {
 					return
 				}
+				others = others[1:]
 			}
 			if !yield(card) {
 				return
@@ -118,7 +124,8 @@ func (b *Board) OutlinesIn(column *Column) iter.Seq[*Card] {
 func byPosition(a, b Card) int { return cmp.Compare(a.Position(), b.Position()) }
 
 // CountIn returns the number of cards in the columns.
-func (b *Board) CountIn(columns ...*Column) (count int) {
+func (b *Board) CountIn(columns ...*Column) int {
+	count := 0
 	for _, column := range columns {
 		for _, ref := range b.refsOf(column) {
 			count += b.Count(ref)
@@ -128,9 +135,11 @@ func (b *Board) CountIn(columns ...*Column) (count int) {
 }
 
 // Unfinished describes the tasks that a card waits for and that are not in Done.
-func (b *Board) Unfinished(card Card) (names []string) {
+func (b *Board) Unfinished(card Card) []string {
+	var names []string
 	for _, id := range b.After(card)[card.ID] {
-		if other, _ := b.Card(id); b.Columns.Of(other.Column).Role != schema.RoleDone || other.Canceled {
+		other, _ := b.Card(id)
+		if other.Canceled || b.Columns.Of(other.Column).Role != schema.RoleDone {
 			names = append(names, b.Describe(other))
 		}
 	}
@@ -157,16 +166,22 @@ func (b *Board) LastReturnToTodo(task *Task) time.Time {
 	return time.Time{}
 }
 
-func (b *Board) above(column *Column, p Position) (nearest Position) {
+func (b *Board) above(column *Column, p Position) Position {
+	var nearest Position
 	for _, ref := range b.refsOf(column) {
 		nearest = max(nearest, b.Above(ref, p))
 	}
 	return nearest
 }
 
-func (b *Board) below(column *Column, p Position) (nearest Position) {
+func (b *Board) below(column *Column, p Position) Position {
+	var nearest Position
 	for _, ref := range b.refsOf(column) {
-		if next := b.Below(ref, p); next != "" && (nearest == "" || next < nearest) {
+		next := b.Below(ref, p)
+		if next == "" {
+			continue
+		}
+		if nearest == "" || next < nearest {
 			nearest = next
 		}
 	}
@@ -205,7 +220,7 @@ func (b *Board) Search(query string) []Card {
 	for _, id := range ids {
 		card, _ := b.Card(id)
 		column := b.Columns.Of(card.Column)
-		byColumn[column] = append(byColumn[column], placed{card.Position(), &card})
+		byColumn[column] = append(byColumn[column], placed{position: card.Position(), card: &card})
 	}
 	found := make([]Card, 0, len(ids))
 	for _, column := range append(slices.Clip(b.Columns), Backlog()) {

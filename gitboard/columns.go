@@ -20,7 +20,9 @@ func (r ColumnRef) same(other ColumnRef) bool {
 	if r.Role == schema.RoleBacklog || other.Role == schema.RoleBacklog {
 		return r.Role == other.Role
 	}
-	return r.ID != "" && r.ID == other.ID || r.Role != "" && r.Role == other.Role || strings.EqualFold(r.Name, other.Name)
+	sameID := r.ID != "" && r.ID == other.ID
+	sameRole := r.Role != "" && r.Role == other.Role
+	return sameID || sameRole || strings.EqualFold(r.Name, other.Name)
 }
 
 // Column is a column of the board.
@@ -53,19 +55,21 @@ func NewColumns(layout schema.Layout, used []ColumnRef) Columns {
 }
 
 func ghost(ref ColumnRef) *Column {
-	return &Column{Column: schema.Column{ID: ref.ID, Name: cmp.Or(ref.Name, string(ref.ID), "(no column)")}, Ghost: true}
+	name := cmp.Or(ref.Name, string(ref.ID), "(no column)")
+	return &Column{Column: schema.Column{ID: ref.ID, Name: name}, Ghost: true}
 }
 
 // match looks by id, then by name, then by role, and among real columns before ghosts.
 func (cs Columns) match(ref ColumnRef) *Column {
 	name := ghost(ref).Name
+	tests := []func(*Column) bool{
+		func(c *Column) bool { return ref.ID != "" && c.ID == ref.ID },
+		func(c *Column) bool { return c.Name == name },
+		func(c *Column) bool { return strings.EqualFold(c.Name, name) },
+		func(c *Column) bool { return ref.Role != "" && c.Role == ref.Role },
+	}
 	for _, amongGhosts := range []bool{false, true} {
-		for _, matches := range []func(*Column) bool{
-			func(c *Column) bool { return ref.ID != "" && c.ID == ref.ID },
-			func(c *Column) bool { return c.Name == name },
-			func(c *Column) bool { return strings.EqualFold(c.Name, name) },
-			func(c *Column) bool { return ref.Role != "" && c.Role == ref.Role },
-		} {
+		for _, matches := range tests {
 			for _, column := range cs {
 				if column.Ghost == amongGhosts && matches(column) {
 					return column
@@ -89,7 +93,10 @@ func (cs Columns) Of(ref ColumnRef) *Column {
 			return column
 		}
 	}
-	return cmp.Or(cs.match(ref), ghost(ref))
+	if column := cs.match(ref); column != nil {
+		return column
+	}
+	return ghost(ref)
 }
 
 // Todo returns the first column.
@@ -108,24 +115,28 @@ func (cs Columns) Names() []string {
 // it, ignoring case, spaces, hyphens and underscores.
 func (cs Columns) Find(name string) (*Column, error) {
 	typed := squash(name)
-	for _, matches := range []func(*Column) bool{
+	strictestFirst := []func(*Column) bool{
 		func(c *Column) bool { return c.Name == name },
 		func(c *Column) bool { return strings.EqualFold(c.Name, name) },
 		func(c *Column) bool { return squash(c.Name) == typed },
 		func(c *Column) bool { return typed != "" && strings.HasPrefix(squash(c.Name), typed) },
-	} {
-		found := slices.DeleteFunc(slices.Clone(cs), func(c *Column) bool { return !matches(c) })
+	}
+	for _, matches := range strictestFirst {
+		found := filter(cs, matches)
 		switch {
 		case len(found) == 1:
 			return found[0], nil
 		case len(found) > 1:
-			return nil, schema.Invalid.Lookupf("column", name, "column %q is ambiguous: it could be %s", name, quoteAll(found.Names(), " or "))
+			return nil, schema.Invalid.Lookupf("column", name, "column %q is ambiguous: it could be %s",
+				name, quoteAll(found.Names(), " or "))
 		}
 	}
 	if nearest := schema.Nearest(name, cs.Names()); len(nearest) > 0 {
-		return nil, schema.Unknown.Lookupf("column", name, "no column %q; did you mean %s?", name, quoteAll(nearest, " or "))
+		return nil, schema.Unknown.Lookupf("column", name, "no column %q; did you mean %s?",
+			name, quoteAll(nearest, " or "))
 	}
-	return nil, schema.Unknown.Lookupf("column", name, "no column %q; the columns are %s", name, quoteAll(cs.Names(), ", "))
+	return nil, schema.Unknown.Lookupf("column", name, "no column %q; the columns are %s",
+		name, quoteAll(cs.Names(), ", "))
 }
 
 // Next returns the column to the right of from, passing over ghosts and hidden columns.
@@ -133,8 +144,10 @@ func (cs Columns) Next(from *Column) (*Column, error) {
 	if from.Ghost {
 		return nil, fmt.Errorf("column %q is no longer in the layout, so it has no next one; name a column", from.Name)
 	}
-	for _, column := range cs[slices.IndexFunc(cs, from.Is)+1:] {
-		if !column.Ghost && (!column.Archived || column.Role == schema.RoleDone) {
+	at := slices.IndexFunc(cs, from.Is)
+	for _, column := range cs[at+1:] {
+		hidden := column.Archived && column.Role != schema.RoleDone
+		if !column.Ghost && !hidden {
 			return column, nil
 		}
 	}
@@ -148,11 +161,14 @@ func (cs Columns) FirstWithAgents() (*Column, error) {
 			return column, nil
 		}
 	}
-	return nil, fmt.Errorf(`no column runs agents; set "autoSpawn": true on one in %s, then run `+"`kangentic apply`", schema.LayoutFile)
+	return nil, schema.Conflict.Errorf("", `no column runs agents; set "autoSpawn": true on one in %s, then run %s`,
+		schema.LayoutFile, schema.OpApply.Action())
 }
 
+// squash returns a name in lower case, without spaces, hyphens and underscores.
 func squash(name string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == ' ' || r == '-' || r == '_' }), "")
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == ' ' || r == '-' || r == '_' })
+	return strings.Join(words, "")
 }
 
 func quoteAll(names []string, separator string) string {

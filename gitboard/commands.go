@@ -34,7 +34,10 @@ func (d *Draft) Add(task NewTask) (schema.TaskID, error) {
 		return "", errGhost(column)
 	}
 	labels, err := cleanLabels(task.Labels)
-	if err = cmp.Or(err, d.enter(column)); err != nil {
+	if err != nil {
+		return "", err
+	}
+	if err := d.enter(column); err != nil {
 		return "", err
 	}
 	id := task.ID
@@ -47,13 +50,19 @@ func (d *Draft) Add(task NewTask) (schema.TaskID, error) {
 	if task.Priority == schema.PriorityNone {
 		task.Priority = ""
 	}
-	err = d.emit(schema.Event{
-		Kind: schema.Created, Task: id, Title: cleanLine(task.Title), Description: cleanText(task.Description),
-		To: column.Name, Column: column.ID, Role: column.Role, Order: d.bottom(column, id),
-		Priority: task.Priority, Labels: labels, Assignee: cleanLine(task.Assignee),
-		Written: timeText(task.written), Updated: timeText(task.updated),
-	})
-	if err != nil {
+	created := schema.Event{
+		Kind:        schema.Created,
+		Task:        id,
+		Title:       cleanLine(task.Title),
+		Description: cleanText(task.Description),
+		Order:       d.takeBottom(column, id),
+		Priority:    task.Priority,
+		Labels:      labels,
+		Assignee:    cleanLine(task.Assignee),
+		Written:     timeText(task.written),
+		Updated:     timeText(task.updated),
+	}
+	if err := d.emitAt(created, column); err != nil {
 		return "", err
 	}
 	return id, d.Edit(id, Edit{AddAfter: task.After, Attach: task.Attachments, Pins: task.Pins})
@@ -77,15 +86,37 @@ type Edit struct {
 // Edit makes an event for each field that really changes, so that it cannot
 // override what a teammate does to the others.
 func (d *Draft) Edit(id schema.TaskID, edit Edit) error {
-	task := d.Current(id)
+	if err := d.emitAll(id, edit.fieldEvents(d.Current(id))); err != nil {
+		return err
+	}
+	if err := d.relabel(id, edit.AddLabels, edit.RemoveLabels); err != nil {
+		return err
+	}
+	if err := d.relink(id, edit.AddAfter, edit.RemoveAfter); err != nil {
+		return err
+	}
+	if err := d.reattach(id, edit.Attach, edit.Detach); err != nil {
+		return err
+	}
+	return d.repin(id, edit.Pins)
+}
+
+// fieldEvents returns the events for the fields that hold one value.
+func (edit Edit) fieldEvents(task *Task) []schema.Event {
 	seen := cmp.Or(edit.Seen, &task.Card)
 	var events []schema.Event
 	if edit.Title != nil && cleanLine(*edit.Title) != task.Title {
-		events = append(events, schema.Event{Kind: schema.Retitled, Title: cleanLine(*edit.Title), Replaces: schema.DigestOf(seen.Title)})
+		events = append(events, schema.Event{
+			Kind:     schema.Retitled,
+			Title:    cleanLine(*edit.Title),
+			Replaces: schema.DigestOf(seen.Title),
+		})
 	}
 	if edit.Description != nil && cleanText(*edit.Description) != task.Description {
 		events = append(events, schema.Event{
-			Kind: schema.Described, Description: cleanText(*edit.Description), Replaces: schema.DigestOf(seen.Description),
+			Kind:        schema.Described,
+			Description: cleanText(*edit.Description),
+			Replaces:    schema.DigestOf(seen.Description),
 		})
 	}
 	if edit.Priority != nil && *edit.Priority != task.Priority {
@@ -97,18 +128,7 @@ func (d *Draft) Edit(id schema.TaskID, edit Edit) error {
 	if edit.PullRequest != nil && *edit.PullRequest != task.PullRequest {
 		events = append(events, schema.Event{Kind: schema.Proposed, PullRequest: *edit.PullRequest})
 	}
-	for _, e := range events {
-		e.Task = id
-		if err := d.emit(e); err != nil {
-			return err
-		}
-	}
-	return cmp.Or(
-		d.relabel(id, edit.AddLabels, edit.RemoveLabels),
-		d.relink(id, edit.AddAfter, edit.RemoveAfter),
-		d.reattach(id, edit.Attach, edit.Detach),
-		d.repin(id, edit.Pins),
-	)
+	return events
 }
 
 func (d *Draft) relabel(id schema.TaskID, add, remove []schema.Label) error {
@@ -145,29 +165,40 @@ func (c *Card) HasLabel(label schema.Label) bool {
 }
 
 func (d *Draft) relink(id schema.TaskID, add, remove []schema.TaskID) error {
-	for i, other := range slices.Concat(remove, add) {
-		card := d.Current(id).Card
-		target, _ := d.currentCard(other)
-		history := readLinkHistory(d.currentCard, card, target)
-		links := history.replay()
-		e := schema.Event{Kind: schema.Linked, Task: id, After: other}
-		if i < len(remove) {
-			e.Kind = schema.Unlinked
-		} else if cycle := links.pathTo(other, id); cycle != nil {
-			return d.errCycle(card, cycle)
+	for _, other := range remove {
+		if err := d.changeLink(id, other, schema.Unlinked); err != nil {
+			return err
 		}
-		if slices.Contains(links[id], other) == (e.Kind == schema.Linked) {
-			continue
-		}
-		// The link must fold after the removals, on other tasks, that made room for it.
-		if count := len(history.changes); count > 0 {
-			e.At = history.changes[count-1].At
-		}
-		if err := d.emit(e); err != nil {
+	}
+	for _, other := range add {
+		if err := d.changeLink(id, other, schema.Linked); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// changeLink emits Linked or Unlinked, unless the two tasks already stand that way.
+func (d *Draft) changeLink(id, other schema.TaskID, kind schema.EventKind) error {
+	card := d.Current(id).Card
+	target, _ := d.currentCard(other)
+	history := readLinkHistory(d.currentCard, card, target)
+	links := history.replay()
+	wanted := kind == schema.Linked
+	if wanted {
+		if cycle := links.pathTo(other, id); cycle != nil {
+			return d.errCycle(card, cycle)
+		}
+	}
+	if linked := slices.Contains(links[id], other); linked == wanted {
+		return nil
+	}
+	e := schema.Event{Kind: kind, Task: id, After: other}
+	// The link must fold after the removals, on other tasks, that made room for it.
+	if count := len(history.changes); count > 0 {
+		e.At = history.changes[count-1].At
+	}
+	return d.emit(e)
 }
 
 func (d *Draft) errCycle(card Card, cycle []schema.TaskID) error {
@@ -178,28 +209,31 @@ func (d *Draft) errCycle(card Card, cycle []schema.TaskID) error {
 	for _, id := range cycle {
 		chain = append(chain, d.ShortID(id))
 	}
-	return fmt.Errorf("that makes a cycle (%s); remove one of those links with `kangentic edit TASK --remove-after TASK`",
-		strings.Join(chain, " waits for "))
+	return schema.Conflict.Errorf("", "that makes a cycle (%s); remove one of those links with %s",
+		strings.Join(chain, " waits for "), schema.OpEdit.Of("TASK").With("remove-after", "TASK"))
 }
 
 func (d *Draft) reattach(id schema.TaskID, attach []Attachment, detach []string) error {
 	for _, name := range detach {
 		task := d.Current(id)
 		if !slices.ContainsFunc(task.Attachments, func(a Attachment) bool { return a.Name == name }) {
-			return fmt.Errorf("%s has no attachment %q; `kangentic show` lists them", d.Describe(task.Card), name)
+			return schema.Conflict.Errorf("", "%s has no attachment %q; %s lists them",
+				d.Describe(task.Card), name, schema.OpShow.Action())
 		}
 		if err := d.emit(schema.Event{Kind: schema.Detached, Task: id, File: name}); err != nil {
 			return err
 		}
 	}
 	for i, attachment := range attach {
-		if slices.ContainsFunc(attach[:i], func(a Attachment) bool { return a.Name == attachment.Name && a != attachment }) {
+		clashes := func(other Attachment) bool { return other.Name == attachment.Name && other != attachment }
+		if slices.ContainsFunc(attach[:i], clashes) {
 			return fmt.Errorf("two attachments are named %q; rename one", attachment.Name)
 		}
 		if slices.Contains(d.Current(id).Attachments, attachment) {
 			continue
 		}
-		if err := d.emit(schema.Event{Kind: schema.Attached, Task: id, File: attachment.Name, Content: attachment.Content}); err != nil {
+		e := schema.Event{Kind: schema.Attached, Task: id, File: attachment.Name, Content: attachment.Content}
+		if err := d.emit(e); err != nil {
 			return err
 		}
 	}
@@ -211,19 +245,29 @@ func (d *Draft) repin(id schema.TaskID, pins schema.Pins) error {
 	setsProfile := pins[schema.PinProfile] != ""
 	setsOthers := false
 	for setting, value := range pins {
-		setsOthers = setsOthers || setting != schema.PinProfile && value != ""
+		if setting != schema.PinProfile && value != "" {
+			setsOthers = true
+		}
 	}
 	if setsProfile && setsOthers {
-		return schema.Invalid.Errorf("pins", "a task follows a profile or has pins of its own, not both; give one or the other")
+		return schema.Invalid.Errorf("pins", "a task follows a profile or has pins of its own, not both; "+
+			"give one or the other")
 	}
 	for _, setting := range schema.AllPins() {
 		value, given := pins[setting]
-		given = given || setsProfile || setsOthers && setting == schema.PinProfile
+		displaced := setsProfile
+		if setting == schema.PinProfile {
+			displaced = setsOthers
+		}
+		if !given && !displaced {
+			continue
+		}
 		value = cleanLine(value)
-		if given && value != d.Current(id).Pins[setting] {
-			if err := d.emit(schema.Event{Kind: schema.Pinned, Task: id, Setting: setting, Value: value}); err != nil {
-				return err
-			}
+		if value == d.Current(id).Pins[setting] {
+			continue
+		}
+		if err := d.emit(schema.Event{Kind: schema.Pinned, Task: id, Setting: setting, Value: value}); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -252,16 +296,19 @@ func (d *Draft) Delete(id schema.TaskID) error {
 
 // Restore brings back a deleted task.
 func (d *Draft) Restore(id schema.TaskID) error {
-	if task := d.Current(id); !task.Deleted {
+	task := d.Current(id)
+	if !task.Deleted {
 		return fmt.Errorf("task %s is not deleted", d.Describe(task.Card))
-	} else if err := d.enter(d.Columns.Of(task.Column)); err != nil {
+	}
+	if err := d.enter(d.Columns.Of(task.Column)); err != nil {
 		return err
 	}
 	return d.emit(schema.Event{Kind: schema.Restored, Task: id})
 }
 
 func cleanLine(text string) string {
-	return strings.TrimSpace(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' }), " "))
+	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
+	return strings.TrimSpace(strings.Join(lines, " "))
 }
 
 // cleanText removes what depends on the editor that saved the text.

@@ -26,16 +26,22 @@ type Draft struct {
 	// bottoms holds the last position that the draft has taken in each column.
 	bottoms map[*Column]Position
 	// entered counts the cards that the draft has put in each column.
-	entered  map[*Column]int
-	undoes   schema.EventID
+	entered map[*Column]int
+	// undoes is the command that this one takes back.
+	undoes schema.EventID
+	// revoking lets a card back into a full column, which it left by a command that failed.
 	revoking bool
 }
 
 // Draft starts a command given at now.
 func (b *Board) Draft(author Author, now time.Time) *Draft {
 	return &Draft{
-		Board: b, author: author, now: now.UTC().Truncate(time.Millisecond),
-		changed: map[schema.TaskID]*Task{}, bottoms: map[*Column]Position{}, entered: map[*Column]int{},
+		Board:   b,
+		author:  author,
+		now:     now.UTC().Truncate(time.Millisecond),
+		changed: map[schema.TaskID]*Task{},
+		bottoms: map[*Column]Position{},
+		entered: map[*Column]int{},
 	}
 }
 
@@ -84,6 +90,27 @@ func (d *Draft) emit(e schema.Event) error {
 	}
 	d.events = append(d.events, e)
 	d.changed[e.Task] = Fold(append(slices.Clip(history), e))
+	return nil
+}
+
+// emitAt emits an event that names a column, if there is one.
+func (d *Draft) emitAt(e schema.Event, column *Column) error {
+	if column != nil {
+		e.To = column.Name
+		e.Column = column.ID
+		e.Role = column.Role
+	}
+	return d.emit(e)
+}
+
+// emitAll emits each event for one task.
+func (d *Draft) emitAll(id schema.TaskID, events []schema.Event) error {
+	for _, e := range events {
+		e.Task = id
+		if err := d.emit(e); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

@@ -11,31 +11,36 @@ import (
 const (
 	minShortID    = 4
 	maxCandidates = 8
+	// longList is the number of ids from which one pass over all ids costs less than a lookup for each.
+	longList = 200
 )
 
 // ShortID returns the shortest prefix that names only this task.
 func (b *Board) ShortID(id schema.TaskID) string {
 	before, after := b.Adjacent(id)
-	return string(id[:max(distinguishing(id, before), distinguishing(id, after))])
+	length := max(distinguishing(id, before), distinguishing(id, after))
+	return string(id[:length])
 }
 
 // ShortIDs returns a ShortID that suits being called count times: for a long
 // list, one pass over all ids is cheaper than a lookup for each.
 func (b *Board) ShortIDs(count int) func(schema.TaskID) string {
-	if count < 200 {
+	if count < longList {
 		return b.ShortID
 	}
 	longer := map[schema.TaskID]int{}
 	var previous schema.TaskID
 	for id := range b.IDs("") {
 		if length := distinguishing(id, previous); length > minShortID {
-			longer[previous], longer[id] = max(longer[previous], length), length
+			longer[previous] = max(longer[previous], length)
+			longer[id] = length
 		}
 		previous = id
 	}
 	return func(id schema.TaskID) string { return string(id[:max(longer[id], minShortID)]) }
 }
 
+// distinguishing returns the length of the shortest prefix of id that other lacks.
 func distinguishing(id, other schema.TaskID) int {
 	length := minShortID
 	for length < len(id) && strings.HasPrefix(string(other), string(id[:length])) {
@@ -52,14 +57,23 @@ func (b *Board) Describe(card Card) string {
 // Find returns the task on the board that a person means.
 func (b *Board) Find(name string) (*Task, error) {
 	task, err := b.FindEvenDeleted(name)
-	if err == nil && task.Deleted {
+	if err != nil {
+		return nil, err
+	}
+	if task.Deleted {
 		return nil, b.errDeleted(name, task.Card)
 	}
-	return task, err
+	return task, nil
 }
 
 func (b *Board) errDeleted(name string, card Card) error {
-	return schema.Unknown.Lookupf("task", name, "task %s was deleted; `kangentic restore %s` brings it back", b.Describe(card), b.ShortID(card.ID))
+	return schema.Unknown.Lookupf("task", name, "task %s was deleted; %s brings it back",
+		b.Describe(card), b.actionOn(schema.OpRestore, card))
+}
+
+// actionOn names the card by its short id, as the rest of a message does.
+func (b *Board) actionOn(op schema.Op, card Card) schema.Action {
+	return op.On(schema.TaskID(b.ShortID(card.ID)))
 }
 
 // FindEvenDeleted takes the start of an id, a branch or a part of a title. An
@@ -67,7 +81,8 @@ func (b *Board) errDeleted(name string, card Card) error {
 func (b *Board) FindEvenDeleted(name string) (*Task, error) {
 	typed := strings.ToLower(strings.TrimSpace(name))
 	if typed == "" {
-		return nil, schema.Invalid.Lookupf("task", name, "no task given; name one by its id, its branch or a part of its title")
+		return nil, schema.Invalid.Lookupf("task", name, "no task given; "+
+			"name one by its id, its branch or a part of its title")
 	}
 	found := slices.Collect(b.IDs(typed))
 	if len(typed) < minShortID || len(found) == 0 {
@@ -83,11 +98,13 @@ func (b *Board) FindEvenDeleted(name string) (*Task, error) {
 	case 1:
 		task := b.Task(found[0])
 		if task.IsWorkflow() {
-			return nil, fmt.Errorf("%s is a workflow, not a task; `kangentic workflow show %s` shows it", b.Describe(task.Card), name)
+			return nil, schema.Conflict.Errorf("", "%s is a workflow, not a task; %s shows it",
+				b.Describe(task.Card), schema.OpWorkflowShow.Of(name))
 		}
 		return task, nil
 	}
-	return nil, schema.Invalid.Lookupf("task", name, "%q is ambiguous: it matches %s; use an id", name, b.describeAll(found))
+	return nil, schema.Invalid.Lookupf("task", name, "%q is ambiguous: it matches %s; use an id",
+		name, b.describeAll(found))
 }
 
 // byTitle prefers a whole title, then a part of one, then a deleted task's. A
@@ -97,8 +114,11 @@ func (b *Board) byTitle(typed string, byShortID []schema.TaskID) []schema.TaskID
 	for id := range b.IDs("") {
 		card, _ := b.Card(id)
 		title := strings.ToLower(card.Title)
+		matches := strings.Contains(title, typed) || slices.Contains(byShortID, id)
+		if !matches || card.IsWorkflow() {
+			continue
+		}
 		switch {
-		case card.IsWorkflow(), !strings.Contains(title, typed) && !slices.Contains(byShortID, id):
 		case card.Deleted:
 			deleted = append(deleted, id)
 		case title == typed:
@@ -119,12 +139,17 @@ func (b *Board) byTitle(typed string, byShortID []schema.TaskID) []schema.TaskID
 func (b *Board) errUnknown(name string) error {
 	var names []string
 	named := map[string]schema.TaskID{}
+	// A mistyped id is compared with as much of each id as was typed.
+	typedLength := min(max(len(name), minShortID), schema.TaskIDLength)
 	for id := range b.IDs("") {
-		if card, _ := b.Card(id); !card.Deleted && !card.IsWorkflow() {
-			idStart := string(id[:min(max(len(name), minShortID), len(id))])
-			names = append(names, card.Title, idStart)
-			named[card.Title], named[idStart] = id, id
+		card, _ := b.Card(id)
+		if card.Deleted || card.IsWorkflow() {
+			continue
 		}
+		idStart := string(id[:typedLength])
+		names = append(names, card.Title, idStart)
+		named[card.Title] = id
+		named[idStart] = id
 	}
 	var nearest []schema.TaskID
 	for _, match := range schema.Nearest(name, names) {
@@ -133,7 +158,8 @@ func (b *Board) errUnknown(name string) error {
 		}
 	}
 	if len(nearest) == 0 {
-		return schema.Unknown.Lookupf("task", name, "no task matches %q; `kangentic list --all` shows them all", name)
+		return schema.Unknown.Lookupf("task", name, "no task matches %q; %s shows them all",
+			name, schema.OpList.Action().With("all", ""))
 	}
 	return schema.Unknown.Lookupf("task", name, "no task matches %q; did you mean %s?", name, b.describeAll(nearest))
 }

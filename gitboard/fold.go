@@ -13,14 +13,7 @@ import (
 // Fold returns the task that one task's events add up to, whatever their order
 // and however often each occurs. It returns nil until the task's creation is among them.
 func Fold(events []schema.Event) *Task {
-	events = slices.Clone(events)
-	SortEvents(events)
-	seen := make(map[schema.EventID]bool, len(events))
-	events = slices.DeleteFunc(events, func(e schema.Event) bool {
-		repeated := seen[e.ID]
-		seen[e.ID] = true
-		return repeated
-	})
+	events = sortedOnce(events)
 	first := slices.IndexFunc(events, func(e schema.Event) bool { return e.Kind == schema.Created })
 	if first < 0 {
 		return nil
@@ -49,6 +42,18 @@ func Fold(events []schema.Event) *Task {
 	return f.Task
 }
 
+// sortedOnce returns a sorted copy of the events, with only the first of those that share an id.
+func sortedOnce(events []schema.Event) []schema.Event {
+	events = slices.Clone(events)
+	SortEvents(events)
+	seen := make(map[schema.EventID]bool, len(events))
+	return slices.DeleteFunc(events, func(e schema.Event) bool {
+		repeated := seen[e.ID]
+		seen[e.ID] = true
+		return repeated
+	})
+}
+
 // SortEvents puts events in the one order that every clone agrees on.
 func SortEvents(events []schema.Event) {
 	slices.SortFunc(events, func(a, b schema.Event) int {
@@ -60,6 +65,7 @@ func SortEvents(events []schema.Event) {
 	})
 }
 
+// folder applies events, in order, to the task that it builds.
 type folder struct {
 	*Task
 	// The events that set the fields which can be overridden.
@@ -68,8 +74,14 @@ type folder struct {
 
 func (f *folder) create(e *schema.Event) {
 	f.Card = Card{
-		ID: e.Task, Title: e.Title, Description: e.Description, Column: destination(e), Order: e.Order,
-		Priority: schema.PriorityNone, Assignee: e.Assignee, CreatedAt: timeOr(e.Written, e.At),
+		ID:          e.Task,
+		Title:       e.Title,
+		Description: e.Description,
+		Column:      destination(e),
+		Order:       e.Order,
+		Priority:    schema.PriorityNone,
+		Assignee:    e.Assignee,
+		CreatedAt:   timeOr(e.Written, e.At),
 	}
 	f.columnSetter = e
 	f.titleSetter = e
@@ -133,14 +145,16 @@ func destination(e *schema.Event) ColumnRef { return ColumnRef{ID: e.Column, Nam
 
 func (f *folder) move(e *schema.Event) {
 	// A verdict's move is void if, unknown to its clone, the run had been called off or blocked.
-	if e.Run != "" && (e.Run != f.Run.ID || f.Run.State != Finished) {
+	verdictStands := e.Run == f.Run.ID && f.Run.State == Finished
+	if e.Run != "" && !verdictStands {
 		return
 	}
 	from := ColumnRef{ID: e.FromColumn, Name: e.From}
 	if from.ID == backlog.ID && from.Name == backlog.Name {
 		from.Role = backlog.Role
 	}
-	if from != (ColumnRef{}) && !f.Column.same(from) && !f.Column.same(destination(e)) {
+	movedMeanwhile := from != (ColumnRef{}) && !f.Column.same(from)
+	if movedMeanwhile && !f.Column.same(destination(e)) {
 		f.override(FieldColumn, f.Column.Name, f.columnSetter, e)
 	}
 	f.Column = destination(e)
@@ -148,7 +162,9 @@ func (f *folder) move(e *schema.Event) {
 	f.columnSetter = e
 	f.Run = Run{}
 	f.Heading = ColumnRef{}
-	f.Canceled = f.Canceled && e.Role == schema.RoleDone
+	if e.Role != schema.RoleDone {
+		f.Canceled = false
+	}
 }
 
 func (f *folder) replaceText(field Field, text *string, next string, setter **schema.Event, e *schema.Event) {
@@ -174,18 +190,20 @@ func (f *folder) prioritize(priority schema.Priority) {
 
 // pin passes over a setting that only a later release knows.
 func (f *folder) pin(setting schema.Pin, value string) {
-	switch {
-	case value == "":
+	if value == "" {
 		delete(f.Pins, setting)
 		if len(f.Pins) == 0 {
 			f.Pins = nil
 		}
-	case !slices.Contains(schema.AllPins(), setting):
-	case f.Pins == nil:
-		f.Pins = schema.Pins{setting: value}
-	default:
-		f.Pins[setting] = value
+		return
 	}
+	if !slices.Contains(schema.AllPins(), setting) {
+		return
+	}
+	if f.Pins == nil {
+		f.Pins = schema.Pins{}
+	}
+	f.Pins[setting] = value
 }
 
 func (f *folder) addLabels(labels []schema.Label) {
@@ -199,17 +217,24 @@ func (f *folder) detach(name string) {
 }
 
 func (f *folder) comment(e *schema.Event) {
-	f.Comments = append(f.Comments, Comment{ID: e.ID, Author: cmp.Or(e.Author, Byline(e)), Text: e.Text, At: timeOr(e.Written, e.At)})
+	f.Comments = append(f.Comments, Comment{
+		ID:     e.ID,
+		Author: cmp.Or(e.Author, Byline(e)),
+		Text:   e.Text,
+		At:     timeOr(e.Written, e.At),
+	})
 }
 
 // timeOr reads a time that an import brought along, if there is one.
 func timeOr(text string, otherwise time.Time) time.Time {
-	if text != "" {
-		if brought, err := time.Parse(time.RFC3339, text); err == nil {
-			return brought.UTC()
-		}
+	if text == "" {
+		return otherwise // the usual case, for which Parse would allocate an error
 	}
-	return otherwise
+	brought, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		return otherwise
+	}
+	return brought.UTC()
 }
 
 // Byline names who caused an event: the person, or the agent and whom it ran for.

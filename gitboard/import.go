@@ -1,7 +1,6 @@
 package gitboard
 
 import (
-	"cmp"
 	"time"
 
 	"kangentic/schema"
@@ -10,11 +9,23 @@ import (
 // Portable returns what of a task can go to another board, but for its attachments' content.
 func (b *Board) Portable(task *Task, after []schema.TaskID) schema.PortableTask {
 	portable := schema.PortableTask{
-		ID: task.ID, IsWorkflow: task.IsWorkflow(), Title: task.Title, Description: task.Description,
-		Backlog: task.Column.Role == schema.RoleBacklog, Canceled: task.Canceled, Priority: task.Priority,
-		Labels: append([]schema.Label{}, task.Labels...), Assignee: task.Assignee, After: append([]schema.TaskID{}, after...),
-		Pins: task.Pins, PullRequest: task.PullRequest, CreatedAt: task.CreatedAt.UTC(), UpdatedAt: task.UpdatedAt.UTC(),
-		Comments: []schema.PortableComment{}, Attachments: []schema.PortableAttachment{},
+		ID:          task.ID,
+		IsWorkflow:  task.IsWorkflow(),
+		Title:       task.Title,
+		Description: task.Description,
+		Backlog:     task.Column.Role == schema.RoleBacklog,
+		Canceled:    task.Canceled,
+		Priority:    task.Priority,
+		Assignee:    task.Assignee,
+		Pins:        task.Pins,
+		PullRequest: task.PullRequest,
+		CreatedAt:   task.CreatedAt.UTC(),
+		UpdatedAt:   task.UpdatedAt.UTC(),
+		// No list is nil, so that an empty one is [] in JSON.
+		Labels:      append([]schema.Label{}, task.Labels...),
+		After:       append([]schema.TaskID{}, after...),
+		Comments:    []schema.PortableComment{},
+		Attachments: []schema.PortableAttachment{},
 	}
 	if !portable.IsWorkflow {
 		portable.Column = b.Columns.Of(task.Column).Name
@@ -34,10 +45,14 @@ func (b *Board) Portable(task *Task, after []schema.TaskID) schema.PortableTask 
 		}
 	}
 	for _, comment := range task.Comments {
-		portable.Comments = append(portable.Comments, schema.PortableComment{Author: comment.Author, Text: comment.Text, At: comment.At.UTC()})
+		portable.Comments = append(portable.Comments, schema.PortableComment{
+			Author: comment.Author, Text: comment.Text, At: comment.At.UTC(),
+		})
 	}
 	for _, attachment := range task.Attachments {
-		portable.Attachments = append(portable.Attachments, schema.PortableAttachment{Name: attachment.Name, Hash: attachment.Content})
+		portable.Attachments = append(portable.Attachments, schema.PortableAttachment{
+			Name: attachment.Name, Hash: attachment.Content,
+		})
 	}
 	return portable
 }
@@ -62,29 +77,40 @@ func (d *Draft) Import(task schema.PortableTask, column *Column, skips []schema.
 	if err != nil {
 		return "", err
 	}
+	if err := d.emitAll(id, importedEvents(task, d.Current(id).Column)); err != nil {
+		return "", err
+	}
+	if err := d.Bind(id, "", task.Base); err != nil {
+		return id, err
+	}
+	if err := d.Edit(id, Edit{PullRequest: &task.PullRequest}); err != nil {
+		return id, err
+	}
+	return id, d.Enroll(id, task.Workflow, skips)
+}
+
+// importedEvents returns a task's links and comments, and the mark that it is cancelled or blocked in its column.
+func importedEvents(task schema.PortableTask, at ColumnRef) []schema.Event {
 	var events []schema.Event
 	for _, other := range task.After {
 		events = append(events, schema.Event{Kind: schema.Linked, After: other})
 	}
 	for _, comment := range task.Comments {
 		events = append(events, schema.Event{
-			Kind: schema.Commented, Text: cleanText(comment.Text), Author: cleanLine(comment.Author), Written: timeText(comment.At),
+			Kind:    schema.Commented,
+			Text:    cleanText(comment.Text),
+			Author:  cleanLine(comment.Author),
+			Written: timeText(comment.At),
 		})
 	}
-	at := d.Current(id).Column
 	switch {
 	case task.Canceled && at.Role == schema.RoleDone:
 		events = append(events, schema.Event{Kind: schema.Canceled})
 	case task.BlockedReason != "" && at.Role == "":
-		events = append(events, schema.Event{Kind: schema.Blocked, To: at.Name, Column: at.ID, Text: cleanText(task.BlockedReason)})
+		reason := cleanText(task.BlockedReason)
+		events = append(events, schema.Event{Kind: schema.Blocked, To: at.Name, Column: at.ID, Text: reason})
 	}
-	for _, e := range events {
-		e.Task = id
-		if err := d.emit(e); err != nil {
-			return "", err
-		}
-	}
-	return id, cmp.Or(d.Bind(id, "", task.Base), d.Edit(id, Edit{PullRequest: &task.PullRequest}), d.Enroll(id, task.Workflow, skips))
+	return events
 }
 
 func timeText(t time.Time) string {

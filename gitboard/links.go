@@ -66,7 +66,7 @@ func readLinkHistory(lookup func(schema.TaskID) (Card, bool), roots ...Card) lin
 		onPath[card.ID] = true
 		history.onBoard[card.ID] = !card.Deleted
 		for _, link := range card.Links {
-			history.changes = append(history.changes, ownedLink{link, card.ID})
+			history.changes = append(history.changes, ownedLink{Link: link, task: card.ID})
 			if open, visited := onPath[link.After]; visited {
 				history.everCyclic = history.everCyclic || open
 			} else if next, known := lookup(link.After); known {
@@ -95,8 +95,11 @@ func (h linkHistory) replay() graph {
 		switch {
 		case change.Removed && at >= 0:
 			g[change.task] = slices.Delete(g[change.task], at, at+1)
-		case !change.Removed && at < 0 && (!h.everCyclic || g.pathTo(change.After, change.task) == nil):
-			g[change.task] = append(g[change.task], change.After)
+		case !change.Removed && at < 0:
+			closesCycle := h.everCyclic && g.pathTo(change.After, change.task) != nil
+			if !closesCycle {
+				g[change.task] = append(g[change.task], change.After)
+			}
 		}
 	}
 	return g
@@ -116,12 +119,13 @@ func (b *Board) After(cards ...Card) map[schema.TaskID][]schema.TaskID {
 			atHand[cards[i].ID] = &cards[i]
 		}
 	}
-	history := readLinkHistory(func(id schema.TaskID) (Card, bool) {
+	lookup := func(id schema.TaskID) (Card, bool) {
 		if card := atHand[id]; card != nil {
 			return *card, true
 		}
 		return b.Card(id)
-	}, cards...)
+	}
+	history := readLinkHistory(lookup, cards...)
 	g := history.replay()
 	for id, after := range g {
 		g[id] = slices.DeleteFunc(after, func(other schema.TaskID) bool { return !history.onBoard[other] })

@@ -71,8 +71,10 @@ func (b *Board) PlaceAt(column *Column, index int, card schema.TaskID) Place {
 func (d *Draft) moveTo(card Card, to *Column, order schema.Order) error {
 	from := d.Columns.Of(card.Column)
 	if from.Is(to) {
-		// The card's own reference, which the fold compares with.
-		return d.emit(schema.Event{Kind: schema.Reordered, Task: card.ID, To: to.Name, Column: card.Column.ID, Role: to.Role, Order: order})
+		// The event has the card's own column id, since the fold compares with that.
+		return d.emit(schema.Event{
+			Kind: schema.Reordered, Task: card.ID, To: to.Name, Column: card.Column.ID, Role: to.Role, Order: order,
+		})
 	}
 	if to.Ghost {
 		return errGhost(to)
@@ -80,19 +82,18 @@ func (d *Draft) moveTo(card Card, to *Column, order schema.Order) error {
 	if err := d.enter(to); err != nil {
 		return err
 	}
-	var run schema.EventID
-	if card.Run.State == Finished && card.Heading.same(ColumnRef{ID: to.ID, Name: to.Name}) && d.author.Actor == schema.ActorAutomation {
-		run = card.Run.ID
+	e := schema.Event{Kind: schema.Moved, Task: card.ID, From: from.Name, FromColumn: card.Column.ID, Order: order}
+	followsVerdict := card.Run.State == Finished && card.Heading.same(ColumnRef{ID: to.ID, Name: to.Name})
+	if followsVerdict && d.author.Actor == schema.ActorAutomation {
+		e.Run = card.Run.ID
 	}
-	return d.emit(schema.Event{
-		Run: run, Kind: schema.Moved, Task: card.ID, From: from.Name, FromColumn: card.Column.ID, To: to.Name, Column: to.ID, Role: to.Role, Order: order,
-	})
+	return d.emitAt(e, to)
 }
 
 func (d *Draft) orderAt(card Card, column *Column, place Place) (schema.Order, error) {
 	switch place.Side {
 	case Anywhere, Bottom:
-		return d.bottom(column, card.ID), nil
+		return d.takeBottom(column, card.ID), nil
 	case Top:
 		return orderBetween("", d.below(column, "")), nil
 	}
@@ -102,14 +103,16 @@ func (d *Draft) orderAt(card Card, column *Column, place Place) (schema.Order, e
 	case other.ID == card.ID:
 		return "", fmt.Errorf("%s cannot be placed next to itself; name another task", d.Describe(card))
 	case !at.Is(column):
-		return "", fmt.Errorf("%s is in %s, not in %s; name a task in that column", d.Describe(other), at.Name, column.Name)
+		return "", fmt.Errorf("%s is in %s, not in %s; name a task in that column",
+			d.Describe(other), at.Name, column.Name)
 	case place.Side == Before:
 		return orderBetween(d.above(column, other.Position()), other.Position()), nil
 	}
 	return orderBetween(other.Position(), d.below(column, other.Position())), nil
 }
 
-func (d *Draft) bottom(column *Column, id schema.TaskID) schema.Order {
+// takeBottom returns an order key below every card of the column, and below those that the draft has put there.
+func (d *Draft) takeBottom(column *Column, id schema.TaskID) schema.Order {
 	last, taken := d.bottoms[column]
 	if !taken {
 		last = d.above(column, "")
@@ -120,5 +123,6 @@ func (d *Draft) bottom(column *Column, id schema.TaskID) schema.Order {
 }
 
 func errGhost(column *Column) error {
-	return fmt.Errorf("column %q is no longer in the layout and takes no cards; `kangentic layout` shows the columns", column.Name)
+	return schema.Conflict.Errorf("", "column %q is no longer in the layout and takes no cards; %s shows the columns",
+		column.Name, schema.OpLayout.Action())
 }

@@ -15,6 +15,8 @@ type Position string
 // Position returns the card's place in its column.
 func (c *Card) Position() Position { return Position(string(c.Order) + string(c.ID)) }
 
+func (p Position) task() schema.TaskID { return schema.TaskID(p[len(p)-schema.TaskIDLength:]) }
+
 const (
 	orderDigits = "0123456789abcdefghijklmnopqrstuvwxyz"
 	orderBase   = len(orderDigits)
@@ -53,10 +55,15 @@ func orderBetween(above, below Position) schema.Order {
 	}
 }
 
+// step adds to the number in a position's first digits. It reports false if the result does not fit in them.
 func step(from Position, by int64) (schema.Order, bool) {
 	number, err := strconv.ParseInt(string(from[:orderWidth]), orderBase, 64)
-	digits := strconv.FormatInt(number+by, orderBase)
-	if err != nil || number+by <= 0 || len(digits) > orderWidth {
+	if err != nil {
+		return "", false
+	}
+	number += by
+	digits := strconv.FormatInt(number, orderBase)
+	if number <= 0 || len(digits) > orderWidth {
 		return "", false
 	}
 	return schema.Order(strings.Repeat("0", orderWidth-len(digits)) + digits), true

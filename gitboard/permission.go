@@ -11,9 +11,8 @@ func Needs(events []schema.Event) map[schema.BoardPermission]bool {
 		case e.Kind == schema.Created:
 			needs[schema.MayCreate] = true
 			created[e.Task] = true
-		case created[e.Task], e.Kind == schema.Commented, e.Kind == schema.Blocked:
-		case e.Undoes != "": // it takes back what the same author was allowed to do
-		case e.Kind == schema.Branched && (e.Branch != "" || e.Base == ""): // it follows the worktree
+		case created[e.Task], needsNoPermission(&e):
+			continue
 		case e.Kind == schema.Deleted:
 			needs[schema.MayDelete] = true
 		default:
@@ -21,4 +20,18 @@ func Needs(events []schema.Event) map[schema.BoardPermission]bool {
 		}
 	}
 	return needs
+}
+
+func needsNoPermission(e *schema.Event) bool {
+	switch {
+	case e.Kind == schema.Commented, e.Kind == schema.Blocked:
+		return true
+	case e.Undoes != "":
+		return true // it takes back what the same author was allowed to do
+	case e.Kind == schema.Branched:
+		// The branch only follows the worktree, but choosing a base is an edit.
+		choosesBase := e.Branch == "" && e.Base != ""
+		return !choosesBase
+	}
+	return false
 }

@@ -11,7 +11,7 @@ import (
 // RunState is how a card's run stands in its present column.
 type RunState string
 
-// The states. A card that has not run in its column has none.
+// A card that has not run in its column has none of these states.
 const (
 	Running  RunState = "running"
 	Finished RunState = "finished"
@@ -68,23 +68,15 @@ func (f *folder) applyPipeline(e *schema.Event) {
 	}
 }
 
-// emitAt emits an event that names a column, if there is one.
-func (d *Draft) emitAt(e schema.Event, column *Column) error {
-	if column != nil {
-		e.To = column.Name
-		e.Column = column.ID
-		e.Role = column.Role
-	}
-	return d.emit(e)
-}
-
 // CanRun says why no run may start for a card, short of a retry.
 func (b *Board) CanRun(card Card) error {
 	switch {
 	case card.Run.State == Running:
-		return fmt.Errorf("%s has a run already; `kangentic wait %s` follows it, and moving the card calls it off", b.Describe(card), b.ShortID(card.ID))
+		return schema.Conflict.Errorf("", "%s has a run already; %s follows it, and moving the card calls it off",
+			b.Describe(card), b.actionOn(schema.OpWait, card))
 	case card.Run.State == Blocked:
-		return fmt.Errorf("%s is blocked (%s); `kangentic retry %s` runs it again", b.Describe(card), Excerpt(card.Run.Reason), b.ShortID(card.ID))
+		return schema.Conflict.Errorf("", "%s is blocked (%s); %s runs it again",
+			b.Describe(card), Excerpt(card.Run.Reason), b.actionOn(schema.OpRetry, card))
 	case card.IsHeading():
 		return fmt.Errorf("%s is done here, and waits to move to %s", b.Describe(card), card.Heading.Name)
 	}
@@ -97,43 +89,52 @@ func (c *Card) IsHeading() bool { return c.Heading != ColumnRef{} }
 // StartRun opens a card's one run. Only a retry may open one for a blocked card.
 func (d *Draft) StartRun(id schema.TaskID, retry, worker bool) (schema.EventID, error) {
 	card := d.Current(id).Card
-	if err := d.CanRun(card); err != nil && (!retry || card.Run.State != Blocked) {
+	unblocks := retry && card.Run.State == Blocked
+	if err := d.CanRun(card); err != nil && !unblocks {
 		return "", err
 	}
 	e := schema.Event{Kind: schema.RunStarted, Task: id}
 	if worker {
 		e.Value = byWorker
 	}
-	err := d.emitAt(e, d.Columns.Of(card.Column))
-	return d.Current(id).Run.ID, err
+	if err := d.emitAt(e, d.Columns.Of(card.Column)); err != nil {
+		return "", err
+	}
+	return d.Current(id).Run.ID, nil
 }
 
 // Requeue makes a card ready again, as if it had just arrived in its column.
 func (d *Draft) Requeue(id schema.TaskID) error {
 	card := d.Current(id).Card
 	column := d.Columns.Of(card.Column)
-	return d.emitAt(schema.Event{Kind: schema.Moved, Task: id, From: column.Name, FromColumn: card.Column.ID, Order: card.Order}, column)
+	e := schema.Event{Kind: schema.Moved, Task: id, From: column.Name, FromColumn: card.Column.ID, Order: card.Order}
+	return d.emitAt(e, column)
 }
 
 // FinishRun closes a card's run, and with a column sends the card there. Text is what the next agent should know.
 func (d *Draft) FinishRun(id schema.TaskID, verdict schema.Verdict, text string, to *Column) error {
-	return d.emitAt(schema.Event{Kind: schema.RunFinished, Task: id, Run: d.Current(id).Run.ID, Verdict: verdict, Text: cleanText(text)}, to)
+	run := d.Current(id).Run.ID
+	e := schema.Event{Kind: schema.RunFinished, Task: id, Run: run, Verdict: verdict, Text: cleanText(text)}
+	return d.emitAt(e, to)
 }
 
 // Block parks a card until a person retries or moves it, with a comment that says why.
 func (d *Draft) Block(id schema.TaskID, reason string) error {
 	card := d.Current(id).Card
 	column := d.Columns.Of(card.Column)
-	if err := d.emitAt(schema.Event{Kind: schema.Blocked, Task: id, Run: card.Run.ID, Text: reason}, column); err != nil {
+	e := schema.Event{Kind: schema.Blocked, Task: id, Run: card.Run.ID, Text: reason}
+	if err := d.emitAt(e, column); err != nil {
 		return err
 	}
-	return d.Comment(id, fmt.Sprintf("Blocked in %s: %s. Nothing runs until `kangentic retry %s`.", column.Name, reason, id))
+	comment := fmt.Sprintf("Blocked in %s: %s. Nothing runs until %s.", column.Name, reason, schema.OpRetry.On(id))
+	return d.Comment(id, comment)
 }
 
 // Head decides a card's next move: with Approved, Rejected or Deferred.
 func (d *Draft) Head(id schema.TaskID, kind schema.EventKind, to *Column, text string) error {
 	from := d.Current(id).Column
-	return d.emitAt(schema.Event{Kind: kind, Task: id, From: d.Columns.Of(from).Name, FromColumn: from.ID, Text: cleanText(text)}, to)
+	e := schema.Event{Kind: kind, Task: id, From: d.Columns.Of(from).Name, FromColumn: from.ID, Text: cleanText(text)}
+	return d.emitAt(e, to)
 }
 
 // Setback returns the failure or rejection that the task's next agent should hear of, or nil.
@@ -143,7 +144,8 @@ func (t *Task) Setback() *schema.Event {
 		undone[e.Undoes] = true
 		switch {
 		case undone[e.CommandID()]:
-		case e.Kind == schema.Rejected, e.Kind == schema.RunFinished && e.Verdict != schema.Success:
+			continue
+		case e.Kind == schema.Rejected, isFailedRun(&e):
 			return &t.Events[i]
 		case e.Kind == schema.RunFinished:
 			return nil
@@ -153,13 +155,20 @@ func (t *Task) Setback() *schema.Event {
 }
 
 // Failures counts the failed runs since a person last moved, approved, rejected or retried the card.
-func (t *Task) Failures() (count int) {
+func (t *Task) Failures() int {
+	resets := []schema.EventKind{schema.Moved, schema.Approved, schema.Rejected, schema.RunStarted}
+	count := 0
 	for _, e := range slices.Backward(t.Events) {
-		if e.Actor == schema.ActorPerson && slices.Contains([]schema.EventKind{schema.Moved, schema.Approved, schema.Rejected, schema.RunStarted}, e.Kind) {
+		if e.Actor == schema.ActorPerson && slices.Contains(resets, e.Kind) {
 			break
-		} else if e.Kind == schema.RunFinished && e.Verdict != schema.Success {
+		}
+		if isFailedRun(&e) {
 			count++
 		}
 	}
 	return count
+}
+
+func isFailedRun(e *schema.Event) bool {
+	return e.Kind == schema.RunFinished && e.Verdict != schema.Success
 }

@@ -42,7 +42,10 @@ func (b *Board) Matching(s Selection) iter.Seq2[int, schema.TaskID] {
 		}
 		for i, column := range s.Columns {
 			for id := range b.idsIn(column, s.Rejects) {
-				if (len(words) == 0 || matching[id]) && !yield(i, id) {
+				if len(words) > 0 && !matching[id] {
+					continue
+				}
+				if !yield(i, id) {
 					return
 				}
 			}
@@ -61,7 +64,7 @@ func (b *Board) idsIn(column *Column, rejects func(Card) bool) iter.Seq[schema.T
 	}
 	return func(yield func(schema.TaskID) bool) {
 		for _, position := range positions {
-			if !yield(schema.TaskID(position[len(position)-schema.TaskIDLength:])) {
+			if !yield(position.task()) {
 				return
 			}
 		}

@@ -12,14 +12,14 @@ import (
 
 // Sentence says on one line what an event did to its task.
 func Sentence(e *schema.Event) string {
-	sentence := schema.OneLine(deed(e))
+	sentence := schema.OneLine(describeEvent(e))
 	if e.Undoes != "" {
 		return "undo: " + sentence
 	}
 	return sentence
 }
 
-func deed(e *schema.Event) string {
+func describeEvent(e *schema.Event) string {
 	switch e.Kind {
 	case schema.Created:
 		return "added to " + e.To
@@ -60,12 +60,13 @@ func deed(e *schema.Event) string {
 		}
 		return fmt.Sprintf("%s pinned to %s", e.Setting, e.Value)
 	case schema.Branched:
-		if e.Branch == "" && e.Base != "" {
-			return "is to start from " + string(e.Base)
-		} else if e.Branch == "" {
-			return "branch released"
+		if e.Branch != "" {
+			return "started on branch " + string(e.Branch)
 		}
-		return "started on branch " + string(e.Branch)
+		if e.Base != "" {
+			return "is to start from " + string(e.Base)
+		}
+		return "branch released"
 	case schema.Proposed:
 		if e.PullRequest == "" {
 			return "pull request unlinked"
@@ -74,15 +75,17 @@ func deed(e *schema.Event) string {
 	case schema.Deleted, schema.Restored:
 		return string(e.Kind)
 	}
-	if sentence := pipelineDeed(e); sentence != "" && e.Text != "" {
-		return sentence + ": " + Excerpt(e.Text)
-	} else if sentence != "" {
-		return sentence
+	sentence := describePipelineEvent(e)
+	if sentence == "" {
+		return string(e.Kind) + " (an event that this version does not know)"
 	}
-	return string(e.Kind) + " (an event that this version does not know)"
+	if e.Text != "" {
+		return sentence + ": " + Excerpt(e.Text)
+	}
+	return sentence
 }
 
-func pipelineDeed(e *schema.Event) string {
+func describePipelineEvent(e *schema.Event) string {
 	switch e.Kind {
 	case schema.RunStarted:
 		return "run started in " + e.To
@@ -136,13 +139,15 @@ func Snippet(text, query string) (snippet string, holds bool) {
 	const before, length = 60, 240
 	lower := strings.ToLower(text)
 	words := strings.Fields(strings.ToLower(query))
-	if len(words) == 0 || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(lower, word) }) {
+	isMissing := func(word string) bool { return !strings.Contains(lower, word) }
+	if len(words) == 0 || slices.ContainsFunc(words, isMissing) {
 		return "", false
 	}
 	runes := []rune(text)
 	lead, _, _ := strings.Cut(lower, words[0])
 	start := max(utf8.RuneCountInString(lead)-before, 0)
-	return strings.Join(strings.Fields(string(runes[start:min(start+length, len(runes))])), " "), true
+	end := min(start+length, len(runes))
+	return strings.Join(strings.Fields(string(runes[start:end])), " "), true
 }
 
 // Count spells a number of things, such as "1 task" or "2 tasks".

@@ -1,9 +1,7 @@
 package gitboard
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"iter"
 	"slices"
 
@@ -22,13 +20,15 @@ func (b *Board) LastCommand(author Author, recent iter.Seq[schema.Event]) ([]sch
 		if len(command) > 0 && e.CommandID() != command[0].CommandID() {
 			break
 		}
-		_, known := b.Card(e.Task)
-		switch {
-		case e.Undoes != "":
+		if e.Undoes != "" {
 			undone[e.Undoes] = true
-		case e.Clone != author.Clone, e.Actor != author.Actor, e.Agent != author.Agent, undone[e.CommandID()], !known:
-		case isFact(e.Kind) || !e.Kind.Known():
-		default:
+			continue
+		}
+		isOwn := e.Clone == author.Clone && e.Actor == author.Actor && e.Agent == author.Agent
+		if !isOwn || undone[e.CommandID()] || !canUndo(e.Kind) {
+			continue
+		}
+		if _, known := b.Card(e.Task); known {
 			command = append(command, e)
 		}
 	}
@@ -38,12 +38,16 @@ func (b *Board) LastCommand(author Author, recent iter.Seq[schema.Event]) ([]sch
 	return command, nil
 }
 
-// isFact is true of what has happened outside the board, which no event can take back.
-func isFact(kind schema.EventKind) bool {
-	return slices.Contains([]schema.EventKind{
-		schema.Branched, schema.RunStarted, schema.RunFinished, schema.Blocked, schema.WorkflowStarted, schema.WorkflowPaused,
-		schema.Approved, schema.Rejected, schema.Deferred, schema.Canceled, // the move that these lead to can be undone
-	}, kind)
+// canUndo is false of what has happened outside the board, which no event can take back.
+func canUndo(kind schema.EventKind) bool {
+	switch kind {
+	case schema.Branched, schema.RunStarted, schema.RunFinished, schema.Blocked,
+		schema.WorkflowStarted, schema.WorkflowPaused:
+		return false
+	case schema.Approved, schema.Rejected, schema.Deferred, schema.Canceled:
+		return false // the move that these lead to can be undone
+	}
+	return kind.Known()
 }
 
 // Undo makes the events that take back a command, given newest first. It
@@ -52,7 +56,9 @@ func (d *Draft) Undo(command []schema.Event) error {
 	d.undoes = command[0].CommandID()
 	created := map[schema.TaskID]bool{}
 	for _, e := range command {
-		created[e.Task] = created[e.Task] || e.Kind == schema.Created
+		if e.Kind == schema.Created {
+			created[e.Task] = true
+		}
 	}
 	for _, e := range command {
 		// Deleting is enough, and a restore then brings the task back whole.
@@ -65,8 +71,8 @@ func (d *Draft) Undo(command []schema.Event) error {
 			continue // its commit was reverted
 		}
 		if later := supersededBy(e, task.Events[at+1:]); later != nil {
-			return fmt.Errorf("cannot undo: %s has since %s %s; change it with `kangentic edit`, `move` or `delete`",
-				Byline(later), later.Kind, d.Describe(task.Card))
+			return schema.Conflict.Errorf("", "cannot undo: %s has since %s %s; change it with %s, `move` or `delete`",
+				Byline(later), later.Kind, d.Describe(task.Card), schema.OpEdit.Action())
 		}
 		if err := d.invert(e, task, Fold(task.Events[:at])); err != nil {
 			return err
@@ -86,7 +92,7 @@ func (d *Draft) Revoke(command []schema.Event) error {
 	d.undoes = last.CommandID()
 	if last.Kind == schema.Branched {
 		task := d.Current(last.Task)
-		before := Fold(slices.DeleteFunc(slices.Clone(task.Events), func(e schema.Event) bool { return e.ID == last.ID }))
+		before := Fold(filter(task.Events, func(e schema.Event) bool { return e.ID != last.ID }))
 		if err := d.Bind(last.Task, before.Branch, before.Base); err != nil {
 			return err
 		}
@@ -101,9 +107,10 @@ func supersededBy(e schema.Event, later []schema.Event) *schema.Event {
 	for i := range later {
 		other := &later[i]
 		if other.Clone == e.Clone && other.Actor == e.Actor {
-			continue // undo has come back past it
+			continue // it is the same author's, whose later commands are undone first
 		}
-		if slices.ContainsFunc(later, func(u schema.Event) bool { return u.Undoes == other.CommandID() }) || other.Undoes != "" {
+		wasUndone := slices.ContainsFunc(later, func(u schema.Event) bool { return u.Undoes == other.CommandID() })
+		if wasUndone || other.Undoes != "" {
 			continue
 		}
 		switch e.Kind {
@@ -139,7 +146,11 @@ func (d *Draft) invert(e schema.Event, now, before *Task) error {
 	case schema.Proposed:
 		return d.Edit(id, Edit{PullRequest: &before.PullRequest})
 	case schema.Enrolled:
-		return cmp.Or(d.Enroll(id, "", nil), d.Enroll(id, before.Workflow, before.Skips))
+		// A task must leave one workflow before it can join another.
+		if err := d.Enroll(id, "", nil); err != nil {
+			return err
+		}
+		return d.Enroll(id, before.Workflow, before.Skips)
 	case schema.Labeled:
 		return d.emit(schema.Event{Kind: schema.Unlabeled, Task: id, Labels: e.Labels})
 	case schema.Unlabeled:
@@ -149,8 +160,9 @@ func (d *Draft) invert(e schema.Event, now, before *Task) error {
 	case schema.Unlinked:
 		return d.Edit(id, Edit{AddAfter: []schema.TaskID{e.After}})
 	case schema.Attached, schema.Detached:
-		if was := slices.IndexFunc(before.Attachments, func(a Attachment) bool { return a.Name == e.File }); was >= 0 {
-			return d.Edit(id, Edit{Attach: before.Attachments[was : was+1]})
+		was := filter(before.Attachments, func(a Attachment) bool { return a.Name == e.File })
+		if len(was) > 0 {
+			return d.Edit(id, Edit{Attach: was})
 		}
 		return d.emit(schema.Event{Kind: schema.Detached, Task: id, File: e.File})
 	case schema.Moved, schema.Reordered:

@@ -17,27 +17,30 @@ var workflows = Column{Column: schema.Column{ID: "workflows", Name: "Workflows",
 // IsWorkflow tells a workflow from a task.
 func (c *Card) IsWorkflow() bool { return c.Column.Role == schema.RoleWorkflow }
 
-// Workflows lists them, oldest first.
+// Workflows lists the workflows, oldest first.
 func (b *Board) Workflows() []Card { return b.In(&workflows) }
 
 // FindWorkflow takes the start of an id, or a part of a title.
 func (b *Board) FindWorkflow(name string) (*Task, error) {
 	all := b.Workflows()
 	typed := strings.ToLower(strings.TrimSpace(name))
-	for _, matches := range []func(Card) bool{
+	strictestFirst := []func(Card) bool{
 		func(c Card) bool { return strings.ToLower(c.Title) == typed },
 		func(c Card) bool { return strings.HasPrefix(string(c.ID), typed) && len(typed) >= minShortID },
 		func(c Card) bool { return strings.Contains(strings.ToLower(c.Title), typed) && typed != "" },
-	} {
-		switch found := slices.DeleteFunc(slices.Clone(all), func(c Card) bool { return !matches(c) }); len(found) {
-		case 0:
-		case 1:
+	}
+	for _, matches := range strictestFirst {
+		found := filter(all, matches)
+		switch {
+		case len(found) == 1:
 			return b.Task(found[0].ID), nil
-		default:
-			return nil, fmt.Errorf("workflow %q is ambiguous: it matches %s and %s; use an id", name, b.Describe(found[0]), b.Describe(found[1]))
+		case len(found) > 1:
+			return nil, schema.Invalid.Errorf("workflow", "workflow %q is ambiguous: it matches %s and %s; use an id",
+				name, b.Describe(found[0]), b.Describe(found[1]))
 		}
 	}
-	return nil, fmt.Errorf("no workflow matches %q; `kangentic workflow list` shows them", name)
+	return nil, schema.Unknown.Errorf("workflow", "no workflow matches %q; %s shows them",
+		name, schema.OpWorkflowList.Action())
 }
 
 // memberMark stands in the search text of a workflow's tasks. No typed word can hold it.
@@ -82,7 +85,7 @@ func (b *Board) WorkflowOf(card Card) (Card, bool) {
 	return workflow, known && !workflow.Deleted
 }
 
-// AddWorkflow makes one with no tasks.
+// AddWorkflow makes a workflow with no tasks.
 func (d *Draft) AddWorkflow(title, brief string) (schema.TaskID, error) {
 	if err := d.checkWorkflowTitle(title); err != nil {
 		return "", err
@@ -112,42 +115,61 @@ type Route struct {
 }
 
 // Skips returns the columns that a route leaves out. It never leaves out a gate.
-func (cs Columns) Skips(route Route) (skips []schema.ColumnID, err error) {
-	index := func(name string, usual int) int {
-		column, findErr := cs.Find(name)
-		if name == "" {
-			return usual
-		} else if findErr == nil && column.Role != "" {
-			findErr = fmt.Errorf("a route is the columns between %s and %s, so it cannot name %s", cs[0].Name, cs[len(cs)-1].Name, column.Name)
-		}
-		err = errors.Join(err, findErr)
-		return slices.Index(cs, column)
-	}
-	start := index(route.Start, 1)
-	last := index(route.Last, len(cs)-2)
-	var named []int
+func (cs Columns) Skips(route Route) ([]schema.ColumnID, error) {
+	start, startErr := cs.routeIndex(route.Start, 1)
+	last, lastErr := cs.routeIndex(route.Last, len(cs)-2)
+	mistakes := []error{startErr, lastErr}
+	named := map[int]bool{}
 	for _, name := range route.Skip {
-		named = append(named, index(name, -1))
+		at, err := cs.routeIndex(name, -1)
+		mistakes = append(mistakes, err)
+		named[at] = true
 	}
-	for at := 1; at < len(cs)-1 && err == nil; at++ {
+	// Every wrong name is reported at once.
+	if err := errors.Join(mistakes...); err != nil {
+		return nil, err
+	}
+	var skips []schema.ColumnID
+	for at := 1; at < len(cs)-1; at++ {
 		column := cs[at]
-		switch {
-		case column.Kind == schema.KindGate && slices.Contains(named, at):
-			err = fmt.Errorf("%s is a gate, which no route can skip", column.Name)
-		case column.Kind != schema.KindGate && (at < start || at > last || slices.Contains(named, at)):
+		if column.Kind == schema.KindGate {
+			if named[at] {
+				return nil, fmt.Errorf("%s is a gate, which no route can skip", column.Name)
+			}
+			continue
+		}
+		if at < start || at > last || named[at] {
 			skips = append(skips, column.ID)
 		}
 	}
-	if err == nil && len(skips) == len(cs)-2 {
-		err = errors.New("that route has no column; widen it")
+	if len(skips) == len(cs)-2 {
+		return nil, errors.New("that route has no column; widen it")
 	}
-	return skips, err
+	return skips, nil
+}
+
+// routeIndex returns the index of a column that a route names, or unnamed for an empty name.
+func (cs Columns) routeIndex(name string, unnamed int) (int, error) {
+	if name == "" {
+		return unnamed, nil
+	}
+	column, err := cs.Find(name)
+	if err != nil {
+		return 0, err
+	}
+	if column.Role != "" {
+		return 0, fmt.Errorf("a route is the columns between %s and %s, so it cannot name %s",
+			cs[0].Name, cs[len(cs)-1].Name, column.Name)
+	}
+	return slices.Index(cs, column), nil
 }
 
 // OnRoute returns the column itself or, if the card's route leaves that out, the next one that it does not.
 func (b *Board) OnRoute(card Card, column *Column) *Column {
-	_, enrolled := b.WorkflowOf(card)
-	for enrolled && column.Kind != schema.KindGate && slices.Contains(card.Skips, column.ID) {
+	if _, enrolled := b.WorkflowOf(card); !enrolled {
+		return column
+	}
+	for column.Kind != schema.KindGate && slices.Contains(card.Skips, column.ID) {
 		next, err := b.Columns.Next(column)
 		if err != nil {
 			break
@@ -162,7 +184,8 @@ func (d *Draft) Enroll(id, workflow schema.TaskID, skips []schema.ColumnID) erro
 	card := d.Current(id).Card
 	if other, enrolled := d.WorkflowOf(card); enrolled && workflow != "" && other.ID != workflow {
 		return fmt.Errorf("%s is in the workflow %q; remove it from there first", d.Describe(card), other.Title)
-	} else if card.Workflow == workflow && slices.Equal(card.Skips, skips) {
+	}
+	if card.Workflow == workflow && slices.Equal(card.Skips, skips) {
 		return nil
 	}
 	e := schema.Event{Kind: schema.Enrolled, Task: id, Workflow: workflow}
@@ -182,18 +205,22 @@ func (d *Draft) Cancel(id schema.TaskID, reason string) error {
 }
 
 // Dependents returns the tasks that have not started and wait for a task, or for another of them.
-func (b *Board) Dependents(id schema.TaskID) (dependents []Card) {
-	waiting := slices.DeleteFunc(b.In(Backlog(), b.Columns.Todo()), func(c Card) bool { return len(c.Links) == 0 })
+func (b *Board) Dependents(id schema.TaskID) []Card {
+	waiting := filter(b.In(Backlog(), b.Columns.Todo()), func(c Card) bool { return len(c.Links) > 0 })
 	after := b.After(waiting...)
-	doomed := map[schema.TaskID]bool{id: true}
-	for count := -1; count < len(dependents); {
-		count = len(dependents)
+	affected := map[schema.TaskID]bool{id: true}
+	isAffected := func(other schema.TaskID) bool { return affected[other] }
+	var dependents []Card
+	for {
+		found := len(dependents)
 		for _, card := range waiting {
-			if !doomed[card.ID] && slices.ContainsFunc(after[card.ID], func(other schema.TaskID) bool { return doomed[other] }) {
-				doomed[card.ID] = true
+			if !affected[card.ID] && slices.ContainsFunc(after[card.ID], isAffected) {
+				affected[card.ID] = true
 				dependents = append(dependents, card)
 			}
 		}
+		if len(dependents) == found {
+			return dependents
+		}
 	}
-	return dependents
 }

@@ -21,7 +21,7 @@ func (s *State) proposed(current record) (record, error) {
 	if !s.Pending {
 		return current, nil
 	}
-	return current.taking(s.incoming)
+	return current.withApplied(s.incoming)
 }
 
 // Propose says what Apply would do.
@@ -31,13 +31,18 @@ func (s *State) Propose() (Proposal, error) {
 		return Proposal{}, err
 	}
 	layout, warnings, err := next.inForce(s.personal)
+	if err != nil {
+		return Proposal{}, err
+	}
 	warnings = append(warnings, next.leftovers()...)
+	risks := append(next.unapproved(), s.branchRisks(layout)...)
+	// No list is nil, so that an empty one is [] in JSON.
 	return Proposal{
 		Changes:  append([]string{}, Difference(s.Layout, layout)...),
-		Approves: append(append([]Risk{}, next.unapproved()...), s.diversion(layout)...),
+		Approves: append([]Risk{}, risks...),
 		Warnings: append([]schema.Warning{}, warnings...),
 		Layout:   layout,
-	}, err
+	}, nil
 }
 
 // Consent says how far a person stands behind applying a layout.
@@ -55,12 +60,15 @@ const (
 func (s *State) Apply(consent Consent) error {
 	return s.change(func(current *record) error {
 		next, err := s.proposed(*current)
-		*current = next
-		if err != nil || consent == Unapproving {
+		if err != nil {
 			return err
 		}
+		*current = next
+		if consent == Unapproving {
+			return nil
+		}
 		current.approve(current.unapproved())
-		layout, _, _ := current.inForce(nil) // taking has read it
+		layout, _, _ := current.inForce(nil) // it was read when it was applied
 		current.Trusted, err = boardBranch(s.repo, layout)
 		return err
 	})
@@ -83,16 +91,22 @@ func (s *State) change(edit func(*record) error) error {
 func (s *State) PendInherited() error {
 	upstream, _ := s.repo.Upstream(s.Branch)
 	tip, err := s.repo.Resolve(upstream.Tracking)
-	if s.Pending || s.incoming.blank() || s.incoming.same(s.applied.teamFiles) || err != nil {
+	if err != nil {
 		return err
 	}
-	shared, err := readCommit(s.repo, tip)
-	// The layout in force may be this person's own, newer edit.
-	if err == nil && shared.same(s.incoming) && digest(s.applied.Team) != s.applied.Written {
-		s.Pending = true
-		_, _, s.Unreadable = s.incoming.read(s.personal)
+	if s.Pending || s.incoming.blank() || s.incoming.same(s.applied.teamFiles) {
+		return nil
 	}
-	return err
+	shared, err := readCommit(s.repo, tip)
+	if err != nil {
+		return err
+	}
+	// The layout in force may be this person's own, newer edit.
+	ownEditInForce := digest(s.applied.Team) == s.applied.Written
+	if shared.same(s.incoming) && !ownEditInForce {
+		s.markPending()
+	}
+	return nil
 }
 
 // OnBoardBranch reports whether the files that Apply would take are those that
@@ -104,25 +118,42 @@ func (s *State) OnBoardBranch() (held bool, consent Consent, err error) {
 		files = s.incoming
 	}
 	tips, err := branchTips(s.repo, s.applied.Trusted)
-	for i, tip := range slices.Backward(tips) {
-		if shared, err := readCommit(s.repo, tip); err != nil || shared.same(files) {
-			return err == nil, i == len(tips)-1, err
-		}
+	if err != nil {
+		return false, Unapproving, err
 	}
-	return false, Unapproving, err
+	consent = Approving // only for the last tip, which is the upstream's if there is one
+	for _, tip := range slices.Backward(tips) {
+		shared, err := readCommit(s.repo, tip)
+		if err != nil {
+			return false, Unapproving, err
+		}
+		if shared.same(files) {
+			return true, consent, nil
+		}
+		consent = Unapproving
+	}
+	return false, Unapproving, nil
 }
 
-// OnCurrentBranch reports whether the checkout's files are committed on its branch or that branch's upstream, and so are no hand edit.
+// OnCurrentBranch reports whether the checkout's files are committed on its branch or that branch's upstream, and
+// so are no hand edit.
 func (s *State) OnCurrentBranch() (bool, error) {
 	branch, err := s.repo.CurrentBranch()
 	if branch == "" || err != nil {
 		return false, err
 	}
 	tips, err := branchTips(s.repo, branch)
+	if err != nil {
+		return false, err
+	}
 	for _, tip := range tips {
-		if held, err := readCommit(s.repo, tip); err != nil || held.same(s.incoming) {
-			return err == nil, err
+		held, err := readCommit(s.repo, tip)
+		if err != nil {
+			return false, err
+		}
+		if held.same(s.incoming) {
+			return true, nil
 		}
 	}
-	return false, err
+	return false, nil
 }

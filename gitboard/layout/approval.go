@@ -28,13 +28,15 @@ func newRisk(description string, content ...string) Risk {
 
 // BypassRisk is that of a column whose agents never ask for permission.
 func BypassRisk(column schema.Column) Risk {
-	return newRisk(fmt.Sprintf("agents in %s skip all permission prompts (bypassPermissions)", column.Name), "bypass", string(column.ID))
+	description := fmt.Sprintf("agents in %s skip all permission prompts (bypassPermissions)", column.Name)
+	return newRisk(description, "bypass", string(column.ID))
 }
 
 // ProfileBypassRisk is that of a profile which turns a column's permission prompts off.
 func ProfileBypassRisk(profile schema.Profile, column schema.Column) Risk {
-	return newRisk(fmt.Sprintf("with profile %s, agents in %s skip all permission prompts (bypassPermissions)", profile.Name, column.Name),
-		"bypass", string(column.ID), profile.ID)
+	description := fmt.Sprintf("with profile %s, agents in %s skip all permission prompts (bypassPermissions)",
+		profile.Name, column.Name)
+	return newRisk(description, "bypass", string(column.ID), profile.ID)
 }
 
 // PlanRisk is that of a column whose agents' plans are approved with no person.
@@ -60,7 +62,8 @@ func RowRisk(column schema.Column, row schema.Automation) (Risk, bool) {
 
 // ShortcutRisk is that of a shortcut's command.
 func ShortcutRisk(shortcut schema.Shortcut) Risk {
-	return newRisk(fmt.Sprintf("shortcut %q runs the command %q", shortcut.Label, shortcut.Command), "shortcut", shortcut.Command)
+	description := fmt.Sprintf("shortcut %q runs the command %q", shortcut.Label, shortcut.Command)
+	return newRisk(description, "shortcut", shortcut.Command)
 }
 
 // StopScriptRisk is that of the layout's stopScript.
@@ -69,7 +72,8 @@ func StopScriptRisk(script string) Risk {
 }
 
 // Risks lists a layout's risks. A row that is switched off has none, so switching it on asks for approval.
-func Risks(layout schema.Layout) (risks []Risk) {
+func Risks(layout schema.Layout) []Risk {
+	var risks []Risk
 	for _, column := range layout.Columns {
 		if column.PermissionMode == schema.PermissionBypass {
 			risks = append(risks, BypassRisk(column))
@@ -78,11 +82,12 @@ func Risks(layout schema.Layout) (risks []Risk) {
 			risks = append(risks, PlanRisk(column))
 		}
 		for _, profile := range layout.Profiles {
-			if mode := profile.Columns[column.ID].PermissionMode.Value; mode != nil && *mode == schema.PermissionBypass {
+			mode := profile.Columns[column.ID].PermissionMode.Value
+			if mode != nil && *mode == schema.PermissionBypass {
 				risks = append(risks, ProfileBypassRisk(profile, column))
 			}
 		}
-		for _, row := range slices.Concat(column.Automations.OnEnter, column.Automations.OnTurnEnd, column.Automations.OnExit) {
+		for _, row := range column.Automations.All() {
 			if risk, risky := RowRisk(column, row); risky && row.Enabled {
 				risks = append(risks, risk)
 			}
@@ -125,7 +130,9 @@ func (r *record) unapproved() []Risk {
 }
 
 // Unapproved returns the risks of the layout in force that are being skipped.
-func (s *State) Unapproved() []Risk { return append(s.applied.unapproved(), s.diversion(s.Layout)...) }
+func (s *State) Unapproved() []Risk {
+	return append(s.applied.unapproved(), s.branchRisks(s.Layout)...)
+}
 
 // Allows reports whether a risk of the layout in force may take effect: it was
 // approved, or the person's own file is its only source.
@@ -133,7 +140,8 @@ func (s *State) Allows(risk Risk) bool { return !slices.ContainsFunc(s.Unapprove
 
 // PinRisk is that of a task that asks for a permission mode of its own.
 func PinRisk(task schema.TaskID, title string, mode schema.PermissionMode) Risk {
-	return newRisk(fmt.Sprintf("task %s %q runs its agent in %s mode", task, title, mode), "pin", string(task), string(mode))
+	description := fmt.Sprintf("task %s %q runs its agent in %s mode", task, title, mode)
+	return newRisk(description, "pin", string(task), string(mode))
 }
 
 // Approved reports whether a person in this clone has accepted a risk that is not the layout's.
@@ -145,8 +153,9 @@ func (s *State) Approve(risks ...Risk) error {
 		current.approve(risks)
 		return nil
 	})
-	if err == nil {
-		s.applied.Approved = changed.Approved
+	if err != nil {
+		return err
 	}
-	return err
+	s.applied.Approved = changed.Approved
+	return nil
 }

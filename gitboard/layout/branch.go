@@ -15,38 +15,55 @@ func boardBranch(r *repo.Repo, layout schema.Layout) (schema.Branch, error) {
 	if err != nil {
 		return "", err
 	}
-	named := func(branch schema.Branch) func() (schema.Branch, error) {
-		return func() (schema.Branch, error) { return branch, nil }
+	branch, err := firstExisting(r, current, layout.BoardBranch, layout.TeamBaseBranch)
+	if branch != "" || err != nil {
+		return branch, err
 	}
-	for _, candidate := range []func() (schema.Branch, error){
-		named(layout.BoardBranch), named(layout.TeamBaseBranch), r.RemoteHead, named("main"), named("master"),
-	} {
-		branch, err := candidate()
-		if err != nil {
-			return "", err
-		}
-		if branch == "" {
-			continue
-		}
-		if branch == current { // it counts even before its first commit
-			return branch, nil
-		}
-		if tips, err := branchTips(r, branch); len(tips) > 0 || err != nil {
-			return branch, err
-		}
+	remoteHead, err := r.RemoteHead()
+	if err != nil {
+		return "", err
 	}
-	branches, err := r.Refs(context.Background(), "refs/heads")
-	for ref := range branches {
-		only, _ := ref.Branch()
-		if len(branches) == 1 {
+	branch, err = firstExisting(r, current, remoteHead, "main", "master")
+	if branch != "" || err != nil {
+		return branch, err
+	}
+	refs, err := r.Refs(context.Background(), "refs/heads")
+	if err != nil {
+		return "", err
+	}
+	if len(refs) == 1 {
+		for ref := range refs {
+			only, _ := ref.Branch()
 			return only, nil
 		}
 	}
-	return cmp.Or(layout.BoardBranch, current, "main"), err
+	return cmp.Or(layout.BoardBranch, current, "main"), nil
+}
+
+// firstExisting returns no branch if none of the candidates exists.
+// The current branch counts even before its first commit.
+func firstExisting(r *repo.Repo, current schema.Branch, candidates ...schema.Branch) (schema.Branch, error) {
+	for _, branch := range candidates {
+		if branch == "" {
+			continue
+		}
+		if branch == current {
+			return branch, nil
+		}
+		tips, err := branchTips(r, branch)
+		if err != nil {
+			return "", err
+		}
+		if len(tips) > 0 {
+			return branch, nil
+		}
+	}
+	return "", nil
 }
 
 // branchTips returns the commits of the local branch and of its upstream, where they exist.
-func branchTips(r *repo.Repo, branch schema.Branch) (tips []repo.Hash, err error) {
+func branchTips(r *repo.Repo, branch schema.Branch) ([]repo.Hash, error) {
+	var tips []repo.Hash
 	upstream, _ := r.Upstream(branch)
 	for _, ref := range []repo.Ref{repo.BranchRef(branch), upstream.Tracking} {
 		tip, err := r.Resolve(ref)

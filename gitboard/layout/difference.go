@@ -34,9 +34,15 @@ func pair[T any](before, after []T, tests ...func(a, b T) bool) (pairs []paired[
 	}
 	for _, same := range tests {
 		for i := range pairs {
-			for at := 0; at < len(before) && pairs[i].at < 0; at++ {
-				if !taken[at] && same(before[at], pairs[i].after) {
-					pairs[i].before, pairs[i].at, taken[at] = before[at], at, true
+			if pairs[i].at >= 0 {
+				continue
+			}
+			for at, item := range before {
+				if !taken[at] && same(item, pairs[i].after) {
+					pairs[i].before = item
+					pairs[i].at = at
+					taken[at] = true
+					break
 				}
 			}
 		}
@@ -55,7 +61,8 @@ func reordering[T any](what string, pairs []paired[T], name func(T) string) []st
 	if slices.IsSortedFunc(kept, func(a, b paired[T]) int { return cmp.Compare(a.at, b.at) }) {
 		return nil
 	}
-	return []string{"reorder the " + what + ": " + quoteEach(pairs, func(p paired[T]) string { return name(p.after) }, ", ")}
+	names := quoteEach(pairs, func(p paired[T]) string { return name(p.after) }, ", ")
+	return []string{"reorder the " + what + ": " + names}
 }
 
 func pairColumns(before, after []schema.Column) ([]paired[schema.Column], []schema.Column) {
@@ -75,7 +82,8 @@ func Predecessors(before, after schema.Layout) []schema.Column {
 	return columns
 }
 
-func columnDifference(before, after []schema.Column) (lines []string) {
+func columnDifference(before, after []schema.Column) []string {
+	var lines []string
 	pairs, removed := pairColumns(before, after)
 	for i, p := range pairs {
 		subject := fmt.Sprintf("column %q", p.after.Name)
@@ -87,7 +95,8 @@ func columnDifference(before, after []schema.Column) (lines []string) {
 			if i > 0 && len(before) > 0 {
 				place = fmt.Sprintf(" after %q", after[i-1].Name)
 			}
-			set := settings(schema.Column{AutoSpawn: true}, p.after, "id", "name", "icon", "color", "description", "automations")
+			defaults := schema.Column{AutoSpawn: true}
+			set := settings(defaults, p.after, "id", "name", "icon", "color", "description", "automations")
 			lines = append(lines, "add "+subject+place+with(set))
 		}
 		lines = append(lines, prefixed(subject+": ", rowDifference(p.before, p.after))...)
@@ -98,7 +107,8 @@ func columnDifference(before, after []schema.Column) (lines []string) {
 	return append(lines, reordering("columns", pairs, func(c schema.Column) string { return c.Name })...)
 }
 
-func profileDifference(before, after schema.Layout) (lines []string) {
+func profileDifference(before, after schema.Layout) []string {
+	var lines []string
 	names := map[schema.ColumnID]string{}
 	for _, column := range slices.Concat(before.Columns, after.Columns) {
 		names[column.ID] = column.Name
@@ -108,7 +118,8 @@ func profileDifference(before, after schema.Layout) (lines []string) {
 		if p.at < 0 {
 			lines = append(lines, fmt.Sprintf("add profile %q", p.after.Name))
 		} else {
-			lines = append(lines, prefixed(fmt.Sprintf("profile %q: ", p.before.Name), changedKeys(p.before, p.after, "columns"))...)
+			changes := changedKeys(p.before, p.after, "columns")
+			lines = append(lines, prefixed(fmt.Sprintf("profile %q: ", p.before.Name), changes)...)
 		}
 		ids := slices.AppendSeq(slices.Collect(maps.Keys(p.before.Columns)), maps.Keys(p.after.Columns))
 		slices.Sort(ids)
@@ -123,7 +134,8 @@ func profileDifference(before, after schema.Layout) (lines []string) {
 	return append(lines, reordering("profiles", pairs, func(p schema.Profile) string { return p.Name })...)
 }
 
-func shortcutDifference(before, after []schema.Shortcut) (lines []string) {
+func shortcutDifference(before, after []schema.Shortcut) []string {
+	var lines []string
 	pairs, removed := pair(before, after,
 		func(a, b schema.Shortcut) bool { return a.ID != "" && a.ID == b.ID },
 		func(a, b schema.Shortcut) bool { return a.Label == b.Label },
@@ -132,7 +144,8 @@ func shortcutDifference(before, after []schema.Shortcut) (lines []string) {
 		if p.at < 0 {
 			lines = append(lines, fmt.Sprintf("add shortcut %q, which runs %s", p.after.Label, quote(p.after.Command)))
 		} else {
-			lines = append(lines, prefixed(fmt.Sprintf("shortcut %q: ", p.before.Label), changedKeys(p.before, p.after, "id"))...)
+			changes := changedKeys(p.before, p.after, "id")
+			lines = append(lines, prefixed(fmt.Sprintf("shortcut %q: ", p.before.Label), changes)...)
 		}
 	}
 	for _, shortcut := range removed {

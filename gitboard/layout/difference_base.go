@@ -14,11 +14,13 @@ func BaseBranch(r *repo.Repo) (schema.Branch, error) {
 		return "", err
 	}
 	files, err := readBoardBranch(r, branch)
-	if err == nil && files.blank() {
-		files.Team, err = readFile(r.Checkout, schema.LayoutFile)
-	}
 	if err != nil {
 		return "", err
+	}
+	if files.blank() {
+		if files.Team, err = readFile(r.Checkout, paths(r).LayoutFile()); err != nil {
+			return "", err
+		}
 	}
 	named, _, _ := files.read(nil) // an unreadable file names no branch
 	return boardBranch(r, named)

@@ -16,7 +16,8 @@ const excerptRunes = 120
 // Going by the file's keys means that a new setting is described without further work.
 type keyChange struct{ key, before, after string }
 
-func keyChanges[T any](before, after T, except []string) (changes []keyChange) {
+func keyChanges[T any](before, after T, except []string) []keyChange {
+	var changes []keyChange
 	was := keysOf(before)
 	is := keysOf(after)
 	all := maps.Clone(was)
@@ -30,12 +31,13 @@ func keyChanges[T any](before, after T, except []string) (changes []keyChange) {
 		if oldIsText && nextIsText {
 			old, next = fromFirstDifference(old, next)
 		}
-		changes = append(changes, keyChange{key, spell(old, oldIsText), spell(next, nextIsText)})
+		changes = append(changes, keyChange{key: key, before: spell(old, oldIsText), after: spell(next, nextIsText)})
 	}
 	return changes
 }
 
-func changedKeys[T any](before, after T, except ...string) (lines []string) {
+func changedKeys[T any](before, after T, except ...string) []string {
+	var lines []string
 	for _, change := range keyChanges(before, after, except) {
 		switch {
 		case change.before == "":
@@ -50,7 +52,8 @@ func changedKeys[T any](before, after T, except ...string) (lines []string) {
 }
 
 // settings lists what a new value sets differently from the defaults.
-func settings[T any](defaults, value T, except ...string) (set []string) {
+func settings[T any](defaults, value T, except ...string) []string {
+	var set []string
 	for _, change := range keyChanges(defaults, value, except) {
 		if change.after != "" {
 			set = append(set, change.key+" "+change.after)
@@ -68,8 +71,9 @@ func with(settings []string) string {
 
 func keysOf[T any](value T) map[string]json.RawMessage {
 	var keys map[string]json.RawMessage
-	data, _ := json.Marshal(value)  // layout types always marshal,
-	_ = json.Unmarshal(data, &keys) // and to an object or null
+	// Layout types always marshal, to an object or to null.
+	data, _ := json.Marshal(value)
+	_ = json.Unmarshal(data, &keys)
 	if keys == nil {
 		return map[string]json.RawMessage{}
 	}

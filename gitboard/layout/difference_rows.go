@@ -18,10 +18,11 @@ type Row struct {
 }
 
 // Rows lists a column's automations, group by group.
-func Rows(column schema.Column) (rows []Row) {
+func Rows(column schema.Column) []Row {
+	var rows []Row
 	add := func(when string, group []schema.Automation) {
 		for _, automation := range group {
-			rows = append(rows, Row{automation, when})
+			rows = append(rows, Row{Automation: automation, When: when})
 		}
 	}
 	add("on enter", column.Automations.OnEnter)
@@ -33,10 +34,12 @@ func Rows(column schema.Column) (rows []Row) {
 func rowDifference(before, after schema.Column) []string {
 	was := Rows(before)
 	is := Rows(after)
-	pairs, removed := pair(was, is, func(a, b Row) bool { return strings.EqualFold(a.Name, b.Name) }, func(a, b Row) bool {
+	sameName := func(a, b Row) bool { return strings.EqualFold(a.Name, b.Name) }
+	onlyRenamed := func(a, b Row) bool {
 		a.Name = b.Name
 		return reflect.DeepEqual(a, b)
-	})
+	}
+	pairs, removed := pair(was, is, sameName, onlyRenamed)
 	var lines []string
 	reordered := map[string]bool{}
 	last := map[string]int{}
@@ -47,7 +50,9 @@ func rowDifference(before, after schema.Column) []string {
 		}
 		lines = append(lines, rowChanges(p.before, p.after)...)
 		if when := p.after.When; when == p.before.When {
-			reordered[when] = reordered[when] || p.at < last[when]
+			if p.at < last[when] {
+				reordered[when] = true
+			}
 			last[when] = p.at
 		}
 	}
@@ -55,15 +60,15 @@ func rowDifference(before, after schema.Column) []string {
 		lines = append(lines, fmt.Sprintf("remove automation %q", row.Name))
 	}
 	for _, when := range slices.Sorted(maps.Keys(reordered)) {
-		if reordered[when] {
-			group := slices.DeleteFunc(slices.Clone(is), func(row Row) bool { return row.When != when })
-			lines = append(lines, fmt.Sprintf("reorder the automations %s: %s", when, quoteEach(group, func(row Row) string { return row.Name }, ", ")))
-		}
+		group := slices.DeleteFunc(slices.Clone(is), func(row Row) bool { return row.When != when })
+		names := quoteEach(group, func(row Row) string { return row.Name }, ", ")
+		lines = append(lines, fmt.Sprintf("reorder the automations %s: %s", when, names))
 	}
 	return lines
 }
 
-func rowChanges(before, after Row) (lines []string) {
+func rowChanges(before, after Row) []string {
+	var lines []string
 	if before.Name != after.Name {
 		lines = append(lines, fmt.Sprintf("rename automation %q to %q", before.Name, after.Name))
 	}
@@ -80,13 +85,19 @@ func rowChanges(before, after Row) (lines []string) {
 	if before.Type != after.Type {
 		lines = append(lines, fmt.Sprintf("%s now %s (before, it %s)", subject, after.action(), before.action()))
 	} else {
-		lines = append(lines, prefixed(subject+": ", changedKeys(before.AutomationFields, after.AutomationFields, "headers"))...)
+		changes := changedKeys(before.AutomationFields, after.AutomationFields, "headers")
+		lines = append(lines, prefixed(subject+": ", changes)...)
 		lines = append(lines, prefixed(subject+", headers: ", changedKeys(before.Headers, after.Headers))...)
 	}
-	if !reflect.DeepEqual(before.Condition, after.Condition) || !reflect.DeepEqual(before.Filter, after.Filter) || before.MaxRuns != after.MaxRuns {
+	if !sameGuards(before, after) {
 		lines = append(lines, fmt.Sprintf("%s now runs %s (before: %s)", subject, after.guards(), before.guards()))
 	}
 	return lines
+}
+
+func sameGuards(a, b Row) bool {
+	return reflect.DeepEqual(a.Condition, b.Condition) && reflect.DeepEqual(a.Filter, b.Filter) &&
+		a.MaxRuns == b.MaxRuns
 }
 
 const unguarded = "every time"

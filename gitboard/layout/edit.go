@@ -41,7 +41,7 @@ func (s *State) Edit(consent Consent, rewrite func(team []byte) ([]byte, error),
 			return err
 		}
 		before := current.sharedRisks()
-		leftovers := current.outliving(next, dropped)
+		leftovers := current.columnsAfterEdit(next, dropped)
 		current.Team = string(edited)
 		current.Written = digest(string(edited))
 		if err := current.keep(next, reconcile(leftovers, next)); err != nil {
@@ -49,39 +49,44 @@ func (s *State) Edit(consent Consent, rewrite func(team []byte) ([]byte, error),
 		}
 		s.incoming = current.teamFiles
 		if consent == Approving {
-			current.approve(slices.DeleteFunc(current.sharedRisks(), func(risk Risk) bool { return slices.ContainsFunc(before, risk.Same) }))
+			wasThere := func(risk Risk) bool { return slices.ContainsFunc(before, risk.Same) }
+			current.approve(slices.DeleteFunc(current.sharedRisks(), wasThere))
 		}
 		return nil
 	})
 }
 
-// Suggest rewrites the team file like Edit, but leaves the result pending. It is refused if the file is no longer was.
+// Suggest rewrites the team file like Edit, but leaves the result pending. was is the content that the edit
+// started from, and a file that has other content is refused.
 func (s *State) Suggest(was, edited []byte) error {
 	return s.change(func(*record) error {
 		files, _, err := readCheckout(s.repo)
-		if err == nil && files.Team != string(was) {
-			err = errors.New(schema.LayoutFile + " has just been changed; try again")
-		}
 		if err != nil {
 			return err
+		}
+		if files.Team != string(was) {
+			return errors.New(schema.LayoutFile + " has just been changed; try again")
 		}
 		return s.write(files.Team, edited)
 	})
 }
 
-// outliving returns the columns in force, less what an edit has taken out of the file. Otherwise
+// columnsAfterEdit returns the columns in force, less what an edit has taken out of the file. Otherwise
 // reconcile would bring that back, as it does for a teammate's file that is silent about it.
-func (r *record) outliving(edited schema.Layout, dropped []schema.ColumnID) (columns []schema.Column) {
+func (r *record) columnsAfterEdit(edited schema.Layout, dropped []schema.ColumnID) []schema.Column {
 	file, _, _ := teamFiles{Team: r.Team}.read(nil) // it was read when it was applied
+	var columns []schema.Column
 	for _, column := range r.team().Columns {
-		same := func(c schema.Column) bool { return sameColumn(c, column) }
-		at := slices.IndexFunc(file.Columns, same)
-		if at >= 0 && reflect.DeepEqual(file.Columns[at].Automations, column.Automations) {
-			column.Automations = schema.Automations{}
+		at := indexOfColumn(file.Columns, column)
+		wasInFile := at >= 0
+		removed := wasInFile && indexOfColumn(edited.Columns, column) < 0
+		if removed || slices.Contains(dropped, column.ID) {
+			continue
 		}
-		if !slices.Contains(dropped, column.ID) && (at < 0 || slices.ContainsFunc(edited.Columns, same)) {
-			columns = append(columns, column)
+		if wasInFile && reflect.DeepEqual(file.Columns[at].Automations, column.Automations) {
+			column.Automations = schema.Automations{} // the edited file alone says what they are
 		}
+		columns = append(columns, column)
 	}
 	return columns
 }
@@ -95,13 +100,16 @@ func (s *State) checkEditable(files teamFiles, current *record) error {
 	case unreadable != nil:
 		return unreadable
 	case files.blank():
-		return fmt.Errorf("%s is missing or empty here; `kangentic init` writes it again, or says where to get it", schema.LayoutFile)
+		return schema.Conflict.Errorf("", "%s is missing or empty here; %s writes it again, or says where to get it",
+			schema.LayoutFile, schema.OpInit.Action())
 	case files.same(current.teamFiles):
 		return nil
 	case s.Pending || !files.same(s.incoming):
-		return errors.New(schema.LayoutFile + " has changes that are not applied; run `kangentic apply` first")
+		return schema.Conflict.Errorf("", "%s has changes that are not applied; run %s first",
+			schema.LayoutFile, schema.OpApply.Action())
 	}
-	return fmt.Errorf("this branch's %s is older than the layout in force; edit it on %s, or merge that branch first", schema.LayoutFile, s.Branch)
+	return fmt.Errorf("this branch's %s is older than the layout in force; edit it on %s, or merge that branch first",
+		schema.LayoutFile, s.Branch)
 }
 
 // write keeps the file's mode, and a link to it inside the checkout.
@@ -109,7 +117,7 @@ func (s *State) write(before string, edited []byte) error {
 	if before == string(edited) {
 		return nil
 	}
-	path, err := filepath.EvalSymlinks(filepath.Join(s.repo.Checkout, schema.LayoutFile))
+	path, err := filepath.EvalSymlinks(filepath.Join(s.repo.Checkout, paths(s.repo).LayoutFile()))
 	if err != nil {
 		return err
 	}

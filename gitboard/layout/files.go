@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -23,13 +22,20 @@ type teamFiles struct {
 func (f teamFiles) blank() bool { return schema.LayoutIsBlank([]byte(f.Team)) }
 
 func (f teamFiles) same(other teamFiles) bool {
-	return f == other || digest(f.Team) == digest(other.Team) && digest(f.Local) == digest(other.Local)
+	if f == other {
+		return true
+	}
+	return digest(f.Team) == digest(other.Team) && digest(f.Local) == digest(other.Local)
 }
 
 func digest(content string) string { return schema.LayoutDigest([]byte(content)) }
 
 func (f teamFiles) read(personal []byte) (schema.Layout, []schema.Warning, error) {
-	return schema.ReadLayout([]byte(f.Team), []byte(cmp.Or(string(personal), f.Local)))
+	local := personal
+	if len(local) == 0 {
+		local = []byte(f.Local)
+	}
+	return schema.ReadLayout([]byte(f.Team), local)
 }
 
 // readFile stops one byte past the limit, which is enough for the reader to refuse the file.
@@ -51,52 +57,84 @@ func readFile(dir, name string) (string, error) {
 // readCheckout takes the personal file from the main checkout if this one has
 // none: being untracked, it is not copied to a new worktree.
 func readCheckout(r *repo.Repo) (team teamFiles, personal []byte, err error) {
-	if team.Team, err = readFile(r.Checkout, schema.LayoutFile); err != nil {
+	if team.Team, err = readFile(r.Checkout, paths(r).LayoutFile()); err != nil {
 		return team, nil, err
 	}
 	local, tracked, err := readLocal(r)
-	if tracked {
-		team.Local = local
-		return team, nil, err
-	}
-	if local != "" || err != nil || r.MainCheckout == "" || r.MainCheckout == r.Checkout {
-		return team, []byte(local), err
-	}
-	main, err := repo.Open(r.MainCheckout)
 	if err != nil {
 		return team, nil, err
 	}
-	defer main.Close()
-	local, tracked, err = readLocal(main)
 	if tracked {
-		local = ""
+		team.Local = local
+		return team, nil, nil
 	}
-	return team, []byte(local), err
+	if local != "" {
+		return team, []byte(local), nil
+	}
+	personal, err = readMainPersonal(r)
+	return team, personal, err
+}
+
+// readMainPersonal returns the main checkout's personal file, if r is another checkout.
+func readMainPersonal(r *repo.Repo) ([]byte, error) {
+	if r.MainCheckout == "" || r.MainCheckout == r.Checkout {
+		return nil, nil
+	}
+	main, err := repo.Open(r.MainCheckout)
+	if err != nil {
+		return nil, err
+	}
+	defer main.Close()
+	local, tracked, err := readLocal(main)
+	if tracked || err != nil {
+		return nil, err
+	}
+	return []byte(local), nil
 }
 
 func readLocal(r *repo.Repo) (content string, tracked bool, err error) {
-	if content, err = readFile(r.Checkout, schema.LocalLayoutFile); content == "" || err != nil {
+	name := paths(r).LocalLayoutFile()
+	content, err = readFile(r.Checkout, name)
+	if content == "" || err != nil {
 		return "", false, err
 	}
-	tracked, err = r.Knows(schema.LocalLayoutFile, []byte(content), []byte(schema.WithLF(content)))
+	tracked, err = r.Knows(name, []byte(content), []byte(schema.WithLF(content)))
 	return content, tracked, err
 }
 
 func readCommit(r *repo.Repo, commit repo.Hash) (teamFiles, error) {
-	team, teamErr := r.ReadFile(commit, schema.LayoutFile, schema.MaxLayoutBytes)
-	local, localErr := r.ReadFile(commit, schema.LocalLayoutFile, schema.MaxLayoutBytes)
-	if err := cmp.Or(teamErr, localErr); err != nil {
-		return teamFiles{}, fmt.Errorf("read the layout in commit %.10s: %w", commit, err)
+	team, err := readCommitted(r, commit, paths(r).LayoutFile())
+	if err != nil {
+		return teamFiles{}, err
 	}
-	return teamFiles{Team: string(team), Local: string(local)}, nil
+	local, err := readCommitted(r, commit, paths(r).LocalLayoutFile())
+	if err != nil {
+		return teamFiles{}, err
+	}
+	return teamFiles{Team: team, Local: local}, nil
+}
+
+func readCommitted(r *repo.Repo, commit repo.Hash, name string) (string, error) {
+	content, err := r.ReadFile(commit, name, schema.MaxLayoutBytes)
+	if err != nil {
+		return "", fmt.Errorf("read the layout in commit %.10s: %w", commit, err)
+	}
+	return string(content), nil
 }
 
 func readBoardBranch(r *repo.Repo, branch schema.Branch) (teamFiles, error) {
 	tips, err := branchTips(r, branch)
+	if err != nil {
+		return teamFiles{}, err
+	}
 	for _, tip := range tips {
-		if files, err := readCommit(r, tip); err != nil || !files.blank() {
-			return files, err
+		files, err := readCommit(r, tip)
+		if err != nil {
+			return teamFiles{}, err
+		}
+		if !files.blank() {
+			return files, nil
 		}
 	}
-	return teamFiles{}, err
+	return teamFiles{}, nil
 }

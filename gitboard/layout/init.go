@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -19,7 +18,8 @@ const ignoreFile = ".gitignore"
 // has. It reports whether it wrote one.
 func Init(r *repo.Repo, template schema.Template) (created bool, err error) {
 	if r.Checkout == "" {
-		return false, errors.New("a bare repository has no checkout to write " + schema.LayoutFile + " in; run this in one of its worktrees")
+		return false, fmt.Errorf("a bare repository has no checkout to write %s in; run this in one of its worktrees",
+			schema.LayoutFile)
 	}
 	_, err = update(r, func(current *record) error {
 		files, _, err := readCheckout(r)
@@ -28,14 +28,13 @@ func Init(r *repo.Repo, template schema.Template) (created bool, err error) {
 		}
 		created = files.blank()
 		if created {
-			if files.Team, err = newTeamFile(r, template, current); err != nil {
-				return err
-			}
-			if err := os.WriteFile(filepath.Join(r.Checkout, schema.LayoutFile), []byte(files.Team), 0o666); err != nil {
+			if files.Team, err = writeTeamFile(r, template, current); err != nil {
 				return err
 			}
 			current.Written = digest(files.Team)
-		} else if _, _, err := files.read(nil); err != nil {
+		}
+		layout, _, err := files.read(nil)
+		if err != nil {
 			return err
 		}
 		if created || current.blank() {
@@ -43,16 +42,27 @@ func Init(r *repo.Repo, template schema.Template) (created bool, err error) {
 				current.teamFiles = files
 				current.Reconciled = ""
 			}
-			layout, _, _ := files.read(nil) // it was read or written just above
 			if current.Trusted, err = boardBranch(r, layout); err != nil {
 				return err
 			}
 		}
 		added, err := ignorePersonalFile(r)
-		current.Ignored = current.Ignored || added
+		if added {
+			current.Ignored = true
+		}
 		return err
 	})
 	return created, err
+}
+
+// writeTeamFile returns the content that it has written.
+func writeTeamFile(r *repo.Repo, template schema.Template, current *record) (string, error) {
+	content, err := newTeamFile(r, template, current)
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(r.Checkout, paths(r).LayoutFile())
+	return content, os.WriteFile(path, []byte(content), 0o666)
 }
 
 // newTeamFile brings back the applied file if there is one: `git clean` takes a file that was never committed.
@@ -63,12 +73,18 @@ func newTeamFile(r *repo.Repo, template schema.Template, current *record) (strin
 		return "", err
 	}
 	shared, err := readBoardBranch(r, branch)
-	head, headErr := r.Resolve(repo.Head)
-	committed, committedErr := readCommit(r, head)
-	err = cmp.Or(err, headErr, committedErr)
-	switch {
-	case err != nil:
+	if err != nil {
 		return "", err
+	}
+	head, err := r.Resolve(repo.Head)
+	if err != nil {
+		return "", err
+	}
+	committed, err := readCommit(r, head)
+	if err != nil {
+		return "", err
+	}
+	switch {
 	case !committed.blank() && committed.same(current.teamFiles):
 		return current.Team, nil
 	case !shared.blank():
@@ -87,9 +103,12 @@ func ignorePersonalFile(r *repo.Repo) (added bool, err error) {
 		return false, nil // git does not follow a linked .gitignore; info/exclude still covers the file
 	}
 	before, err := private.Read(path)
-	after := schema.WithLines(before, schema.LocalLayoutFile)
-	if err != nil || len(after) == len(before) {
+	if err != nil {
 		return false, err
+	}
+	after := schema.WithLines(before, paths(r).LocalLayoutFile())
+	if len(after) == len(before) {
+		return false, nil
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
 	if err != nil {
@@ -100,24 +119,30 @@ func ignorePersonalFile(r *repo.Repo) (added bool, err error) {
 }
 
 // OwnEdits returns what this tool has written in checkout, and nobody has changed since.
-func (s *State) OwnEdits(checkout string) (edits []store.Edit, err error) {
-	team, err := readFile(checkout, schema.LayoutFile)
+func (s *State) OwnEdits(checkout string) ([]store.Edit, error) {
+	board := paths(s.repo)
+	var edits []store.Edit
+	team, err := readFile(checkout, board.LayoutFile())
 	if err != nil {
 		return nil, err
 	}
 	if team != "" && digest(team) == s.applied.Written {
-		edits = append(edits, store.Edit{Path: schema.LayoutFile, Apply: func(committed []byte) []byte {
+		replace := func(committed []byte) []byte {
 			if digest(string(committed)) == digest(team) {
-				return committed
+				return committed // it differs at most in its line endings
 			}
 			return []byte(team)
-		}})
+		}
+		edits = append(edits, store.Edit{Path: board.LayoutFile(), Apply: replace})
 	}
-	ignore := func(content []byte) []byte { return schema.WithLines(content, schema.LocalLayoutFile) }
-	if ignored, err := readFile(checkout, ignoreFile); err != nil {
+	ignored, err := readFile(checkout, ignoreFile)
+	if err != nil {
 		return nil, err
-	} else if s.applied.Ignored && len(ignore([]byte(ignored))) == len(ignored) {
-		edits = append(edits, store.Edit{Path: ignoreFile, Apply: ignore})
+	}
+	addLine := func(content []byte) []byte { return schema.WithLines(content, board.LocalLayoutFile()) }
+	hasLine := len(addLine([]byte(ignored))) == len(ignored)
+	if s.applied.Ignored && hasLine {
+		edits = append(edits, store.Edit{Path: ignoreFile, Apply: addLine})
 	}
 	return edits, nil
 }
@@ -129,20 +154,27 @@ func (s *State) Uncommitted() (bool, error) {
 		return false, err
 	}
 	committed, err := readCommit(s.repo, head)
-	return digest(committed.Team) != digest(s.incoming.Team), err
+	if err != nil {
+		return false, err
+	}
+	return digest(committed.Team) != digest(s.incoming.Team), nil
 }
 
 // Unshared reports whether the checkout's team file has changes that the board branch's upstream lacks.
 func (s *State) Unshared() (bool, error) {
 	tips, err := branchTips(s.repo, s.Branch)
-	if s.incoming.blank() || len(tips) == 0 || err != nil {
-		return !s.incoming.blank(), err
+	if err != nil || s.incoming.blank() {
+		return false, err
 	}
-	shared, err := readCommit(s.repo, tips[len(tips)-1])
+	if len(tips) == 0 {
+		return true, nil
+	}
+	upstream := tips[len(tips)-1]
+	shared, err := readCommit(s.repo, upstream)
 	if err != nil || shared.same(s.incoming) {
 		return false, err
 	}
-	inherited, err := s.inherited(tips[len(tips)-1:])
+	inherited, err := s.inherited([]repo.Hash{upstream})
 	return !inherited, err
 }
 

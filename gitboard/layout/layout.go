@@ -4,17 +4,16 @@
 package layout
 
 import (
-	"errors"
 	"fmt"
-	"path/filepath"
 
+	"kangentic/gitboard/home"
 	"kangentic/gitboard/private"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
 )
 
 // ErrNoBoard means that neither the checkout nor the board branch has a layout.
-var ErrNoBoard = errors.New("this repository has no board yet; run `kangentic init`")
+var ErrNoBoard = schema.Errorf("this repository has no board yet; run %s", schema.OpInit.Action())
 
 // State is the layout in force, and how the checkout's files stand to it.
 type State struct {
@@ -51,11 +50,12 @@ type record struct {
 	Ignored bool `json:"ignored,omitempty"`
 }
 
-func recordPath(r *repo.Repo) string { return filepath.Join(r.StateDir(), "layout.json") }
+// paths says where the board's tracked files and its state lie.
+func paths(r *repo.Repo) home.Board { return r.Home().Board() }
 
-func lock(r *repo.Repo) (unlock func(), err error) {
-	return private.Lock(filepath.Join(r.StateDir(), "layout.lock"))
-}
+func recordPath(r *repo.Repo) string { return paths(r).LayoutRecord() }
+
+func lock(r *repo.Repo) (unlock func(), err error) { return private.Lock(paths(r).LayoutLock()) }
 
 // update changes the record under its lock, and returns the result.
 func update(r *repo.Repo, change func(*record) error) (record, error) {
@@ -113,35 +113,52 @@ func load(r *repo.Repo) (*State, error) {
 			return nil, err
 		}
 	}
-	s.Pending, err = s.isPending()
-	if s.Pending {
-		_, _, s.Unreadable = s.incoming.read(s.personal)
+	pending, err := s.isPending()
+	if err != nil {
+		return nil, err
 	}
-	return s, err
+	if pending {
+		s.markPending()
+	}
+	return s, nil
 }
 
-func (s *State) readApplied() (err error) {
+func (s *State) markPending() {
+	s.Pending = true
+	_, _, s.Unreadable = s.incoming.read(s.personal)
+}
+
+func (s *State) readApplied() error {
+	var err error
 	if s.Layout, s.Warnings, err = s.applied.inForce(s.personal); err != nil {
-		return fmt.Errorf("the layout in %s cannot be read (%w); remove that file to apply %s afresh", recordPath(s.repo), err, schema.LayoutFile)
+		return fmt.Errorf("the layout in %s cannot be read (%w); remove that file to apply %s afresh",
+			recordPath(s.repo), err, schema.LayoutFile)
 	}
-	s.Branch, err = boardBranch(s.repo, s.Layout)
-	if s.Branch != s.applied.Trusted && len(s.diversion(s.Layout)) > 0 {
+	if s.Branch, err = boardBranch(s.repo, s.Layout); err != nil {
+		return err
+	}
+	if s.Branch != s.applied.Trusted && len(s.branchRisks(s.Layout)) > 0 {
 		s.Branch = s.applied.Trusted
 	}
-	return err
+	return nil
 }
 
-// diversion is the risk of a layout that takes the board away from the branch that holds it. Until
-// a person approves that the board stays, or any branch could have everyone's tasks sent to itself.
-func (s *State) diversion(layout schema.Layout) []Risk {
+// branchRisks returns the risk of a layout that takes the board away from the branch that holds it. Until
+// a person approves that, the board stays, or any branch could have everyone's tasks sent to itself.
+func (s *State) branchRisks(layout schema.Layout) []Risk {
+	trusted := s.applied.Trusted
+	if trusted == "" {
+		return nil
+	}
 	named, err := boardBranch(s.repo, layout)
-	if err != nil || named == s.applied.Trusted || s.applied.Trusted == "" {
+	if err != nil || named == trusted {
 		return nil
 	}
-	if home, err := readBoardBranch(s.repo, s.applied.Trusted); err == nil && home.blank() {
-		return nil
+	if files, err := readBoardBranch(s.repo, trusted); err == nil && files.blank() {
+		return nil // that branch holds no board
 	}
-	return []Risk{newRisk(fmt.Sprintf("the board moves from branch %s to %s", s.applied.Trusted, named), "boardBranch", string(named))}
+	description := fmt.Sprintf("the board moves from branch %s to %s", trusted, named)
+	return []Risk{newRisk(description, "boardBranch", string(named))}
 }
 
 // PendingFile names the file that has changed.
@@ -152,11 +169,8 @@ func (s *State) PendingFile() string {
 	return schema.LayoutFile
 }
 
-// applyFirst falls back on the board branch's file, so that a clone works from
-// a branch that predates the board, and in the middle of a conflict.
-func (s *State) applyFirst() (err error) {
-	first := s.incoming
-	_, _, unreadable := first.read(nil)
+// applyFirst makes the clone's record.
+func (s *State) applyFirst() error {
 	branch, err := boardBranch(s.repo, schema.Layout{})
 	if err != nil {
 		return err
@@ -165,18 +179,11 @@ func (s *State) applyFirst() (err error) {
 	if err != nil {
 		return err
 	}
-	sharedLayout, _, sharedErr := shared.read(nil)
-	if first.blank() || unreadable != nil {
-		first = shared
-		switch {
-		case unreadable != nil && (first.blank() || sharedErr != nil):
-			return unreadable
-		case first.blank():
-			return ErrNoBoard
-		case sharedErr != nil:
-			return fmt.Errorf("on branch %s, %w", branch, sharedErr)
-		}
+	first, err := firstFiles(s.incoming, shared, branch)
+	if err != nil {
+		return err
 	}
+	sharedLayout, _, _ := shared.read(nil) // an unreadable file names no branch
 	trusted, err := boardBranch(s.repo, sharedLayout)
 	if err != nil {
 		return err
@@ -191,14 +198,36 @@ func (s *State) applyFirst() (err error) {
 	return err
 }
 
+// firstFiles prefers the checkout's files, and falls back on the board branch's. So a clone works from
+// a branch that predates the board, and in the middle of a conflict.
+func firstFiles(checkout, shared teamFiles, branch schema.Branch) (teamFiles, error) {
+	_, _, checkoutErr := checkout.read(nil)
+	if !checkout.blank() && checkoutErr == nil {
+		return checkout, nil
+	}
+	_, _, sharedErr := shared.read(nil)
+	switch {
+	case !shared.blank() && sharedErr == nil:
+		return shared, nil
+	case checkoutErr != nil:
+		return teamFiles{}, checkoutErr
+	case shared.blank():
+		return teamFiles{}, ErrNoBoard
+	}
+	return teamFiles{}, fmt.Errorf("on branch %s, %w", branch, sharedErr)
+}
+
 // isPending leaves out a branch's file that is merely older than the board branch's.
 func (s *State) isPending() (bool, error) {
 	if s.incoming.blank() || s.incoming.same(s.applied.teamFiles) {
 		return false, nil
 	}
 	current, err := s.repo.CurrentBranch()
-	if current == s.Branch || s.repo.Checkout == "" || err != nil {
-		return true, err
+	if err != nil {
+		return false, err
+	}
+	if current == s.Branch || s.repo.Checkout == "" {
+		return true, nil
 	}
 	tips, err := branchTips(s.repo, s.Branch)
 	if err != nil {
@@ -219,8 +248,12 @@ func (s *State) inherited(tips []repo.Hash) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		if base, err := readCommit(s.repo, divergence.MergeBase); err != nil || base.same(s.incoming) {
-			return err == nil, err
+		base, err := readCommit(s.repo, divergence.MergeBase)
+		if err != nil {
+			return false, err
+		}
+		if base.same(s.incoming) {
+			return true, nil
 		}
 	}
 	return false, nil

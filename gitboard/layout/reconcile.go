@@ -13,27 +13,30 @@ import (
 // inForce returns the applied layout under the personal file. The warnings are the applied file's own.
 func (r *record) inForce(personal []byte) (schema.Layout, []schema.Warning, error) {
 	layout, warnings, err := r.read(personal)
-	if r.Reconciled != "" && err == nil {
-		layout, _, err = teamFiles{Team: r.Reconciled, Local: r.Local}.read(personal)
+	if err != nil || r.Reconciled == "" {
+		return layout, warnings, err
 	}
+	layout, _, err = teamFiles{Team: r.Reconciled, Local: r.Local}.read(personal)
 	return layout, warnings, err
 }
 
 // team is the applied layout with no local file, tracked or not.
 func (r *record) team() schema.Layout {
-	layout, _, _ := (&record{teamFiles: teamFiles{Team: r.Team}, Reconciled: r.Reconciled}).inForce(nil) // it was read when it was applied
+	alone := record{teamFiles: teamFiles{Team: r.Team}, Reconciled: r.Reconciled}
+	layout, _, _ := alone.inForce(nil) // it was read when it was applied
 	return layout
 }
 
-// taking returns the record with files applied over it.
-func (r record) taking(files teamFiles) (record, error) {
+// withApplied returns the record with files applied over it.
+func (r record) withApplied(files teamFiles) (record, error) {
 	next, _, err := teamFiles{Team: files.Team}.read(nil)
 	if err != nil {
 		return r, err
 	}
 	columns := reconcile(r.team().Columns, next)
 	r.teamFiles = files
-	return r, r.keep(next, columns)
+	err = r.keep(next, columns)
+	return r, err
 }
 
 // keep stores columns as those in force, unless they are just the file's.
@@ -55,7 +58,7 @@ func reconcile(applied []schema.Column, file schema.Layout) []schema.Column {
 	columns := slices.Clone(file.Columns)
 	after := 0 // where the last applied column stands now
 	for _, old := range applied {
-		at := slices.IndexFunc(columns, func(c schema.Column) bool { return sameColumn(c, old) })
+		at := indexOfColumn(columns, old)
 		switch {
 		case at >= 0:
 			after = at
@@ -71,25 +74,37 @@ func reconcile(applied []schema.Column, file schema.Layout) []schema.Column {
 }
 
 // leftovers names what is in force although the file does not hold it, and says how to be rid of it.
-func (r *record) leftovers() (warnings []schema.Warning) {
+func (r *record) leftovers() []schema.Warning {
 	if r.Reconciled == "" {
 		return nil
 	}
 	file, _, _ := teamFiles{Team: r.Team}.read(nil) // it was read when it was applied
+	var warnings []schema.Warning
 	for _, column := range r.team().Columns {
-		message := ""
-		if at := slices.IndexFunc(file.Columns, func(c schema.Column) bool { return sameColumn(c, column) }); at < 0 {
-			message = fmt.Sprintf("column %q stays, since a file with no ids only adds columns; `kangentic column remove` removes it", column.Name)
-		} else if !reflect.DeepEqual(file.Columns[at].Automations, column.Automations) {
-			message = fmt.Sprintf(`column %q keeps its automations, since the file does not say what they are; "automations": {} removes them`, column.Name)
-		}
-		if message != "" {
-			warnings = append(warnings, schema.Warning{File: schema.LayoutFile, Message: message})
+		at := indexOfColumn(file.Columns, column)
+		switch {
+		case at < 0:
+			warnings = append(warnings, schema.Warning{
+				File: schema.LayoutFile,
+				Message: fmt.Sprintf("column %q stays, since a file with no ids only adds columns; %s removes it",
+					column.Name, schema.OpColumnRemove.Action()),
+				Next: schema.OpColumnRemove,
+			})
+		case !reflect.DeepEqual(file.Columns[at].Automations, column.Automations):
+			warnings = append(warnings, schema.Warning{
+				File: schema.LayoutFile,
+				Message: fmt.Sprintf(`column %q keeps its automations, since the file does not say what they are; `+
+					`"automations": {} removes them`, column.Name),
+			})
 		}
 	}
 	return warnings
 }
 
-func sameColumn(a, b schema.Column) bool {
-	return a.ID == b.ID || strings.EqualFold(a.Name, b.Name) || a.Role != "" && a.Role == b.Role
+// indexOfColumn finds the first column that has the same id, name or role. It returns -1 if none has.
+func indexOfColumn(columns []schema.Column, wanted schema.Column) int {
+	return slices.IndexFunc(columns, func(c schema.Column) bool {
+		sameRole := c.Role != "" && c.Role == wanted.Role
+		return c.ID == wanted.ID || strings.EqualFold(c.Name, wanted.Name) || sameRole
+	})
 }

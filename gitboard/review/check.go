@@ -1,14 +1,13 @@
 package review
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"slices"
-	"strings"
 
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
@@ -63,7 +62,10 @@ func (c *checker) checkLayout(files layoutFiles) {
 	}
 	c.Files += len(files.flaws)
 	if schema.LayoutIsBlank(files.team) && len(files.flaws) == 0 {
-		c.report(warning(schema.LayoutFile, "it is missing or empty; `kangentic init` writes one"))
+		cause := fmt.Sprintf("it is missing or empty; %s writes one", schema.OpInit.Action())
+		missing := warning(paths(c.repo).LayoutFile(), cause)
+		missing.Next = schema.OpInit
+		c.report(missing)
 	}
 	c.report(slices.Concat(files.flaws, c.validator.Layout(files.team, files.local))...)
 }
@@ -92,19 +94,34 @@ func (c *checker) checkWorkingTree(ctx context.Context) error {
 		return err
 	}
 	c.checkLayout(files)
-	c.checkDefinitions(files, func(path string) ([]byte, error) { return readWorkingFile(c.repo, path, schema.MaxLayoutBytes) })
-	return fs.WalkDir(os.DirFS(c.repo.Checkout), schema.ChangesDir, func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return nil
-		case err != nil || entry.IsDir() || ctx.Err() != nil:
-			return cmp.Or(err, ctx.Err())
-		case !entry.Type().IsRegular():
-			c.report(warning(name, "the board passes over it, since it is not a regular file"))
+	c.checkDefinitions(files, func(path string) ([]byte, error) {
+		return readWorkingFile(c.repo, path, schema.MaxLayoutBytes)
+	})
+	visit := func(name string, entry fs.DirEntry, err error) error {
+		if errors.Is(err, fs.ErrNotExist) {
 			return nil
 		}
-		return c.checkChangeFile(name, func() ([]byte, error) { return readWorkingFile(c.repo, name, schema.MaxChangeFileBytes) })
-	})
+		if err != nil {
+			return err
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return c.checkWorkingEntry(name, entry)
+	}
+	return fs.WalkDir(os.DirFS(c.repo.Checkout), paths(c.repo).ChangesDir(), visit)
+}
+
+func (c *checker) checkWorkingEntry(name string, entry fs.DirEntry) error {
+	if entry.IsDir() {
+		return nil
+	}
+	if !entry.Type().IsRegular() {
+		c.report(warning(name, "the board passes over it, since it is not a regular file"))
+		return nil
+	}
+	read := func() ([]byte, error) { return readWorkingFile(c.repo, name, schema.MaxChangeFileBytes) }
+	return c.checkChangeFile(name, read)
 }
 
 func (c *checker) checkRange(ctx context.Context, revisions Range) error {
@@ -117,14 +134,19 @@ func (c *checker) checkRange(ctx context.Context, revisions Range) error {
 		return err
 	}
 	c.checkLayout(files)
-	c.checkDefinitions(files, func(path string) ([]byte, error) { return c.repo.ReadFile(s.head, path, schema.MaxLayoutBytes) })
-	changes, err := list(c.repo, s.head, schema.ChangesDir)
+	c.checkDefinitions(files, func(path string) ([]byte, error) {
+		return c.repo.ReadFile(s.head, path, schema.MaxLayoutBytes)
+	})
+	changes, err := list(c.repo, s.head, paths(c.repo).ChangesDir())
 	if err != nil {
 		return err
 	}
 	for _, name := range changes.paths() {
 		read := func() ([]byte, error) { return c.repo.Blob(changes[name], schema.MaxChangeFileBytes) }
-		if err := cmp.Or(c.checkChangeFile(name, read), ctx.Err()); err != nil {
+		if err := c.checkChangeFile(name, read); err != nil {
+			return err
+		}
+		if err := ctx.Err(); err != nil {
 			return err
 		}
 	}
@@ -144,41 +166,42 @@ func (c *checker) checkHistory(s span, now listing) error {
 		if now[name] == before[name] {
 			continue
 		}
-		deed := "edited"
+		state := FileEdited
 		if now[name] == "" {
-			deed = "deleted"
+			state = FileDeleted
 		}
 		_, flaw, err := readEvents(c.repo, before[name])
 		if err != nil {
 			return err
 		}
-		if flaw != nil && !fromNewerRelease(flaw) {
-			// Otherwise a broken file would fail every check, and so would mending it.
-			c.report(warning(name, "it was "+deed+", which is allowed since it could not be read"))
-		} else {
-			c.report(failure(name, "it was "+deed+", but a change file never changes; restore it with `git checkout "+
-				string(s.fork[:12])+" -- "+name+"`, and change tasks with kangentic's commands"))
+		// A broken file fails every check, so mending it must not. A newer release's file is not broken.
+		if flaw != nil && schema.KindOf(flaw) != schema.ErrorOutdated {
+			c.report(warning(name, fmt.Sprintf("it was %s, which is allowed since it could not be read", state)))
+			continue
 		}
+		cause := fmt.Sprintf("it was %s, but a change file never changes; restore it with `git checkout %.12s -- %s`, "+
+			"and change tasks with kangentic's commands", state, s.fork, name)
+		c.report(failure(name, cause))
 	}
 	return nil
 }
 
 func (c *checker) checkAttachments(ctx context.Context, s span) error {
-	before, beforeErr := list(c.repo, s.fork, schema.AttachmentsDir)
-	now, nowErr := list(c.repo, s.head, schema.AttachmentsDir)
-	if err := cmp.Or(beforeErr, nowErr); err != nil {
+	folder := paths(c.repo).AttachmentsDir()
+	before, err := list(c.repo, s.fork, folder)
+	if err != nil {
+		return err
+	}
+	now, err := list(c.repo, s.head, folder)
+	if err != nil {
 		return err
 	}
 	for _, name := range now.paths() {
-		c.Files++
-		data, err := c.repo.Blob(now[name], schema.MaxAttachmentBytes)
-		switch {
-		case errors.Is(err, repo.ErrTooLarge):
-			c.report(failure(name, "it is over the limit of 25 MiB; remove it"))
-		case err != nil || ctx.Err() != nil:
-			return cmp.Or(err, ctx.Err())
-		case path.Join(schema.AttachmentsDir, string(schema.HashContent(data))) != name:
-			c.report(failure(name, "its name is not the SHA-256 of its content; restore or remove it, and attach the new content with kangentic"))
+		if err := c.checkAttachment(name, now[name]); err != nil {
+			return err
+		}
+		if err := ctx.Err(); err != nil {
+			return err
 		}
 	}
 	for _, name := range before.paths() {
@@ -189,5 +212,19 @@ func (c *checker) checkAttachments(ctx context.Context, s span) error {
 	return nil
 }
 
-// fromNewerRelease is true of a file that only this build cannot read.
-func fromNewerRelease(flaw error) bool { return strings.HasSuffix(flaw.Error(), "upgrade kangentic") }
+func (c *checker) checkAttachment(name string, blob repo.Hash) error {
+	c.Files++
+	data, err := c.repo.Blob(blob, schema.MaxAttachmentBytes)
+	if errors.Is(err, repo.ErrTooLarge) {
+		c.report(failure(name, "it is over the limit of 25 MiB; remove it"))
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if name != path.Join(paths(c.repo).AttachmentsDir(), string(schema.HashContent(data))) {
+		c.report(failure(name, "its name is not the SHA-256 of its content; "+
+			"restore or remove it, and attach the new content with kangentic"))
+	}
+	return nil
+}

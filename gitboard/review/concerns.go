@@ -39,7 +39,8 @@ const (
 )
 
 func (r *Report) raise(kind ConcernKind, content, format string, args ...any) {
-	if concern := (Concern{kind, fmt.Sprintf(format, args...), content}); !slices.Contains(r.Concerns, concern) {
+	concern := Concern{Kind: kind, Summary: fmt.Sprintf(format, args...), Content: content}
+	if !slices.Contains(r.Concerns, concern) {
 		r.Concerns = append(r.Concerns, concern)
 	}
 }
@@ -66,7 +67,9 @@ func (r *Report) raiseConcerns(before, after schema.Layout) {
 	was := cmp.Or(before.BoardBranch, before.TeamBaseBranch)
 	is := cmp.Or(after.BoardBranch, after.TeamBaseBranch)
 	if was != is && len(before.Columns) > 0 {
-		r.raise(ConcernBoardBranch, "", "the board moves from %s to %s: tasks are shared there, and so is the layout that teammates trust", branchName(was), branchName(is))
+		r.raise(ConcernBoardBranch, "",
+			"the board moves from %s to %s: tasks are shared there, and so is the layout that teammates trust",
+			branchName(was), branchName(is))
 	}
 	for _, risk := range layout.Risks(after) {
 		if !slices.ContainsFunc(in.covered, risk.Same) {
@@ -93,26 +96,37 @@ func (in *inspection) rows(before, after schema.Column) {
 	earlier := layout.Rows(before)
 	for _, row := range layout.Rows(after) {
 		risk, risky := layout.RowRisk(after, row.Automation)
-		at := slices.IndexFunc(earlier, func(old layout.Row) bool { return strings.EqualFold(old.Name, row.Name) && old.Type == row.Type })
-		if !risky || at >= 0 && onlyNarrowed(earlier[at], row) {
+		if !risky {
 			continue
 		}
-		kind := ConcernScript
-		content := row.Script
-		if row.Type == schema.AutomationWebhook {
+		at := slices.IndexFunc(earlier, func(old layout.Row) bool {
+			return strings.EqualFold(old.Name, row.Name) && old.Type == row.Type
+		})
+		existed := at >= 0
+		if existed && onlyNarrowed(earlier[at], row) {
+			continue
+		}
+		var kind ConcernKind
+		var content string
+		switch row.Type {
+		case schema.AutomationRunScript:
+			kind = ConcernScript
+			content = row.Script
+		case schema.AutomationWebhook:
 			kind = ConcernWebhook
 			content = request(row.AutomationFields)
-		} else if row.Type != schema.AutomationRunScript {
+		default:
 			continue // its risk's own description names it
 		}
 		state := ""
 		if !row.Enabled {
 			state = " (switched off)"
-		} else if at >= 0 && !earlier[at].Enabled {
+		} else if existed && !earlier[at].Enabled {
 			state = " (now switched on)"
 		}
 		in.covered = append(in.covered, risk)
-		in.raise(kind, content, "%s %s %q in column %q, %s%s", newOrChanged(at >= 0), kind, row.Name, after.Name, row.When, state)
+		in.raise(kind, content, "%s %s %q in column %q, %s%s",
+			newOrChanged(existed), kind, row.Name, after.Name, row.When, state)
 	}
 }
 
@@ -139,9 +153,14 @@ func (in *inspection) commands() {
 		existed := false
 		same := false
 		for _, old := range in.before.Shortcuts {
-			matches := old.Label == shortcut.Label || old.ID != "" && old.ID == shortcut.ID
-			existed = existed || matches
-			same = same || matches && old.Command == shortcut.Command
+			sameID := old.ID != "" && old.ID == shortcut.ID
+			if !sameID && old.Label != shortcut.Label {
+				continue
+			}
+			existed = true
+			if old.Command == shortcut.Command {
+				same = true
+			}
 		}
 		if !same {
 			in.covered = append(in.covered, layout.ShortcutRisk(shortcut))
@@ -159,7 +178,8 @@ func (in *inspection) permissions(before, after schema.Column) {
 		in.covered = append(in.covered, layout.PlanRisk(after))
 		in.raise(ConcernPlanApproval, "", "plans in column %q are approved automatically, with no person", after.Name)
 	}
-	if in.widens(fmt.Sprintf("column %q", after.Name), before.PermissionMode, after.PermissionMode) {
+	if wider(before.PermissionMode, after.PermissionMode) {
+		in.raiseWider(fmt.Sprintf("column %q", after.Name), before.PermissionMode, after.PermissionMode)
 		in.covered = append(in.covered, layout.BypassRisk(after))
 	}
 	// A profile that is gone counts too: its tasks fall back on the column's mode.
@@ -168,8 +188,14 @@ func (in *inspection) permissions(before, after schema.Column) {
 		next := profileByID(in.after, profile.ID)
 		was := old.Columns[before.ID].PermissionMode
 		is := next.Columns[after.ID].PermissionMode
-		where := fmt.Sprintf("column %q with profile %q", after.Name, cmp.Or(next.Name, old.Name))
-		if (was.Set || is.Set) && in.widens(where, modeWith(was, before), modeWith(is, after)) {
+		if !was.Set && !is.Set {
+			continue
+		}
+		oldMode := modeWith(was, before)
+		newMode := modeWith(is, after)
+		if wider(oldMode, newMode) {
+			where := fmt.Sprintf("column %q with profile %q", after.Name, cmp.Or(next.Name, old.Name))
+			in.raiseWider(where, oldMode, newMode)
 			in.covered = append(in.covered, layout.ProfileBypassRisk(next, after))
 		}
 	}
@@ -192,18 +218,16 @@ func modeWith(override schema.Override[schema.PermissionMode], column schema.Col
 	return *override.Value
 }
 
-// widens raises a concern, and reports so, if the second mode allows more than the first.
-func (in *inspection) widens(where string, before, after schema.PermissionMode) bool {
-	if wider(before, after) {
-		in.raise(ConcernPermission, "", "wider permissions in %s: from %s to %s", where, modeName(before), modeName(after))
-	}
-	return wider(before, after)
+func (in *inspection) raiseWider(where string, before, after schema.PermissionMode) {
+	in.raise(ConcernPermission, "", "wider permissions in %s: from %s to %s", where, modeName(before), modeName(after))
 }
 
-// wider takes a mode that is left to each person's settings as their default.
-func wider(before, after schema.PermissionMode) bool {
-	modes := schema.PermissionModes()
-	return slices.Index(modes, cmp.Or(after, schema.PermissionAcceptEdits)) > slices.Index(modes, cmp.Or(before, schema.PermissionAcceptEdits))
+// wider reports whether the second mode allows more than the first.
+func wider(before, after schema.PermissionMode) bool { return width(after) > width(before) }
+
+// width takes a mode that is left to each person's settings as the default of those settings.
+func width(mode schema.PermissionMode) int {
+	return slices.Index(schema.PermissionModes(), cmp.Or(mode, schema.PermissionAcceptEdits))
 }
 
 func modeName(mode schema.PermissionMode) string {
@@ -223,16 +247,20 @@ func (r *Report) raisePins(before, after *gitboard.Task, board schema.Layout) {
 		earlier = before.Pins
 	}
 	for _, column := range board.Columns {
-		mode := func(pins schema.Pins) schema.PermissionMode {
-			profile := profileByID(board, pins[schema.PinProfile])
-			return cmp.Or(schema.PermissionMode(pins[schema.PinPermission]), modeWith(profile.Columns[column.ID].PermissionMode, column))
-		}
-		was := mode(earlier)
-		is := mode(after.Pins)
+		was := modeWithPins(earlier, column, board)
+		is := modeWithPins(after.Pins, column, board)
 		if column.Role == "" && wider(was, is) {
 			r.raise(ConcernPermission, "", "wider permissions for task %s %q, as in column %q: from %s to %s",
 				after.ID, after.Title, column.Name, modeName(was), modeName(is))
 			return
 		}
 	}
+}
+
+func modeWithPins(pins schema.Pins, column schema.Column, board schema.Layout) schema.PermissionMode {
+	if pinned := pins[schema.PinPermission]; pinned != "" {
+		return schema.PermissionMode(pinned)
+	}
+	profile := profileByID(board, pins[schema.PinProfile])
+	return modeWith(profile.Columns[column.ID].PermissionMode, column)
 }

@@ -3,6 +3,8 @@ package review
 import (
 	"strings"
 	"testing"
+
+	"kangentic/gitboard/home"
 )
 
 func TestConcerns(t *testing.T) {
@@ -44,7 +46,7 @@ func TestConcerns(t *testing.T) {
 		},
 	} {
 		var report Report
-		report.compareLayouts(c.before, c.after)
+		report.compareLayouts(home.Board{}, c.before, c.after)
 		var got []string
 		for _, concern := range report.Concerns {
 			got = append(got, concern.Summary)

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"slices"
@@ -18,20 +17,31 @@ func (c *checker) checkDefinitions(files layoutFiles, read func(path string) ([]
 	for _, column := range board.Columns {
 		name := column.AgentDefinition
 		if name == "" && column.Kind == schema.KindScript {
-			c.report(failure(schema.LayoutFile, "column "+column.Name+" runs a script and names none; give it an agentDefinition"))
+			cause := "column " + column.Name + " runs a script and names none; give it an agentDefinition"
+			c.report(failure(paths(c.repo).LayoutFile(), cause))
 		}
 		if !column.Runs() || !name.Valid() || seen[name] {
 			continue
 		}
 		seen[name] = true
-		c.Files++
-		if data, err := read(name.Path()); errors.Is(err, fs.ErrNotExist) || err == nil && len(data) == 0 {
-			c.report(failure(name.Path(), "it is missing or empty, and column "+column.Name+" runs it"))
-		} else if err != nil {
-			c.report(failure(name.Path(), err.Error()))
-		} else if _, err := schema.ReadDefinition(name, data); err != nil {
-			c.report(failure(name.Path(), errors.Unwrap(err).Error()))
-		}
+		c.checkDefinition(column, read)
+	}
+}
+
+func (c *checker) checkDefinition(column schema.Column, read func(path string) ([]byte, error)) {
+	c.Files++
+	path := column.AgentDefinition.Path()
+	data, err := read(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		c.report(failure(path, err.Error()))
+		return
+	}
+	if len(data) == 0 {
+		c.report(failure(path, "it is missing or empty, and column "+column.Name+" runs it"))
+		return
+	}
+	if _, err := schema.ReadDefinition(column.AgentDefinition, data); err != nil {
+		c.report(failure(path, errors.Unwrap(err).Error())) // the outer error only adds the path
 	}
 }
 
@@ -39,24 +49,30 @@ func (c *checker) checkDefinitions(files layoutFiles, read func(path string) ([]
 func (r *Report) raisePipeline(git *repo.Repo, s span, before, after schema.Layout) error {
 	predecessors := layout.Predecessors(before, after)
 	for _, gate := range before.Columns {
+		if gate.Kind != schema.KindGate {
+			continue
+		}
 		at := slices.IndexFunc(predecessors, func(c schema.Column) bool { return c.ID == gate.ID })
-		if gate.Kind == schema.KindGate && (at < 0 || after.Columns[at].Kind != schema.KindGate) {
+		if at < 0 || after.Columns[at].Kind != schema.KindGate {
 			r.raise(ConcernPermission, "", "%q is no longer a gate, so cards pass it with no person", gate.Name)
 		}
 	}
-	seen := map[schema.DefinitionName]bool{}
+	raised := map[schema.DefinitionName]bool{}
 	for i, column := range after.Columns {
 		name := column.AgentDefinition
-		if !name.Valid() || seen[name] {
+		if !name.Valid() || raised[name] {
 			continue
 		}
-		was, wasErr := git.Lookup(s.fork, name.Path())
-		is, err := git.Lookup(s.head, name.Path())
-		if err := cmp.Or(err, wasErr); err != nil {
+		was, err := git.Lookup(s.fork, name.Path())
+		if err != nil {
 			return err
 		}
-		seen[name] = was != is || predecessors[i].AgentDefinition != name
-		if seen[name] {
+		is, err := git.Lookup(s.head, name.Path())
+		if err != nil {
+			return err
+		}
+		if was != is || predecessors[i].AgentDefinition != name {
+			raised[name] = true
 			r.raise(ConcernApproval, "", "needs approval: %q runs a new or changed %s", column.Name, name.Path())
 		}
 	}

@@ -1,11 +1,11 @@
 package review
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
+	"kangentic/gitboard/home"
 	"kangentic/gitboard/layout"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
@@ -39,7 +39,7 @@ type FileChange struct {
 // FileState says what is amiss with a file.
 type FileState string
 
-// The states of a file.
+// Only a hand or a merge leaves a file in one of these states.
 const (
 	FileEdited     FileState = "edited"
 	FileDeleted    FileState = "deleted"
@@ -66,19 +66,24 @@ func Diff(ctx context.Context, r *repo.Repo, revisions Range) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	before, beforeErr := committedLayout(r, s.fork)
-	after, afterErr := committedLayout(r, s.head)
-	if revisions == "" && r.Checkout != "" {
-		after, afterErr = sharedCheckoutLayout(r)
+	before, err := committedLayout(r, s.fork)
+	if err != nil {
+		return nil, err
 	}
-	if err := cmp.Or(beforeErr, afterErr); err != nil {
+	var after layoutFiles
+	if revisions == "" && r.Checkout != "" {
+		after, err = sharedCheckoutLayout(r)
+	} else {
+		after, err = committedLayout(r, s.head)
+	}
+	if err != nil {
 		return nil, err
 	}
 	report := &Report{
 		Base: s.baseName, Head: s.headName, MergeBase: s.fork,
 		Concerns: []Concern{}, Files: []FileChange{}, Layout: []string{}, Tasks: []TaskChange{},
 	}
-	report.compareLayouts(before, after)
+	report.compareLayouts(paths(r), before, after)
 	// If the file is unreadable there are no columns, and the events' own names for them serve.
 	columns, _, _ := schema.ReadLayout(after.team, nil)
 	earlier, _, _ := read(before.team, nil)
@@ -96,11 +101,14 @@ func sharedCheckoutLayout(r *repo.Repo) (layoutFiles, error) {
 	if err != nil || files.local == nil {
 		return files, err
 	}
-	tracked, err := r.Tracks(schema.LocalLayoutFile)
+	tracked, err := r.Tracks(paths(r).LocalLayoutFile())
+	if err != nil {
+		return layoutFiles{}, err
+	}
 	if !tracked {
 		files.local = nil
 	}
-	return files, err
+	return files, nil
 }
 
 // read gives no columns for a missing file, where ReadLayout gives the default ones.
@@ -113,27 +121,30 @@ func read(team, local []byte) (schema.Layout, []schema.Warning, error) {
 
 func sameContent(a, b []byte) bool { return schema.LayoutDigest(a) == schema.LayoutDigest(b) }
 
-func (r *Report) compareLayouts(before, after layoutFiles) {
+func (r *Report) compareLayouts(board home.Board, before, after layoutFiles) {
 	// A link's target can change while the link does not, so a flaw is named even if it is old.
 	for _, flaw := range after.flaws {
-		r.Files = append(r.Files, FileChange{flaw.File, FileUnreadable, flaw.Cause})
+		r.Files = append(r.Files, FileChange{Path: flaw.File, State: FileUnreadable, Cause: flaw.Cause})
 	}
 	sameLocal := sameContent(before.local, after.local)
 	if sameLocal && sameContent(before.team, after.team) {
 		return
 	}
 	if !sameLocal && !schema.LayoutIsBlank(after.local) {
-		r.raise(ConcernLocalFile, "", "%q is tracked and changes: it overrides the layout for everyone", schema.LocalLayoutFile)
+		r.raise(ConcernLocalFile, "", "%q is tracked and changes: it overrides the layout for everyone",
+			schema.LocalLayoutFile)
 	}
 	was, oldWarnings, oldErr := read(before.team, before.local)
 	is, warnings, err := read(after.team, after.local)
 	switch {
 	case err != nil:
-		r.Files = append(r.Files, FileChange{schema.LayoutFile, FileUnreadable, "its changes cannot be shown (" + err.Error() + ")"})
+		cause := fmt.Sprintf("its changes cannot be shown (%v)", err)
+		r.Files = append(r.Files, FileChange{Path: board.LayoutFile(), State: FileUnreadable, Cause: cause})
 		return
 	case len(is.Columns) == 0:
 		if !schema.LayoutIsBlank(before.team) && len(after.flaws) == 0 {
-			r.Files = append(r.Files, FileChange{schema.LayoutFile, FileDeleted, "clones keep the layout that they applied, and new ones have no board"})
+			const cause = "clones keep the layout that they applied, and new ones have no board"
+			r.Files = append(r.Files, FileChange{Path: board.LayoutFile(), State: FileDeleted, Cause: cause})
 		}
 		return
 	case oldErr != nil:
@@ -164,7 +175,8 @@ func (r *Report) describe(before, after schema.Layout) {
 	kept := layout.Predecessors(before, after)
 	kept = slices.DeleteFunc(kept, func(c schema.Column) bool { return c.ID == "" })
 	if len(kept) < len(before.Columns) && !after.Canonical {
-		lines = append(lines, "a file with no column ids only adds columns, so existing clones keep those that it leaves out")
+		lines = append(lines,
+			"a file with no column ids only adds columns, so existing clones keep those that it leaves out")
 	}
 	for _, line := range lines {
 		if !slices.Contains(said, line) {

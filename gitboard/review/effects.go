@@ -52,11 +52,13 @@ func (r *Report) taskSummary() string {
 }
 
 func (c *TaskChange) add(kind EffectKind, format string, args ...any) {
-	c.Effects = append(c.Effects, Effect{kind, fmt.Sprintf(format, args...)})
+	c.Effects = append(c.Effects, Effect{Kind: kind, Text: fmt.Sprintf(format, args...)})
 }
 
 // netEffect compares a task without the branch and with it. Either is nil if the task's creation is not there.
-func netEffect(id schema.TaskID, before, after *gitboard.Task, brought []schema.Event, columns gitboard.Columns) TaskChange {
+func netEffect(
+	id schema.TaskID, before, after *gitboard.Task, brought []schema.Event, columns gitboard.Columns,
+) TaskChange {
 	c := TaskChange{ID: id}
 	if known := cmp.Or(after, before); known != nil {
 		c.Title = known.Title
@@ -75,16 +77,18 @@ func netEffect(id schema.TaskID, before, after *gitboard.Task, brought []schema.
 		c.add(Deleted, "deleted")
 	case before == nil:
 		c.add(Added, "added to %q", columns.Of(after.Column).Name)
-		c.compareFields(Added, &gitboard.Task{Card: gitboard.Card{Title: after.Title, Priority: schema.PriorityNone}}, after)
+		bare := &gitboard.Task{Card: gitboard.Card{Title: after.Title, Priority: schema.PriorityNone}}
+		c.compareFields(Added, bare, after)
 	default:
 		if before.Deleted && !after.Deleted {
 			c.add(Restored, "restored")
 		}
 		from := columns.Of(before.Column)
 		to := columns.Of(after.Column)
+		reorders := slices.ContainsFunc(brought, func(e schema.Event) bool { return e.Kind == schema.Reordered })
 		if !from.Is(to) {
 			c.add(Moved, "moved from %q to %q", from.Name, to.Name)
-		} else if before.Order != after.Order && slices.ContainsFunc(brought, func(e schema.Event) bool { return e.Kind == schema.Reordered }) {
+		} else if reorders && before.Order != after.Order {
 			c.add(Moved, "reordered in %q", to.Name)
 		}
 		c.compareFields(Edited, before, after)
@@ -104,7 +108,8 @@ func compared(kind schema.EventKind) bool {
 	switch kind {
 	case schema.Created, schema.Retitled, schema.Described, schema.Prioritized, schema.Assigned, schema.Labeled,
 		schema.Unlabeled, schema.Linked, schema.Unlinked, schema.Attached, schema.Detached, schema.Moved,
-		schema.Reordered, schema.Commented, schema.Retracted, schema.Pinned, schema.Branched, schema.Deleted, schema.Restored:
+		schema.Reordered, schema.Commented, schema.Retracted, schema.Pinned, schema.Branched,
+		schema.Deleted, schema.Restored:
 		return true
 	}
 	return false
@@ -129,7 +134,8 @@ func (c *TaskChange) compareFields(kind EffectKind, before, after *gitboard.Task
 		c.add(kind, "attached %q", attachment.Name)
 	}
 	for _, attachment := range before.Attachments {
-		if !slices.ContainsFunc(after.Attachments, func(a gitboard.Attachment) bool { return a.Name == attachment.Name }) {
+		sameName := func(a gitboard.Attachment) bool { return a.Name == attachment.Name }
+		if !slices.ContainsFunc(after.Attachments, sameName) {
 			c.add(kind, "attachment %q removed", attachment.Name)
 		}
 	}
@@ -144,6 +150,7 @@ func (c *TaskChange) compareFields(kind EffectKind, before, after *gitboard.Task
 func (c *TaskChange) compareText(kind EffectKind, field, before, after string) {
 	switch {
 	case before == after:
+		return
 	case after == "":
 		c.add(kind, "%s removed", field)
 	case before == "":
@@ -175,7 +182,8 @@ func without[T comparable](items, unwanted []T) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return drop[item] })
 }
 
-func waitsFor(task *gitboard.Task) (ids []schema.TaskID) {
+func waitsFor(task *gitboard.Task) []schema.TaskID {
+	var ids []schema.TaskID
 	for _, link := range task.Links {
 		ids = without(ids, []schema.TaskID{link.After})
 		if !link.Removed {

@@ -27,14 +27,17 @@ func (r *Report) Markdown() string {
 	}
 	sections := r.Sections()
 	for i, section := range sections {
-		out.WriteString(section.markdown(commentBytes - out.Len() - sectionBytes*(len(sections)-1-i)))
+		later := len(sections) - 1 - i
+		room := commentBytes - out.Len() - later*sectionBytes
+		out.WriteString(section.markdown(room))
 	}
 	return out.String()
 }
 
 // markdown gives the room to the sentences first, so that one long script cannot hide the next.
 func (s Section) markdown(room int) string {
-	const leftOut = "\n  Too long for a comment: read it with `kangentic diff`.\n\n"
+	diff := schema.OpDiff.Action()
+	leftOut := fmt.Sprintf("\n  Too long for a comment: read it with %s.\n\n", diff)
 	heading := "\n### " + s.Title + "\n\n"
 	if s.Urgent {
 		heading = "\n### ⚠️ " + s.Title + "\n\n"
@@ -51,7 +54,7 @@ func (s Section) markdown(room int) string {
 			break
 		}
 		items = append(items, text)
-		room = room - cost
+		room -= cost
 	}
 	for i := range items {
 		if s.Items[i].Verbatim == "" {
@@ -61,11 +64,11 @@ func (s Section) markdown(room int) string {
 		if len(block)-len(leftOut) > room {
 			block = leftOut
 		}
-		items[i] = items[i] + block
-		room = room - (len(block) - len(leftOut))
+		items[i] += block
+		room -= len(block) - len(leftOut)
 	}
 	if more := len(s.Items) - len(items); more > 0 {
-		items = append(items, fmt.Sprintf("- … and %d more, which `kangentic diff` lists\n", more))
+		items = append(items, fmt.Sprintf("- … and %d more, which %s lists\n", more, diff))
 	}
 	return heading + strings.Join(items, "")
 }
@@ -89,13 +92,14 @@ func inline(sentence string) string {
 		rest = short + "…"
 	}
 	var words []string
-	for rest = strings.TrimSpace(rest); rest != ""; rest = strings.TrimLeft(rest, " ") {
+	rest = strings.TrimSpace(rest)
+	for rest != "" {
 		quoted := ""
 		if rest[0] == '"' {
 			quoted, _ = strconv.QuotedPrefix(rest) // without its end, it is a word like any other
 		}
 		tail, _, _ := strings.Cut(rest[len(quoted):], " ")
-		rest = rest[len(quoted)+len(tail):]
+		rest = strings.TrimLeft(rest[len(quoted)+len(tail):], " ")
 		switch {
 		case quoted == "" && isPlainWord(tail):
 			words = append(words, tail)
@@ -112,7 +116,8 @@ func inline(sentence string) string {
 const closers = ".,:;)"
 
 func isPlainWord(word string) bool {
-	return !strings.ContainsFunc(strings.TrimRight(strings.TrimPrefix(word, "("), closers), func(r rune) bool {
+	bare := strings.TrimRight(strings.TrimPrefix(word, "("), closers)
+	return !strings.ContainsFunc(bare, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '\''
 	})
 }
@@ -140,7 +145,8 @@ func fenced(text string) string {
 	return "\n  " + fence + "text\n" + indent + body + "\n  " + fence + "\n\n"
 }
 
-func longestTicks(text string) (longest int) {
+func longestTicks(text string) int {
+	longest := 0
 	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
 		longest = max(longest, len(run))
 	}

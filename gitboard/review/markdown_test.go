@@ -23,11 +23,12 @@ func TestInlineLeavesOnlyPlainWordsOutsideCode(t *testing.T) {
 }
 
 func TestAScriptCannotCloseItsFence(t *testing.T) {
-	if got, want := fenced("a\n```\r@x\n"), "\n  ````text\n  a\n  ```␍@x\n  ````\n\n"; got != want {
+	got, want := fenced("a\n```\r@x\n"), "\n  ````text\n  a\n  ```␍@x\n  ````\n\n"
+	if got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	ticks := strings.Repeat("`", 300)
-	got, want := fenced(ticks), "\n  ```text\n      "+ticks+"\n  ```\n\n"
+	got, want = fenced(ticks), "\n  ```text\n      "+ticks+"\n  ```\n\n"
 	if got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -21,7 +21,7 @@ type Item struct {
 }
 
 // Sections lays a report out for people. It leaves out a section with nothing in it.
-func (r *Report) Sections() (sections []Section) {
+func (r *Report) Sections() []Section {
 	var concerns, files, columns, tasks []Item
 	for _, concern := range r.Concerns {
 		concerns = append(concerns, Item{Text: concern.Summary, Verbatim: concern.Content})
@@ -39,12 +39,14 @@ func (r *Report) Sections() (sections []Section) {
 		}
 		tasks = append(tasks, item)
 	}
-	for _, section := range []Section{
-		{"Runs code or widens permissions", true, concerns},
-		{"Edited, deleted or unreadable files", true, files},
-		{"Columns and automations", false, columns},
-		{r.taskSummary(), false, tasks},
-	} {
+	all := []Section{
+		{Title: "Runs code or widens permissions", Urgent: true, Items: concerns},
+		{Title: "Edited, deleted or unreadable files", Urgent: true, Items: files},
+		{Title: "Columns and automations", Items: columns},
+		{Title: r.taskSummary(), Items: tasks},
+	}
+	var sections []Section
+	for _, section := range all {
 		if len(section.Items) > 0 {
 			sections = append(sections, section)
 		}

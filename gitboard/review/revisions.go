@@ -24,9 +24,12 @@ type span struct {
 	base, fork, head repo.Hash
 }
 
-const deepen = "run `git fetch --unshallow`, or in GitHub Actions give actions/checkout `fetch-depth: 0`"
+// inActions ends the advice for a clone that lacks commits.
+const inActions = "or in GitHub Actions give actions/checkout `fetch-depth: 0`"
 
-func (text Range) resolve(ctx context.Context, r *repo.Repo) (s span, err error) {
+func (text Range) resolve(ctx context.Context, r *repo.Repo) (span, error) {
+	var s span
+	var err error
 	from, to, found := strings.Cut(string(text), "...")
 	if !found {
 		from, to, _ = strings.Cut(string(text), "..")
@@ -38,11 +41,14 @@ func (text Range) resolve(ctx context.Context, r *repo.Repo) (s span, err error)
 		return s, err
 	}
 	divergence, err := r.Compare(s.base, s.head)
-	s.fork = divergence.MergeBase
-	if s.fork == "" && err == nil {
-		err = s.unrelated(r)
+	if err != nil {
+		return s, err
 	}
-	return s, err
+	s.fork = divergence.MergeBase
+	if s.fork == "" {
+		return s, s.unrelated(r)
+	}
+	return s, nil
 }
 
 // resolveRevision falls back on the remote's branch, since a fresh clone has few of its own.
@@ -59,16 +65,18 @@ func resolveRevision(ctx context.Context, r *repo.Repo, revision string) (string
 		}
 	}
 	if r.LacksHistory() {
-		return "", "", fmt.Errorf("no revision %q in this shallow clone; fetch it, or in GitHub Actions give actions/checkout `fetch-depth: 0`", revision)
+		return "", "", fmt.Errorf("no revision %q in this shallow clone; fetch it, %s", revision, inActions)
 	}
 	return "", "", fmt.Errorf("no revision %q; check its spelling, or run `git fetch`", revision)
 }
 
 func (s span) unrelated(r *repo.Repo) error {
 	if r.LacksHistory() {
-		return fmt.Errorf("this shallow clone does not reach the merge base of %s and %s; %s", s.baseName, s.headName, deepen)
+		return fmt.Errorf("this shallow clone does not reach the merge base of %s and %s; "+
+			"run `git fetch --unshallow`, %s", s.baseName, s.headName, inActions)
 	}
-	return fmt.Errorf("%s and %s share no history; name a branch and the one that it started from", s.baseName, s.headName)
+	return fmt.Errorf("%s and %s share no history; name a branch and the one that it started from",
+		s.baseName, s.headName)
 }
 
 // checkoutSpan compares HEAD with the board branch or its upstream, whichever
@@ -78,11 +86,17 @@ func checkoutSpan(r *repo.Repo) (span, error) {
 	if err != nil {
 		return span{}, err
 	}
-	current, currentErr := r.CurrentBranch()
-	head, headErr := r.Resolve(repo.Head)
+	current, err := r.CurrentBranch()
+	if err != nil {
+		return span{}, err
+	}
+	head, err := r.Resolve(repo.Head)
+	if err != nil {
+		return span{}, err
+	}
 	best := span{baseName: string(branch), headName: "this checkout", head: head}
-	if err := cmp.Or(currentErr, headErr); err != nil || head == "" {
-		return best, err // before the first commit, everything is new
+	if head == "" {
+		return best, nil // before the first commit, everything is new
 	}
 	upstream, _ := r.Upstream(branch)
 	fewest := 0
@@ -91,14 +105,18 @@ func checkoutSpan(r *repo.Repo) (span, error) {
 		if err != nil {
 			return best, err
 		}
-		if tip == "" || best.base != "" && current == branch {
+		if tip == "" {
 			continue
+		}
+		if best.base != "" && current == branch {
+			break // the upstream is found, and the local branch is HEAD itself
 		}
 		divergence, err := r.Compare(head, tip)
 		if err != nil {
 			return best, err
 		}
-		if best.fork == "" || divergence.MergeBase != "" && divergence.Ahead < fewest {
+		leftLater := divergence.MergeBase != "" && divergence.Ahead < fewest
+		if best.fork == "" || leftLater {
 			best.baseName = ref.Short()
 			best.base = tip
 			best.fork = divergence.MergeBase
@@ -107,7 +125,7 @@ func checkoutSpan(r *repo.Repo) (span, error) {
 	}
 	switch {
 	case best.base == "":
-		return best, fmt.Errorf("this clone lacks the board branch %s; fetch it, or in GitHub Actions give actions/checkout `fetch-depth: 0`", branch)
+		return best, fmt.Errorf("this clone lacks the board branch %s; fetch it, %s", branch, inActions)
 	case best.fork == "":
 		return best, best.unrelated(r)
 	}

@@ -35,10 +35,16 @@ func (h histories) of(id schema.TaskID) *history {
 }
 
 func (r *Report) compareTasks(ctx context.Context, git *repo.Repo, s span, board schema.Layout) error {
-	before, beforeErr := listChangeFiles(git, s.fork)
-	after, afterErr := listChangeFiles(git, s.head)
-	if err := cmp.Or(beforeErr, afterErr); err != nil || maps.Equal(before, after) {
+	before, err := listChangeFiles(git, s.fork)
+	if err != nil {
 		return err
+	}
+	after, err := listChangeFiles(git, s.head)
+	if err != nil {
+		return err
+	}
+	if maps.Equal(before, after) {
+		return nil
 	}
 	touched := histories{}
 	if err := r.readChangedFiles(git, before, after, touched); err != nil {
@@ -57,10 +63,9 @@ func (r *Report) compareTasks(ctx context.Context, git *repo.Repo, s span, board
 		}
 		r.raisePins(was, is, board)
 	}
+	rank := func(task TaskChange) int { return slices.Index(effectKinds(), task.Effects[0].Kind) }
 	slices.SortFunc(r.Tasks, func(a, b TaskChange) int {
-		return cmp.Or(
-			cmp.Compare(slices.Index(effectKinds(), a.Effects[0].Kind), slices.Index(effectKinds(), b.Effects[0].Kind)),
-			cmp.Compare(a.Title, b.Title), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Title, b.Title), cmp.Compare(a.ID, b.ID))
 	})
 	return nil
 }
@@ -95,7 +100,7 @@ func (r *Report) readChangedFiles(git *repo.Repo, before, after listing, touched
 			return err
 		}
 		if flaw != nil {
-			r.Files = append(r.Files, FileChange{path, FileUnreadable, flaw.Error()})
+			r.Files = append(r.Files, FileChange{Path: path, State: FileUnreadable, Cause: flaw.Error()})
 		}
 		for _, e := range events {
 			h := touched.of(e.Task)
@@ -123,12 +128,20 @@ func (h histories) readBackground(ctx context.Context, git *repo.Repo, s span, b
 			continue
 		}
 		events, _, err := readEvents(git, blob)
-		if err := cmp.Or(err, ctx.Err()); err != nil {
+		if err != nil {
 			return err
 		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		atFork := before[path] != ""
 		for _, e := range events {
 			task := h[e.Task]
-			if task != nil && (before[path] != "" || len(task.brought) > 0 && e.At.Before(task.brought[0].At)) {
+			if task == nil {
+				continue
+			}
+			precedesBranch := len(task.brought) > 0 && e.At.Before(task.brought[0].At)
+			if atFork || precedesBranch {
 				task.before = append(task.before, e)
 				task.after = append(task.after, e)
 			}
