@@ -1,6 +1,7 @@
 package rest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -56,9 +57,10 @@ func problemOf(err error, given arguments) *problem {
 	switch {
 	case refused:
 		p.Field = given.blamedBy(refusal)
-		p.status = map[schema.Fault]int{
+		statuses := map[schema.Fault]int{
 			schema.Unknown: http.StatusNotFound, schema.Invalid: http.StatusUnprocessableEntity, schema.Forbidden: http.StatusForbidden,
-		}[refusal.Fault]
+		}
+		p.status = cmp.Or(statuses[refusal.Fault], http.StatusConflict)
 	case errors.Is(err, context.Canceled):
 		p.Message = "interrupted, since the server is stopping"
 		p.status = http.StatusServiceUnavailable
