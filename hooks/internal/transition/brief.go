@@ -8,14 +8,16 @@ import (
 )
 
 // verdictRule keeps each verdict inside a sentence, so that an agent which repeats its prompt gives none.
-const verdictRule = "This is one stage of a pipeline. End each reply with a line that is only `VERDICT: success` if the stage's work is done and right, " +
+const verdictRule = "This is one stage of a pipeline. " +
+	"End each reply with a line that is only `VERDICT: success` if the stage's work is done and right, " +
 	"or only `VERDICT: failure` if it is not, after saying why. The verdict moves the card; do not move it yourself."
 
 // Brief is what a run's agent is told besides the task.
 func Brief(column schema.Column, definition schema.Definition, setback *schema.Event) string {
 	parts := []string{stage(column)}
 	if definition.Body != "" {
-		parts = append(parts, strings.TrimSpace(definition.Body)) // a person has approved these words as instructions
+		// A person has approved these words as instructions, so they are not escaped.
+		parts = append(parts, strings.TrimSpace(definition.Body))
 	}
 	if setback != nil {
 		parts = append(parts, Setback(setback))
@@ -27,19 +29,28 @@ func stage(column schema.Column) string {
 	return Element("stage", strings.TrimSpace(column.Name+"\n"+column.Description))
 }
 
-// NextStage sets a workflow's agent to work in a column that has no message for it: only a turn's end moves the card on.
+// NextStage sets a workflow's agent to work in a column that has no message for it.
+// Without a message no turn would end, and only a turn's end moves the card on.
 func NextStage(column schema.Column) string {
-	return "Your task has moved on to another stage.\n" + stage(column) + "\nDo that stage's work on your own branch, if there is any. " +
+	return "Your task has moved on to another stage.\n" + stage(column) +
+		"\nDo that stage's work on your own branch, if there is any. " +
 		"Leave merging and pushing to a person. End your reply as before."
 }
 
 // LeavesAgentIdle is true of a plan that goes on with a conversation and tells it nothing.
 func LeavesAgentIdle(steps []Step) bool {
-	goesOn := func(s Step) bool {
-		return s.Action == KeepSession || s.Action == StartSession && s.Launch.Resume != "" && s.Launch.Brief == ""
+	return slices.ContainsFunc(steps, continuesWithoutBrief) && !slices.ContainsFunc(steps, sendsEnterMessage)
+}
+
+func continuesWithoutBrief(s Step) bool {
+	if s.Action == StartSession {
+		return s.Launch.Resume != "" && s.Launch.Brief == ""
 	}
-	tells := func(s Step) bool { return s.Row != nil && s.Row.Group == schema.GroupEnter && s.Row.sendsMessage() }
-	return slices.ContainsFunc(steps, goesOn) && !slices.ContainsFunc(steps, tells)
+	return s.Action == KeepSession
+}
+
+func sendsEnterMessage(s Step) bool {
+	return s.Row != nil && s.Row.Group == schema.GroupEnter && s.Row.sendsMessage()
 }
 
 // Setback tells an agent why its card has come back.
@@ -56,7 +67,8 @@ func WorkflowElement(title, brief string) string {
 	if strings.TrimSpace(brief) != "" {
 		lines = append(lines, element("  ", "brief", brief))
 	}
-	return strings.Join(append(lines, "</workflow>",
+	lines = append(lines, "</workflow>",
 		"When your part is finished, end your reply with a line that is only `VERDICT: success`. "+
-			"If a person must decide something, end it with a line that starts `Needs owner:`."), "\n")
+			"If a person must decide something, end it with a line that starts `Needs owner:`.")
+	return strings.Join(lines, "\n")
 }

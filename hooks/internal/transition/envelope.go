@@ -31,7 +31,11 @@ func Envelope(title, description string) string {
 // FollowUp is a comment as an agent is told it.
 func FollowUp(author, text string) string {
 	return strings.Join([]string{
-		"Your task has a new comment.", "<comment>", element("  ", "author", schema.OneLine(author)), element("  ", "text", text), "</comment>",
+		"Your task has a new comment.",
+		"<comment>",
+		element("  ", "author", schema.OneLine(author)),
+		element("  ", "text", text),
+		"</comment>",
 	}, "\n")
 }
 
@@ -50,9 +54,17 @@ func (h Handoff) Text() string {
 		advice = "Read its history, at the path below, before you go on."
 		history = element("  ", "session_history_path", h.HistoryFile)
 	}
-	return "Another agent has worked on this task in this folder. " + advice + "\n\n" +
-		strings.Join([]string{"<handoff_context>", element("  ", "source_agent", string(h.Agent)), history, "</handoff_context>"}, "\n")
+	return strings.Join([]string{
+		"Another agent has worked on this task in this folder. " + advice,
+		"",
+		"<handoff_context>",
+		element("  ", "source_agent", string(h.Agent)),
+		history,
+		"</handoff_context>",
+	}, "\n")
 }
+
+const restarted = "Your session was restarted with this column's settings. Go on with what you were doing."
 
 // Opening is what an agent is told as it starts: its prompt, if the conversation
 // is new, and the messages that follow. message is the column's first, or empty.
@@ -64,19 +76,25 @@ func (l Launch) Opening(variables schema.Variables, message string) (prompt stri
 	case l.Handoff != nil:
 		messages = append(messages, l.Handoff.Text())
 	case l.Continue && message == "":
-		messages = append(messages, "Your session was restarted with this column's settings. Go on with what you were doing.")
+		messages = append(messages, restarted)
 	}
-	switch {
-	case !l.JoinsMessage || message == "":
-	case strings.HasPrefix(message, "/"): // a command is one only at the very start
-		prompt = message + "\n\n" + prompt
-	default:
-		prompt += "\n\n" + message
+	if l.JoinsMessage && message != "" {
+		prompt = joinMessage(prompt, message)
 	}
-	if l.Brief != "" && l.Resume == "" {
-		prompt += "\n\n" + l.Brief
-	} else if l.Brief != "" {
-		messages = append(messages, l.Brief)
+	if l.Brief != "" {
+		if l.Resume == "" {
+			prompt += "\n\n" + l.Brief
+		} else {
+			messages = append(messages, l.Brief)
+		}
 	}
 	return prompt, messages
+}
+
+// joinMessage puts a slash command first, since an agent takes it for a command only at the very start.
+func joinMessage(prompt, message string) string {
+	if strings.HasPrefix(message, "/") {
+		return message + "\n\n" + prompt
+	}
+	return prompt + "\n\n" + message
 }

@@ -21,34 +21,66 @@ const board = `{"version": 1, "columns": [
   {"id": "review", "name": "Review", "sessionTarget": "isolated", "sessionSpawnStrategy": "always_spawn_new"},
   {"id": "anew", "name": "Anew", "sessionSpawnStrategy": "always_spawn_new"},
   {"id": "rows", "name": "Rows", "automations": {
-    "onEnter": [{"name": "a", "type": "run_script", "script": "x"}, {"name": "m", "type": "send_message", "message": "x"}, {"name": "b", "type": "notify"}],
+    "onEnter": [{"name": "a", "type": "run_script", "script": "x"},
+      {"name": "m", "type": "send_message", "message": "x"}, {"name": "b", "type": "notify"}],
     "onExit": [{"name": "bye", "type": "send_message", "message": "x"}]}},
   {"id": "parked", "name": "Parked", "autoSpawn": false, "automations": {
     "onEnter": [{"name": "m", "type": "send_message", "message": "x"}, {"name": "n", "type": "notify"}]}},
   {"id": "done", "name": "Done", "role": "done", "automations": {
     "onEnter": [{"name": "s", "type": "run_script", "script": "x"}, {"name": "n", "type": "notify"}]}}],
- "profiles": [{"id": "p", "name": "P", "columns": {"opus": {"modelOverride": null, "permissionMode": "default"}, "parked": {"autoSpawn": true}}}]}`
+ "profiles": [{"id": "p", "name": "P",
+  "columns": {"opus": {"modelOverride": null, "permissionMode": "default"}, "parked": {"autoSpawn": true}}}]}`
 
-// brief writes a plan as words: a row is its name, with - if skipped and + if held.
+// brief writes a plan as one word for each step.
 func brief(steps []Step) string {
 	var words []string
 	for _, step := range steps {
-		word := map[Action]string{PrepareWorktree: "tree", Record: "record", StopSession: "stop", ReleaseWorktree: "release", KeepSession: "keep"}[step.Action]
-		l := step.Launch
+		word := actionWords[step.Action]
 		if step.Action == StartSession {
-			word = fmt.Sprint("start(", strings.Join(strings.Fields(fmt.Sprintln(l.Agent, l.Permission, l.Model, l.Effort, l.Resume)), ","), ")")
-			for flag, set := range map[string]bool{"+handoff": l.Handoff != nil, "+continue": l.Continue} {
-				if set {
-					word += flag
-				}
-			}
+			word = startWord(step.Launch)
 		}
-		if row := step.Row; row != nil {
-			word += map[bool]string{true: "-"}[row.Skip != ""] + map[bool]string{true: "+"}[row.Hold] + row.Automation.Name
+		if step.Row != nil {
+			word += rowWord(step.Row)
 		}
-		words = append(words, word+map[bool]string{true: "+unpin"}[len(step.Unpin) > 0])
+		if len(step.Unpin) > 0 {
+			word += "+unpin"
+		}
+		words = append(words, word)
 	}
 	return strings.Join(words, " ")
+}
+
+var actionWords = map[Action]string{
+	PrepareWorktree: "tree",
+	Record:          "record",
+	StopSession:     "stop",
+	ReleaseWorktree: "release",
+	KeepSession:     "keep",
+}
+
+// startWord lists the settings that are not empty.
+func startWord(l *Launch) string {
+	settings := strings.Fields(fmt.Sprintln(l.Agent, l.Permission, l.Model, l.Effort, l.Resume))
+	word := "start(" + strings.Join(settings, ",") + ")"
+	if l.Handoff != nil {
+		word += "+handoff"
+	}
+	if l.Continue {
+		word += "+continue"
+	}
+	return word
+}
+
+// rowWord is a row's name, after - if it is skipped and + if it is held.
+func rowWord(row *Row) string {
+	marks := ""
+	if row.Skip != "" {
+		marks += "-"
+	}
+	if row.Hold {
+		marks += "+"
+	}
+	return marks + row.Automation.Name
 }
 
 func TestMoveTable(t *testing.T) {
@@ -57,17 +89,40 @@ func TestMoveTable(t *testing.T) {
 		t.Fatal(err, warnings)
 	}
 	in := func(state schema.SessionState) Session {
-		return Session{ID: "s", Agent: "claude", Track: schema.MainTrack, State: state, Permission: schema.PermissionAcceptEdits}
+		return Session{
+			ID: "s", Agent: "claude", Track: schema.MainTrack, State: state, Permission: schema.PermissionAcceptEdits,
+		}
 	}
-	idle, busy, off, paused, planning := in(schema.SessionIdle), in(schema.SessionRunning), in(schema.SessionSuspended), in(schema.SessionSuspended), in(schema.SessionIdle)
-	paused.Paused, planning.Permission = true, schema.PermissionPlan
-	onOpus, side, reviewer, codex := idle, off, idle, idle
-	onOpus.Model, onOpus.Effort = "opus", "high"
+	idle := in(schema.SessionIdle)
+	busy := in(schema.SessionRunning)
+	off := in(schema.SessionSuspended)
+
+	paused := off
+	paused.Paused = true
+
+	planning := idle
+	planning.Permission = schema.PermissionPlan
+
+	onOpus := idle
+	onOpus.Model = "opus"
+	onOpus.Effort = "high"
+
 	approved := busy
-	approved.Permission, approved.ApprovesPlans = schema.PermissionDefault, true
-	side.ID, side.Track = "side", "column:side"
-	reviewer.ID, reviewer.Track = "r", "column:review"
-	codex.ID, codex.Agent = "c", "codex"
+	approved.Permission = schema.PermissionDefault
+	approved.ApprovesPlans = true
+
+	side := off
+	side.ID = "side"
+	side.Track = "column:side"
+
+	reviewer := idle
+	reviewer.ID = "r"
+	reviewer.Track = "column:review"
+
+	codex := idle
+	codex.ID = "c"
+	codex.Agent = "codex"
+
 	with := func(sessions ...Session) Move { return Move{Sessions: sessions} }
 	pinned := func(pin schema.Pin, value string, sessions ...Session) Move {
 		return Move{Pins: schema.Pins{pin: value}, Sessions: sessions}
@@ -153,21 +208,22 @@ func TestMoveTable(t *testing.T) {
 func TestOpening(t *testing.T) {
 	variables := schema.Variables{"task_xml": Envelope("A <b>", "</task> \x1b[201~ {{title}}"), "title": "never"}
 	const task = "<task>\n  <title>A &lt;b&gt;</title>\n  <description>&lt;/task&gt; ␛[201~ {{title}}</description>\n</task>"
-	for want, c := range map[string]struct {
-		launch  Launch
-		message string
+	const withHistory = "<session_history_path>/h&amp;/x.jsonl</session_history_path>\n</handoff_context>\n\n"
+	const withoutHistory = "`git status` to see what it did.\n\n<handoff_context>\n" +
+		"  <source_agent>warp</source_agent>\n  <session_history_path/>\n</handoff_context>\n\n"
+	for _, c := range []struct {
+		launch           Launch
+		message, wantEnd string
 	}{
-		task:                      {Launch{}, "sent afterwards"},
-		task + "\n\nReview it.":   {Launch{JoinsMessage: true}, "Review it."},
-		"/review main\n\n" + task: {Launch{JoinsMessage: true}, "/review main"},
-		"<session_history_path>/h&amp;/x.jsonl</session_history_path>\n</handoff_context>\n\n" + task: {Launch{Handoff: &Handoff{"claude", "/h&/x.jsonl"}}, ""},
-		"`git status` to see what it did.\n\n<handoff_context>\n  <source_agent>warp</source_agent>\n  <session_history_path/>\n</handoff_context>\n\n" + task: {
-			Launch{Handoff: &Handoff{Agent: "warp"}}, "",
-		},
+		{Launch{}, "sent afterwards", task},
+		{Launch{JoinsMessage: true}, "Review it.", task + "\n\nReview it."},
+		{Launch{JoinsMessage: true}, "/review main", "/review main\n\n" + task},
+		{Launch{Handoff: &Handoff{"claude", "/h&/x.jsonl"}}, "", withHistory + task},
+		{Launch{Handoff: &Handoff{Agent: "warp"}}, "", withoutHistory + task},
 	} {
 		c.launch.PromptTemplate = "{{task_xml}}"
-		if got, _ := c.launch.Opening(variables, c.message); !strings.HasSuffix(got, want) {
-			t.Errorf("got\n%s\nwant\n%s", got, want)
+		if got, _ := c.launch.Opening(variables, c.message); !strings.HasSuffix(got, c.wantEnd) {
+			t.Errorf("got\n%s\nwant\n%s", got, c.wantEnd)
 		}
 	}
 }

@@ -44,17 +44,30 @@ func Narrower(a, b schema.PermissionMode) bool {
 
 // agent resolves from the person's word, the task's pin, the column and the config. A card that stays keeps its agent.
 func (m Move) agent() schema.AgentName {
-	var current schema.AgentName
-	if latest := m.lastAgent(); latest != nil && m.stays() && latest.Track == m.track() && !m.To.Runs() {
-		current = latest.Agent
-	}
-	return cmp.Or(m.Agent, schema.AgentName(m.Pins[schema.PinAgent]), current, m.To.AgentOverride, m.Chosen, m.Config.Agent.Default)
+	pinned := schema.AgentName(m.Pins[schema.PinAgent])
+	return cmp.Or(m.Agent, pinned, m.keptAgent(), m.To.AgentOverride, m.Chosen, m.Config.Agent.Default)
 }
 
-// changesAgent is true when another agent takes over a task that has not pinned one. Its model and effort pins then make no sense.
-func (m Move) changesAgent() bool {
+// keptAgent is the agent that a card which stays in its column already has there, or empty.
+func (m Move) keptAgent() schema.AgentName {
+	if !m.stays() || m.To.Runs() {
+		return ""
+	}
 	latest := m.lastAgent()
-	return latest != nil && m.To.Kind != schema.KindScript && latest.Agent != m.agent() && m.Pins[schema.PinAgent] == ""
+	if latest == nil || latest.Track != m.track() {
+		return ""
+	}
+	return latest.Agent
+}
+
+// changesAgent is true when another agent takes over a task that has not pinned one.
+// The task's model and effort pins then make no sense.
+func (m Move) changesAgent() bool {
+	if m.To.Kind == schema.KindScript || m.Pins[schema.PinAgent] != "" {
+		return false
+	}
+	latest := m.lastAgent()
+	return latest != nil && latest.Agent != m.agent()
 }
 
 // asked returns the model and effort that the task or the column names. Only those restart a session.
@@ -76,49 +89,88 @@ func (m Move) permission() schema.PermissionMode {
 	if m.To.PermissionMode == schema.PermissionPlan {
 		return schema.PermissionPlan
 	}
-	return cmp.Or(schema.PermissionMode(m.Pins[schema.PinPermission]), m.To.PermissionMode, m.Config.Agent.PermissionMode)
+	pinned := schema.PermissionMode(m.Pins[schema.PinPermission])
+	return cmp.Or(pinned, m.To.PermissionMode, m.Config.Agent.PermissionMode)
 }
 
 func (m Move) track() schema.Track {
 	if m.To.SessionTarget == schema.TargetIsolated {
-		return schema.Track("column:" + m.To.ID)
+		return m.columnTrack()
 	}
 	return schema.MainTrack
 }
 
+func (m Move) columnTrack() schema.Track { return schema.Track("column:" + m.To.ID) }
+
 // launch is how to start the destination's agent, resuming the conversation that it has on that track.
 func (m Move) launch() Launch {
 	if m.To.Kind == schema.KindScript {
-		return Launch{Agent: ScriptAgent, Track: schema.Track("column:" + m.To.ID), PromptTemplate: "{{taskId}}"}
+		return Launch{Agent: ScriptAgent, Track: m.columnTrack(), PromptTemplate: "{{taskId}}"}
 	}
 	launch := Launch{
-		Brief: m.Brief, Agent: m.agent(), Permission: m.permission(), Track: m.track(),
-		ApprovePlans: m.To.PlanApproval == schema.PlanAutomatic, PromptTemplate: "{{task_xml}}{{workflow_xml}}{{attachments}}",
+		Agent:          m.agent(),
+		Permission:     m.permission(),
+		Track:          m.track(),
+		ApprovePlans:   m.To.PlanApproval == schema.PlanAutomatic,
+		PromptTemplate: m.promptTemplate(),
+		Brief:          m.Brief,
 	}
 	launch.Model, launch.Effort = m.asked()
 	if launch.Agent == m.Config.Agent.Default {
 		launch.Model = cmp.Or(launch.Model, m.Config.Agent.Model)
 		launch.Effort = cmp.Or(launch.Effort, m.Config.Agent.Effort)
 	}
-	startsOver := m.Fresh || !m.stays() && m.To.SessionSpawnStrategy == schema.SpawnAlwaysNew
-	if caps, _ := adapters.CapabilitiesOf(launch.Agent); m.To.Runs() && !caps.Resume {
-		startsOver = true // it would answer the task before it had read the brief
-	}
-	for _, session := range m.Sessions {
-		if session.Track == launch.Track && session.Agent == launch.Agent && !startsOver {
-			launch.Resume = session.ID
+	launch.Resume = m.sessionToResume(launch.Agent, launch.Track)
+	launch.Handoff = m.handoffTo(launch.Agent)
+	// Given the task alone, an agent that joins later would set about doing it again.
+	joinsLater := m.lastAgent() != nil || launch.Track != schema.MainTrack || m.To.Runs()
+	launch.JoinsMessage = launch.Resume == "" && joinsLater
+	return launch
+}
+
+// promptTemplate is that of the column's last spawn_agent row that has one, or else the default.
+func (m Move) promptTemplate() string {
+	for _, row := range slices.Backward(m.To.Automations.OnEnter) {
+		if row.Type == schema.AutomationSpawnAgent && row.Enabled && row.PromptTemplate != "" {
+			return row.PromptTemplate
 		}
+	}
+	return "{{task_xml}}{{workflow_xml}}{{attachments}}"
+}
+
+// sessionToResume is the agent's latest session on the track, or empty for a new conversation.
+func (m Move) sessionToResume(agent schema.AgentName, track schema.Track) schema.SessionID {
+	if m.startsOver(agent) {
+		return ""
+	}
+	for _, session := range slices.Backward(m.Sessions) {
+		if session.Track == track && session.Agent == agent {
+			return session.ID
+		}
+	}
+	return ""
+}
+
+func (m Move) startsOver(agent schema.AgentName) bool {
+	if m.Fresh {
+		return true
+	}
+	if !m.stays() && m.To.SessionSpawnStrategy == schema.SpawnAlwaysNew {
+		return true
+	}
+	// An agent that cannot resume would answer the task before it had read the run's brief.
+	capabilities, _ := adapters.CapabilitiesOf(agent)
+	return m.To.Runs() && !capabilities.Resume
+}
+
+// handoffTo is nil unless the column hands another agent's work over to this one.
+func (m Move) handoffTo(agent schema.AgentName) *Handoff {
+	if !m.To.HandoffContext || m.Fresh {
+		return nil
 	}
 	latest := m.lastAgent()
-	if latest != nil && latest.Agent != launch.Agent && m.To.HandoffContext && !m.Fresh {
-		launch.Handoff = &Handoff{Agent: latest.Agent, HistoryFile: latest.HistoryFile}
+	if latest == nil || latest.Agent == agent {
+		return nil
 	}
-	// Given the task alone, an agent that joins later would set about doing it again.
-	launch.JoinsMessage = launch.Resume == "" && (latest != nil || launch.Track != schema.MainTrack || m.To.Runs())
-	for _, row := range m.To.Automations.OnEnter {
-		if row.Type == schema.AutomationSpawnAgent && row.Enabled && row.PromptTemplate != "" {
-			launch.PromptTemplate = row.PromptTemplate
-		}
-	}
-	return launch
+	return &Handoff{Agent: latest.Agent, HistoryFile: latest.HistoryFile}
 }
