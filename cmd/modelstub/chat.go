@@ -32,20 +32,25 @@ func parseChat(_ string, body []byte) (request, error) {
 		req.tools = append(req.tools, tool{name: t.Function.Name, schema: t.Function.Parameters})
 	}
 	for _, m := range in.Messages {
-		var parts []struct{ Text string }
-		switch {
-		case m.Role == "tool":
-			req.addResult(textOf(m.Content))
-		case m.Role == "user" && json.Unmarshal(m.Content, &parts) == nil:
-			// Qwen Code sends a prompt that got no answer again, as a part of the next.
-			for _, part := range parts {
-				req.addText(m.Role, part.Text)
-			}
-		default:
-			req.addText(m.Role, textOf(m.Content))
-		}
+		req.addChatMessage(m.Role, m.Content)
 	}
 	return req, nil
+}
+
+func (r *request) addChatMessage(role string, content json.RawMessage) {
+	if role == "tool" {
+		r.addResult(textOf(content))
+		return
+	}
+	var parts []struct{ Text string }
+	if err := json.Unmarshal(content, &parts); err != nil || role != "user" {
+		r.addText(role, textOf(content))
+		return
+	}
+	// Each part counts as a message: Qwen Code sends a prompt that got no answer again, as a part of the next.
+	for _, part := range parts {
+		r.addText(role, part.Text)
+	}
 }
 
 func writeChat(w http.ResponseWriter, req request, rep reply) {
@@ -58,10 +63,11 @@ func writeChat(w http.ResponseWriter, req request, rep reply) {
 			"function": obj{"name": c.Name, "arguments": marshal(c.Args)},
 		}}
 	}
-	usage := obj{"prompt_tokens": inputTokens, "completion_tokens": outputTokens, "total_tokens": inputTokens + outputTokens}
+	usage := obj{"prompt_tokens": inputTokens, "completion_tokens": outputTokens, "total_tokens": totalTokens}
 	out := obj{"id": "chatcmpl-" + rep.id, "created": time.Now().Unix(), "model": req.model}
 	if !req.stream {
-		out["object"], out["usage"] = "chat.completion", usage
+		out["object"] = "chat.completion"
+		out["usage"] = usage
 		out["choices"] = []obj{{"index": 0, "message": msg, "finish_reason": finish}}
 		writeJSON(w, out)
 		return
@@ -69,7 +75,8 @@ func writeChat(w http.ResponseWriter, req request, rep reply) {
 	out["object"] = "chat.completion.chunk"
 	out["choices"] = []obj{{"index": 0, "delta": msg, "finish_reason": nil}}
 	writeEvent(w, out)
-	out["choices"], out["usage"] = []obj{{"index": 0, "delta": obj{}, "finish_reason": finish}}, usage
+	out["choices"] = []obj{{"index": 0, "delta": obj{}, "finish_reason": finish}}
+	out["usage"] = usage
 	writeEvent(w, out)
 	fmt.Fprint(w, "data: [DONE]\n\n")
 }

@@ -18,6 +18,7 @@ import (
 const (
 	inputTokens  = 1200
 	outputTokens = 34
+	totalTokens  = inputTokens + outputTokens
 )
 
 const maxBody = 64 << 20
@@ -71,12 +72,7 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	path := r.URL.Path
 	f, ok := formatFor(path)
 	if !ok || r.Method != http.MethodPost {
-		s.record(record{Path: path})
-		if strings.HasSuffix(path, "/count_tokens") || strings.HasSuffix(path, ":countTokens") {
-			writeJSON(w, obj{"input_tokens": inputTokens, "totalTokens": inputTokens})
-		} else {
-			writeError(w, http.StatusNotFound, "no such endpoint")
-		}
+		s.serveOther(w, path)
 		return
 	}
 
@@ -86,12 +82,7 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	n := s.seq.Add(1)
-	if s.dumpDir != "" {
-		name := filepath.Join(s.dumpDir, fmt.Sprintf("%04d-%s.json", n, f.name))
-		if err := os.WriteFile(name, body, 0o600); err != nil {
-			log.Print(err)
-		}
-	}
+	s.dump(n, f, body)
 	req, err := f.parse(path, body)
 	if err != nil {
 		s.record(record{Path: path, Format: f.name})
@@ -117,6 +108,26 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	f.write(w, req, rep)
+}
+
+// serveOther answers a request that does not ask the model for a reply.
+func (s *server) serveOther(w http.ResponseWriter, path string) {
+	s.record(record{Path: path})
+	if strings.HasSuffix(path, "/count_tokens") || strings.HasSuffix(path, ":countTokens") {
+		writeJSON(w, obj{"input_tokens": inputTokens, "totalTokens": inputTokens})
+		return
+	}
+	writeError(w, http.StatusNotFound, "no such endpoint")
+}
+
+func (s *server) dump(number int64, f format, body []byte) {
+	if s.dumpDir == "" {
+		return
+	}
+	name := filepath.Join(s.dumpDir, fmt.Sprintf("%04d-%s.json", number, f.name))
+	if err := os.WriteFile(name, body, 0o600); err != nil {
+		log.Print(err)
+	}
 }
 
 func (s *server) record(rec record) {

@@ -23,14 +23,18 @@ import (
 //go:embed sample.sh
 var sample string
 
+// shot is the terminal to draw, and what to do in it first.
 type shot struct {
-	columns, rows, more int
-	keys, see           string
-	paper, ink          color.Color
+	columns, rows, more    int
+	keys, see              string
+	background, foreground color.Color
 }
 
 func main() {
-	s := shot{paper: color.RGBA{R: 0x15, G: 0x18, B: 0x1e, A: 0xff}, ink: color.RGBA{R: 0xe2, G: 0xe6, B: 0xeb, A: 0xff}}
+	s := shot{
+		background: color.RGBA{R: 0x15, G: 0x18, B: 0x1e, A: 0xff},
+		foreground: color.RGBA{R: 0xe2, G: 0xe6, B: 0xeb, A: 0xff},
+	}
 	size := flag.String("size", "132x22", "the terminal's columns and rows")
 	light := flag.Bool("light", false, "use a light terminal")
 	flag.IntVar(&s.more, "more", 0, "add this many tasks, with titles in several scripts")
@@ -38,8 +42,8 @@ func main() {
 	flag.StringVar(&s.see, "see", "help", "then wait for this text")
 	flag.Parse()
 	if *light {
-		s.paper = color.White
-		s.ink = color.RGBA{R: 0x1c, G: 0x20, B: 0x26, A: 0xff}
+		s.background = color.White
+		s.foreground = color.RGBA{R: 0x1c, G: 0x20, B: 0x26, A: 0xff}
 	}
 	if _, err := fmt.Sscanf(*size, "%dx%d", &s.columns, &s.rows); err != nil {
 		log.Fatalf("-size %q is not like 80x24", *size)
@@ -73,18 +77,18 @@ func (s shot) take() error {
 	if output, err := shell(sample, "start", strconv.Itoa(s.more)).CombinedOutput(); err != nil {
 		return fmt.Errorf("make the sample: %w\n%s", err, output)
 	}
-	terminal, err := vterm.Start(shell("exec kangentic -C shop"), s.columns, s.rows, s.paper)
+	terminal, err := vterm.Start(shell("exec kangentic -C shop"), s.columns, s.rows, s.background)
 	if err != nil {
 		return err
 	}
 	defer terminal.Close()
-	if _, err = terminal.See("help"); err == nil {
-		err = terminal.Type(s.keys)
+	if _, err := terminal.See("help"); err != nil {
+		return err
 	}
-	if err == nil {
-		_, err = terminal.See(s.see)
+	if err := terminal.Type(s.keys); err != nil {
+		return err
 	}
-	if err != nil {
+	if _, err := terminal.See(s.see); err != nil {
 		return err
 	}
 	time.Sleep(time.Second / 2) // nothing says when the colours have followed the background
