@@ -5,7 +5,6 @@ package survival
 import (
 	"flag"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"kangentic/gitboard/home"
 	"kangentic/gitboard/private"
 )
 
@@ -24,12 +24,12 @@ var (
 // together runs a command for each writer, all at once, while git repacks the objects and the refs again and again.
 func (c *clone) together(command func(writer int) []string) []result {
 	c.t.Helper()
-	var housekeeping, writing sync.WaitGroup
-	done := make(chan struct{})
-	var lined []func()
+	var writing sync.WaitGroup
+	var awaitWriters []func()
 	results := make([]result, *writers)
 	// A process takes longer to start than to write, so they are lined up behind the board's lock first.
-	unlock, err := private.Lock(filepath.Join(c.dir, ".git", "kangentic", "lock"))
+	state := home.Clone{GitDir: filepath.Join(c.dir, ".git")}
+	unlock, err := private.Lock(state.Board().Lock())
 	check(c.t, err)
 	for writer := range results {
 		cmd, wait := c.start(nil, "kangentic", command(writer)...)
@@ -38,13 +38,23 @@ func (c *clone) together(command func(writer int) []string) []result {
 			defer close(ended)
 			results[writer] = wait()
 		})
-		lined = append(lined, func() { awaitLockWait(cmd.Process, ended) })
+		awaitWriters = append(awaitWriters, func() { awaitLockWait(cmd.Process, ended) })
 	}
-	for _, await := range lined {
+	for _, await := range awaitWriters {
 		await()
 	}
+	stopRepacking := c.keepRepacking()
+	unlock()
+	writing.Wait()
+	stopRepacking()
+	return results
+}
+
+func (c *clone) keepRepacking() (stop func()) {
+	var repacking sync.WaitGroup
+	done := make(chan struct{})
 	for _, args := range [][]string{{"gc", "--quiet"}, {"pack-refs", "--all"}} {
-		housekeeping.Go(func() {
+		repacking.Go(func() {
 			for {
 				c.try("git", args...) // each may find the other's lock
 				select {
@@ -55,20 +65,24 @@ func (c *clone) together(command func(writer int) []string) []result {
 			}
 		})
 	}
-	unlock()
-	writing.Wait()
-	close(done)
-	housekeeping.Wait()
-	return results
+	return func() {
+		close(done)
+		repacking.Wait()
+	}
 }
 
-// awaitLockWait returns once a process waits for a file lock or has ended, and at once where the system does not tell.
+// awaitLockWait returns once a process waits for a file lock or has ended.
+// It returns at once on a system that does not list its locks.
 func awaitLockWait(p *os.Process, ended <-chan struct{}) {
+	if p == nil {
+		return // it did not start
+	}
+	waiting := regexp.MustCompile(fmt.Sprintf(`-> FLOCK +ADVISORY +WRITE +%d `, p.Pid))
 	retry := time.NewTicker(5 * time.Millisecond)
 	defer retry.Stop()
-	for p != nil {
+	for {
 		locks, _ := os.ReadFile("/proc/locks")
-		if len(locks) == 0 || regexp.MustCompile(fmt.Sprintf(`-> FLOCK +ADVISORY +WRITE +%d `, p.Pid)).Match(locks) {
+		if len(locks) == 0 || waiting.Match(locks) {
 			return
 		}
 		select {
@@ -86,7 +100,7 @@ func TestEveryConcurrentWriteLands(t *testing.T) {
 	want := ledger{{"ann", busy.ID, "created", "busy"}: 1}
 	for range *rounds {
 		titles := map[string]bool{}
-		for _, r := range ann.together(func(writer int) []string {
+		results := ann.together(func(writer int) []string {
 			text := ann.unique("text")
 			switch {
 			case writer%8 == 3:
@@ -100,7 +114,8 @@ func TestEveryConcurrentWriteLands(t *testing.T) {
 				titles[text] = true
 				return []string{"add", text}
 			}
-		}) {
+		})
+		for _, r := range results {
 			ann.must(r)
 		}
 		for _, added := range ask[[]task](ann, "list") {
@@ -115,9 +130,7 @@ func TestEveryConcurrentWriteLands(t *testing.T) {
 	}
 	ann.kangentic("sync")
 	for _, c := range []*clone{ann, ann.clone("newcomer")} {
-		if got := c.facts(); !maps.Equal(got, want) {
-			t.Fatalf("the board of %s lacks %v, and has in excess %v", c.name, want.missingFrom(got), got.missingFrom(want))
-		}
+		c.expectExactly(want)
 		c.expectStatus("")
 		c.expectSound()
 	}
@@ -136,12 +149,13 @@ func TestARaceNeverExceedsAWIPLimit(t *testing.T) {
 	waiting := ask[[]task](ann, "list")
 	for range *rounds {
 		admitted := 0
-		for _, r := range ann.together(func(writer int) []string {
+		results := ann.together(func(writer int) []string {
 			if writer%2 == 0 {
 				return []string{"add", ann.unique("new"), "--column", "Narrow"}
 			}
 			return []string{"move", waiting[writer].ID, "Narrow"}
-		}) {
+		})
+		for _, r := range results {
 			if r.err == nil {
 				admitted++
 			} else if !r.says("is full") {
@@ -163,7 +177,11 @@ func TestCommitOutwaitsALockedRef(t *testing.T) {
 	ann := newTeam(t).clone("ann")
 	ann.add("task")
 	// The hook plays a `git gc` that holds the branch for longer than git would wait.
-	ann.write("../hook", "#!/bin/sh\nlock=.git/refs/heads/main.lock\ntouch $lock\n(sleep 0.3; rm $lock) >/dev/null 2>&1 &\n")
+	ann.write("../hook", `#!/bin/sh
+lock=.git/refs/heads/main.lock
+touch $lock
+(sleep 0.3; rm $lock) >/dev/null 2>&1 &
+`)
 	ann.must(ann.try("install", "../hook", ".git/hooks/commit-msg"))
 	ann.kangentic("commit")
 	ann.expectStatus("")

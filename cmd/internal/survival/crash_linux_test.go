@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -24,12 +25,19 @@ while read -r message; do kangentic activity done --message "$message"; done
 wait
 `
 
-// TestKills kills each kind of command at random moments. The next command starts at once, while any git that the dead one started may still run.
+// TestKills kills each kind of command at random moments.
+// The next command starts at once, while any git that the dead one started may still run.
 func TestKills(t *testing.T) {
 	t.Parallel()
 	for name, round := range map[string]func(*crasher){
-		"add": (*crasher).add, "move": (*crasher).move, "commit": (*crasher).commit, "sync": (*crasher).sync, "apply": (*crasher).apply,
-		"create": (*crasher).createWorktree, "remove": (*crasher).removeWorktree, "supervisor": (*crasher).supervisor,
+		"add":        (*crasher).add,
+		"move":       (*crasher).move,
+		"commit":     (*crasher).commit,
+		"sync":       (*crasher).sync,
+		"apply":      (*crasher).apply,
+		"create":     (*crasher).createWorktree,
+		"remove":     (*crasher).removeWorktree,
+		"supervisor": (*crasher).supervisor,
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := newCrasher(t)
@@ -63,44 +71,55 @@ type crasher struct {
 
 func newCrasher(t *testing.T) *crasher {
 	c := &crasher{random: rand.New(rand.NewPCG(*firstSeed, 0)), window: 100 * time.Millisecond}
-	c.settle(t)
+	c.startTeam(t)
 	return c
 }
 
-func (c *crasher) settle(t *testing.T) {
+func (c *crasher) startTeam(t *testing.T) {
 	tm := newTeam(t)
 	tm.endProcessesLater()
-	c.clone, c.teammate, c.acknowledged, c.card, c.work = tm.clone("ann"), nil, ledger{}, task{}, nil
+	c.clone = tm.clone("ann")
+	c.teammate = nil
+	c.acknowledged = ledger{}
+	c.card = task{}
+	c.work = nil
 }
 
 func (c *crasher) renew() {
 	c.awaitEnd("a process", anyProcess)
-	c.settle(c.t)
+	c.startTeam(c.t)
 }
 
-// strike calls kill at a random moment unless wait returns first. It fits the window to the command as it goes.
-func (c *crasher) strike(kill func(), wait func() result) result {
-	began, struck := time.Now(), make(chan struct{})
+// killAtRandom calls kill at a random moment unless wait returns first. It fits the window to the command as it goes.
+func (c *crasher) killAtRandom(kill func(), wait func() result) result {
+	began := time.Now()
+	killed := make(chan struct{})
 	timer := time.AfterFunc(time.Duration(c.random.Float64()*float64(c.window)), func() {
-		defer close(struck)
+		defer close(killed)
 		kill()
 	})
 	r := wait()
 	if timer.Stop() {
 		c.window = time.Since(began)
 	} else {
-		<-struck
+		<-killed
 		c.window += c.window / 10
 	}
 	return r
 }
 
+// startAlone starts kangentic in a session of its own, so that its process group can be killed.
+func (c *crasher) startAlone(args ...string) (*exec.Cmd, func() result) {
+	ownSession := func(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+	return c.start(ownSession, "kangentic", args...)
+}
+
 // interrupt runs a command and may kill it. It reports whether the command was acknowledged instead.
 func (c *crasher) interrupt(args ...string) bool {
 	c.t.Helper()
-	cmd, wait := c.start(func(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }, "kangentic", args...)
+	cmd, wait := c.startAlone(args...)
 	wholeGroup := c.kills%2 == 1
-	r := c.strike(func() {
+	r := c.killAtRandom(func() {
 		// Signal 0 fails once the process has been waited for, after which its id could be another's.
 		if wholeGroup && cmd.Process.Signal(syscall.Signal(0)) == nil {
 			_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
@@ -125,7 +144,8 @@ func (c *crasher) addCard(by *clone) task {
 func (c *crasher) add() {
 	title := c.unique("task")
 	if c.interrupt("add", title) {
-		c.acknowledged[fact{c.name, ask[task](c.clone, "show", title).ID, "created", title}]++
+		added := ask[task](c.clone, "show", title)
+		c.acknowledged[fact{c.name, added.ID, "created", title}]++
 	}
 	c.addCard(c.clone)
 }
@@ -187,13 +207,17 @@ func (c *crasher) expectShared() {
 }
 
 func (c *crasher) apply() {
-	card, column := c.addCard(c.clone), c.unique("Column")
-	c.write("kangentic.json", fmt.Sprintf(`{"version": 1, "columns": [{"name": "To Do", "role": "todo"}, {"name": %q, "autoSpawn": false}]}`, column))
+	card := c.addCard(c.clone)
+	column := c.unique("Column")
+	const format = `{"version": 1, "columns": [{"name": "To Do", "role": "todo"}, {"name": %q, "autoSpawn": false}]}`
+	c.write("kangentic.json", fmt.Sprintf(format, column))
 	c.git("commit", "--quiet", "--all", "--message", "Change the layout")
 	applied := c.interrupt("apply", "--yes")
-	if pending := ask[struct{ LayoutPending bool }](c.clone, "status").LayoutPending; pending && applied {
-		c.t.Fatal("the layout is still pending after apply")
-	} else if pending {
+	status := ask[struct{ LayoutPending bool }](c.clone, "status")
+	if status.LayoutPending {
+		if applied {
+			c.t.Fatal("the layout is still pending after apply")
+		}
 		c.kangentic("apply", "--yes")
 	}
 	c.kangentic("move", card.ID, column)
@@ -203,12 +227,14 @@ func (c *crasher) apply() {
 // takeCard sets up the agent, and now and then goes on to a task that has had no worktree.
 func (c *crasher) takeCard() {
 	if c.card.ID == "" {
-		check(c.t, os.WriteFile(filepath.Join(c.root, "agent.sh"), []byte(agent), 0o600))
-		c.kangentic("config", "set", "agent.custom.stubborn", fmt.Sprintf(`["sh", %q]`, filepath.Join(c.root, "agent.sh")))
+		script := filepath.Join(c.root, "agent.sh")
+		check(c.t, os.WriteFile(script, []byte(agent), 0o600))
+		c.kangentic("config", "set", "agent.custom.stubborn", fmt.Sprintf(`["sh", %q]`, script))
 		c.kangentic("config", "set", "agent.default", "stubborn")
 	}
 	if c.card.ID == "" || c.rounds%3 == 2 {
-		c.card, c.work = c.addCard(c.clone), nil
+		c.card = c.addCard(c.clone)
+		c.work = nil
 	}
 }
 
@@ -217,14 +243,16 @@ func (c *crasher) resumeWork() {
 	c.t.Helper()
 	c.kangentic("move", c.card.ID, "Executing")
 	c.kangentic("spawn", c.card.ID)
-	worktree := &clone{c.team, "worktree", ask[task](c.clone, "wait", c.card.ID, "--state", "idle").Worktree}
-	want := ""
+	idle := ask[task](c.clone, "wait", c.card.ID, "--state", "idle")
+	worktree := &clone{team: c.team, name: "worktree", dir: idle.Worktree}
+	var untracked []string
 	for _, name := range slices.Sorted(slices.Values(c.work)) {
-		want += "\n?? " + name
+		untracked = append(untracked, "?? "+name)
 	}
-	worktree.expectStatus(want[min(1, len(want)):])
-	c.work = append(c.work, c.unique("work"))
-	worktree.write(c.work[len(c.work)-1], "An agent's work\n")
+	worktree.expectStatus(strings.Join(untracked, "\n"))
+	file := c.unique("work")
+	worktree.write(file, "An agent's work\n")
+	c.work = append(c.work, file)
 }
 
 // finish ends a round with no process left.
@@ -236,7 +264,8 @@ func (c *crasher) finish() {
 	c.expectStatus("")
 }
 
-// expectAgentsKnown runs one command. An agent that was running before must then be on the board, or end with no further help.
+// expectAgentsKnown runs one command.
+// An agent that was running before must then be on the board, or end with no further help.
 func (c *crasher) expectAgentsKnown() {
 	c.t.Helper()
 	agents := c.processes(func(p process) bool { return p.task() != "" })
@@ -271,11 +300,14 @@ func (c *crasher) removeWorktree() {
 func (c *crasher) supervisor() {
 	c.takeCard()
 	c.resumeWork()
-	_, wait := c.start(nil, "sh", "-c", `kangentic pause $0 && kangentic resume $0 && kangentic send $0 hello`, c.card.ID)
+	const commands = `kangentic pause $0 && kangentic resume $0 && kangentic send $0 hello`
+	_, wait := c.start(nil, "sh", "-c", commands, c.card.ID)
 	killed := false
-	r := c.strike(func() {
+	r := c.killAtRandom(func() {
 		for _, p := range c.processes(process.isSupervisor) {
-			killed = syscall.Kill(p.pid, syscall.SIGKILL) == nil || killed
+			if err := syscall.Kill(p.pid, syscall.SIGKILL); err == nil {
+				killed = true
+			}
 		}
 	}, wait)
 	if killed {

@@ -34,7 +34,8 @@ func onOwnDisk(t *testing.T, use func(*crasher)) {
 	t.Parallel()
 	self, err := os.Executable()
 	check(t, err)
-	cmd := exec.Command(self, "-test.v", "-test.run=^"+t.Name()+"$", "-in-namespace", fmt.Sprint("-disk-levels=", *diskLevels))
+	cmd := exec.Command(self, "-test.v", "-test.run=^"+t.Name()+"$",
+		"-in-namespace", fmt.Sprint("-disk-levels=", *diskLevels))
 	cmd.SysProcAttr = &syscall.SysProcAttr{
 		Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWNS,
 		UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
@@ -53,11 +54,12 @@ func onOwnDisk(t *testing.T, use func(*crasher)) {
 	t.Logf("%s", output)
 }
 
-// hampered counts the commands that hamper tries.
-const hampered = 6
+// attemptedCommands counts the commands that runOnBrokenDisk tries.
+const attemptedCommands = 6
 
-// hamper runs each kind of command while the disk is out of order, and those that fail again once it is mended.
-func (c *crasher) hamper(disable func() (mend func()), cause string) (failures int) {
+// runOnBrokenDisk runs each kind of command while the disk is out of order,
+// and each one that fails again once the disk is mended. The errors must mention cause.
+func (c *crasher) runOnBrokenDisk(disable func() (mend func()), cause string) (failures int) {
 	attempt := func(args ...string) {
 		c.t.Helper()
 		before := c.facts()
@@ -74,10 +76,10 @@ func (c *crasher) hamper(disable func() (mend func()), cause string) (failures i
 		if r.says("the change was recorded") {
 			return
 		}
-		// Someone who is told that a command failed gives it again.
 		if !maps.Equal(before, c.facts()) && !r.says("the card is in") {
 			c.t.Errorf("a command that failed has changed the board: %v", r)
 		}
+		// Someone who is told that a command failed gives it again.
 		c.kangentic(args...)
 	}
 	c.stageWork()
@@ -106,7 +108,7 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 		ballast := filepath.Join(c.dir, "..", "ballast")
 		for level := range *diskLevels {
 			c.rounds = level
-			failures := c.hamper(func() func() {
+			failures := c.runOnBrokenDisk(func() func() {
 				if err := os.WriteFile(ballast, make([]byte, 16<<20), 0o600); !errors.Is(err, syscall.ENOSPC) {
 					c.t.Fatalf("filling the disk gives %v", err)
 				}
@@ -126,13 +128,13 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 func TestAReadOnlyGitFolderLosesNothing(t *testing.T) {
 	onOwnDisk(t, func(c *crasher) {
 		dir := filepath.Join(c.dir, ".git")
-		failures := c.hamper(func() func() {
+		failures := c.runOnBrokenDisk(func() func() {
 			check(c.t, syscall.Mount(dir, dir, "", syscall.MS_BIND, ""))
 			check(c.t, syscall.Mount("", dir, "", syscall.MS_BIND|syscall.MS_REMOUNT|syscall.MS_RDONLY, ""))
 			return func() { check(c.t, syscall.Unmount(dir, syscall.MNT_DETACH)) }
 		}, "needs to write there")
-		if failures != hampered {
-			t.Fatalf("%d of %d commands failed", failures, hampered)
+		if failures != attemptedCommands {
+			t.Fatalf("%d of %d commands failed", failures, attemptedCommands)
 		}
 	})
 }

@@ -2,11 +2,7 @@
 
 package survival
 
-import (
-	"maps"
-	"slices"
-	"strings"
-)
+import "strings"
 
 // fact is an event, in the terms of the command that asked for it.
 type fact struct{ by, task, event, value string }
@@ -18,20 +14,50 @@ type logEntry struct {
 	ID, Event, Task, Title, To, Text, By string
 }
 
+// value is what the command was given, for the events whose value the tests compare.
+func (e logEntry) value() string {
+	switch e.Event {
+	case "created", "retitled":
+		return e.Title
+	case "moved":
+		return e.To
+	case "commented":
+		return e.Text
+	}
+	return ""
+}
+
 // facts reads a clone's whole log.
 func (c *clone) facts() ledger {
 	c.t.Helper()
 	facts := ledger{}
 	for _, e := range ask[[]logEntry](c, "log") {
 		by, _, _ := strings.Cut(e.By, " <")
-		facts[fact{by, e.Task, e.Event, map[string]string{"created": e.Title, "retitled": e.Title, "moved": e.To, "commented": e.Text}[e.Event]}]++
+		facts[fact{by, e.Task, e.Event, e.value()}]++
 	}
 	return facts
 }
 
 // missingFrom lists the facts that other lacks, or has less often.
 func (l ledger) missingFrom(other ledger) []fact {
-	return slices.DeleteFunc(slices.Collect(maps.Keys(l)), func(f fact) bool { return other[f] >= l[f] })
+	var missing []fact
+	for f, count := range l {
+		if other[f] < count {
+			missing = append(missing, f)
+		}
+	}
+	return missing
+}
+
+// expectExactly fails if the board has more than is wanted, too.
+func (c *clone) expectExactly(want ledger) {
+	c.t.Helper()
+	got := c.facts()
+	lacks := want.missingFrom(got)
+	excess := got.missingFrom(want)
+	if len(lacks) > 0 || len(excess) > 0 {
+		c.t.Fatalf("the board of %s lacks %v, and has in excess %v", c.name, lacks, excess)
+	}
 }
 
 func (c *clone) expectFacts(acknowledged ledger) {

@@ -3,7 +3,6 @@ package survival
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"syscall"
 	"testing"
@@ -11,18 +10,25 @@ import (
 
 // These kills come at the moments that a random one seldom hits.
 
-// killInHook kills a command's process group while git is in a hook, and returns the function that lets the hook end.
+// killInHook kills a command's process group while git is in a hook. release lets the hook end.
 func (c *crasher) killInHook(hook, condition string, args ...string) (release func()) {
 	c.t.Helper()
-	entered, proceed := filepath.Join(c.root, "entered"), filepath.Join(c.root, "proceed")
+	entered := filepath.Join(c.root, "entered")
+	proceed := filepath.Join(c.root, "proceed")
 	check(c.t, syscall.Mkfifo(entered, 0o600))
 	check(c.t, syscall.Mkfifo(proceed, 0o600))
-	script := fmt.Sprintf("#!/bin/sh\n%s || exit 0\nrm \"$0\"\nexec 3<>%q\necho >%q\nread line <&3\n", condition, proceed, entered)
+	script := fmt.Sprintf(`#!/bin/sh
+%s || exit 0
+rm "$0"
+exec 3<>%q
+echo >%q
+read line <&3
+`, condition, proceed, entered)
 	check(c.t, os.WriteFile(filepath.Join(c.root, "hook"), []byte(script), 0o600))
 	// A file that this process wrote could be busy in another test's child, and then not be run.
 	c.must(c.try("install", filepath.Join(c.root, "hook"), filepath.Join(c.dir, ".git", "hooks", hook)))
 
-	cmd, wait := c.start(func(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }, "kangentic", args...)
+	cmd, wait := c.startAlone(args...)
 	c.must(c.try("cat", entered))
 	check(c.t, syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL))
 	wait()
@@ -57,7 +63,8 @@ func TestAKillLeavesNoRefLocked(t *testing.T) {
 		t.Run(command, func(t *testing.T) {
 			c := newCrasher(t)
 			c.addCard(c.clone)
-			c.killInHook("reference-transaction", `[ "$1" = prepared ]`, command)()
+			release := c.killInHook("reference-transaction", `[ "$1" = prepared ]`, command)
+			release()
 			c.addCard(c.clone)
 			c.kangentic("commit")
 			c.kangentic("sync")

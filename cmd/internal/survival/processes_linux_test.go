@@ -21,7 +21,8 @@ func readList(pid int, name string) []string {
 	return strings.Split(string(data), "\x00")
 }
 
-func (tm *team) processes(wanted func(process) bool) (found []process) {
+func (tm *team) processes(wanted func(process) bool) []process {
+	var found []process
 	entries, err := os.ReadDir("/proc")
 	check(tm.t, err)
 	for _, entry := range entries {
@@ -29,10 +30,13 @@ func (tm *team) processes(wanted func(process) bool) (found []process) {
 		if err != nil {
 			continue
 		}
-		if env := readList(pid, "environ"); slices.Contains(env, "HOME="+tm.home) {
-			if p := (process{pid, readList(pid, "cmdline"), env}); wanted(p) {
-				found = append(found, p)
-			}
+		env := readList(pid, "environ")
+		if !slices.Contains(env, "HOME="+tm.home) {
+			continue
+		}
+		p := process{pid: pid, args: readList(pid, "cmdline"), env: env}
+		if wanted(p) {
+			found = append(found, p)
 		}
 	}
 	return found
@@ -55,9 +59,14 @@ func (p process) String() string { return fmt.Sprint(p.pid, p.args) }
 // awaitEnd waits until no such process is left. It polls, since only a parent is told of an end.
 func (tm *team) awaitEnd(what string, wanted func(process) bool) {
 	tm.t.Helper()
-	retry, deadline := time.NewTicker(2*time.Millisecond), time.After(patience)
+	deadline := time.After(timeLimit)
+	retry := time.NewTicker(2 * time.Millisecond)
 	defer retry.Stop()
-	for left := tm.processes(wanted); len(left) > 0; left = tm.processes(wanted) {
+	for {
+		left := tm.processes(wanted)
+		if len(left) == 0 {
+			return
+		}
 		select {
 		case <-retry.C:
 		case <-deadline:
@@ -71,6 +80,10 @@ func anyProcess(process) bool { return true }
 // endProcessesLater keeps a failed test from leaving an agent behind.
 func (tm *team) endProcessesLater() {
 	tm.t.Cleanup(func() {
-		tm.awaitEnd("a killed process", func(p process) bool { return syscall.Kill(p.pid, syscall.SIGKILL) == nil })
+		// Every look kills what it finds, since a process may start another before it dies.
+		tm.awaitEnd("a killed process", func(p process) bool {
+			err := syscall.Kill(p.pid, syscall.SIGKILL)
+			return err == nil
+		})
 	})
 }

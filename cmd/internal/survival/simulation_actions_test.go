@@ -10,16 +10,32 @@ import (
 )
 
 // actions are the steps of a simulation. Each leaves the checkout clean, and no two commits of code touch
-// one file, so only the board could make git refuse or conflict. None makes a commit that deletes a board file: that is a revert.
+// one file, so only the board could make git refuse or conflict.
+// None makes a commit that deletes a board file: that is a revert.
 var actions = []struct {
 	weight int
 	do     func(*person)
 }{
-	{8, (*person).addTask}, {14, (*person).changeTask}, {10, (*person).commitBoard}, {6, (*person).syncBoard},
-	{5, (*person).commitCode}, {8, (*person).push}, {2, (*person).forcePush}, {10, (*person).pull}, {2, (*person).fetch},
-	{4, (*person).newBranch}, {8, (*person).switchBranch}, {2, (*person).deleteBranch},
-	{4, (*person).landOnHost}, {3, (*person).landHere}, {3, (*person).cherryPick}, {2, (*person).amend},
-	{2, (*person).stash}, {2, (*person).clean}, {6, (*person).reset}, {1, (*person).collectGarbage},
+	{8, (*person).addTask},
+	{14, (*person).changeTask},
+	{10, (*person).commitBoard},
+	{6, (*person).syncBoard},
+	{5, (*person).commitCode},
+	{8, (*person).push},
+	{2, (*person).forcePush},
+	{10, (*person).pull},
+	{2, (*person).fetch},
+	{4, (*person).newBranch},
+	{8, (*person).switchBranch},
+	{2, (*person).deleteBranch},
+	{4, (*person).landOnHost},
+	{3, (*person).landHere},
+	{3, (*person).cherryPick},
+	{2, (*person).amend},
+	{2, (*person).stash},
+	{2, (*person).clean},
+	{6, (*person).reset},
+	{1, (*person).collectGarbage},
 }
 
 const detached = "HEAD"
@@ -27,19 +43,23 @@ const detached = "HEAD"
 func (p *person) choose(choices ...string) string { return pick(p.sim.random, choices...) }
 
 func (p *person) addTask() {
-	title, flags := p.unique("task"), ""
+	title := p.unique("task")
+	flags := ""
 	if p.sim.oneIn(5) {
 		content := p.unique("attachment")
 		p.write("../attachment", content+"\n")
-		p.sim.attachments, flags = append(p.sim.attachments, content), " --attach ../attachment"
+		p.sim.attachments = append(p.sim.attachments, content)
+		flags = " --attach ../attachment"
 	}
+	output := p.must(p.record("kangentic add --json " + title + flags))
 	var added task
-	check(p.t, json.Unmarshal([]byte(p.must(p.record("kangentic add --json "+title+flags))), &added))
+	check(p.t, json.Unmarshal([]byte(output), &added))
 	p.acknowledge(added.ID, "created", title)
 	if flags != "" {
 		p.acknowledge(added.ID, "attached", "")
 	}
-	p.sim.tasks, p.seen[added.ID] = append(p.sim.tasks, added.ID), true
+	p.sim.tasks = append(p.sim.tasks, added.ID)
+	p.seen[added.ID] = true
 }
 
 func (p *person) changeTask() {
@@ -49,16 +69,25 @@ func (p *person) changeTask() {
 		return
 	}
 	id := p.choose(known[max(len(known)-6, 0):]...) // few, so that people collide
-	event, value := p.choose("commented", "retitled", "moved"), p.unique("text")
-	if event == "moved" {
+	event := p.choose("commented", "retitled", "moved")
+	value := p.unique("text")
+	var command string
+	switch event {
+	case "commented":
+		command = "kangentic comment %s %s"
+	case "retitled":
+		command = "kangentic edit %s --title %s"
+	case "moved":
+		command = "kangentic move %s %s"
 		value = p.choose("Ready", "Review", "Done")
 	}
-	command := map[string]string{"commented": "comment %s %s", "retitled": "edit %s --title %s", "moved": "move %s %s"}[event]
-	r := p.record("kangentic " + fmt.Sprintf(command, id, value))
-	switch {
-	case r.err != nil && r.says("no task"): // it came with a branch that has since been left or rewritten
+	r := p.record(fmt.Sprintf(command, id, value))
+	if r.err != nil && r.says("no task") { // it came with a branch that has since been left or rewritten
 		p.look()
-	case !strings.Contains(p.must(r), "already in"):
+		return
+	}
+	output := p.must(r)
+	if !strings.Contains(output, "already in") {
 		p.acknowledge(id, event, value)
 	}
 }
@@ -110,14 +139,17 @@ func (p *person) forcePush() {
 func (p *person) fetch() { p.run("git fetch --quiet --prune") }
 
 func (p *person) pull() {
-	style := p.choose("--no-rebase", "--no-rebase --no-ff", "--rebase", "--rebase=merges", "--rebase --autostash", "--ff-only", "--no-rebase --squash")
-	if p.run("git pull --quiet "+style+" origin main", "Not possible to fast-forward") && strings.HasSuffix(style, "--squash") {
+	style := p.choose("--no-rebase", "--no-rebase --no-ff", "--rebase", "--rebase=merges",
+		"--rebase --autostash", "--ff-only", "--no-rebase --squash")
+	pulled := p.run("git pull --quiet "+style+" origin main", "Not possible to fast-forward")
+	if pulled && strings.HasSuffix(style, "--squash") {
 		p.commitStaged()
 	}
 }
 
 func (p *person) branches(patterns ...string) []string {
-	names := strings.Fields(p.git(append([]string{"for-each-ref", "--format=%(refname:lstrip=2)"}, patterns...)...))
+	args := append([]string{"for-each-ref", "--format=%(refname:lstrip=2)"}, patterns...)
+	names := strings.Fields(p.git(args...))
 	return slices.DeleteFunc(names, func(name string) bool { return name == "origin/HEAD" })
 }
 
@@ -130,24 +162,25 @@ func (p *person) newBranch() {
 
 func (p *person) switchBranch() {
 	target := p.choose("main", p.anyBranch())
-	switch {
-	case p.sim.oneIn(10):
+	if p.sim.oneIn(10) {
 		p.branch = detached
 		p.run("git switch --quiet --detach " + target)
-	default:
-		p.branch = strings.TrimPrefix(target, "origin/")
-		p.run("git switch --quiet " + p.branch)
+		return
 	}
+	p.branch = strings.TrimPrefix(target, "origin/")
+	p.run("git switch --quiet " + p.branch)
 }
 
 func (p *person) deleteBranch() {
-	if name := p.choose(p.branches("refs/heads")...); name != "main" {
-		if name == p.branch {
-			p.branch = "main"
-			p.run("git switch --quiet main")
-		}
-		p.run("git branch --quiet -D " + name)
+	name := p.choose(p.branches("refs/heads")...)
+	if name == "main" {
+		return
 	}
+	if name == p.branch {
+		p.branch = "main"
+		p.run("git switch --quiet main")
+	}
+	p.run("git branch --quiet -D " + name)
 }
 
 // land brings a branch into main, in one of the three ways that a host offers.
@@ -208,7 +241,8 @@ func (p *person) stash() {
 func (p *person) clean() { p.run("git clean -fdxq") }
 
 func (p *person) reset() {
-	mode, target := p.choose("--soft", "--mixed", "--hard", "--keep", "--merge"), p.choose("HEAD~1", "HEAD~2")
+	mode := p.choose("--soft", "--mixed", "--hard", "--keep", "--merge")
+	target := p.choose("HEAD~1", "HEAD~2")
 	keepsFiles := mode == "--soft" || mode == "--mixed"
 	if !keepsFiles && p.sim.oneIn(2) {
 		target = p.anyBranch()

@@ -5,7 +5,6 @@ package survival
 import (
 	"flag"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -55,20 +54,23 @@ type person struct {
 
 func newSimulation(t *testing.T, seed uint64) *simulation {
 	s := &simulation{team: newTeam(t), random: rand.New(rand.NewPCG(seed, 0)), acknowledged: ledger{}}
-	for _, name := range []string{"ann", "bob", "cy", "host"} {
-		s.people = append(s.people, &person{clone: s.clone(name), sim: s, branch: "main", seen: map[string]bool{}})
-	}
-	s.people, s.host = s.people[:3], s.people[3]
+	s.people = []*person{s.newPerson("ann"), s.newPerson("bob"), s.newPerson("cy")}
+	s.host = s.newPerson("host")
 	s.people[1].git("config", "pull.rebase", "true")
 	if seed%4 == 0 {
 		s.people[2].kangentic("hooks", "install")
 	}
 	t.Cleanup(func() {
 		if t.Failed() {
-			t.Logf("repeat with -seed %d -steps %d; the commands were:\n%s", seed, *steps, strings.Join(s.history, "\n"))
+			t.Logf("repeat with -seed %d -steps %d; the commands were:\n%s",
+				seed, *steps, strings.Join(s.history, "\n"))
 		}
 	})
 	return s
+}
+
+func (s *simulation) newPerson(name string) *person {
+	return &person{clone: s.clone(name), sim: s, branch: "main", seen: map[string]bool{}}
 }
 
 func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
@@ -76,7 +78,8 @@ func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN
 func (s *simulation) oneIn(n int) bool { return s.random.IntN(n) == 0 }
 
 func (s *simulation) step() {
-	p, total := pick(s.random, s.people...), 0
+	p := pick(s.random, s.people...)
+	total := 0
 	for _, action := range actions {
 		total += action.weight
 	}
@@ -88,7 +91,8 @@ func (s *simulation) step() {
 			break
 		}
 	}
-	// Looking refreshes the cache, so a look after every step would hide what goes wrong when git moves twice unseen.
+	// Looking refreshes the cache, so a look after every step
+	// would hide what goes wrong when git moves twice unseen.
 	if s.oneIn(8) {
 		p.look()
 	}
@@ -98,7 +102,8 @@ func (s *simulation) step() {
 func (p *person) run(line string, excuses ...string) bool {
 	p.t.Helper()
 	r := p.record(line)
-	if r.err != nil && !slices.ContainsFunc(excuses, r.says) || r.says("CONFLICT") {
+	unexcused := r.err != nil && !slices.ContainsFunc(excuses, r.says)
+	if unexcused || r.says("CONFLICT") {
 		p.t.Fatal(r)
 	}
 	return r.err == nil
@@ -107,10 +112,11 @@ func (p *person) run(line string, excuses ...string) bool {
 func (p *person) record(line string) result {
 	words := strings.Fields(line)
 	r := p.try(words[0], words[1:]...)
-	p.sim.history = append(p.sim.history, r.line)
+	entry := r.line
 	if r.err != nil {
-		p.sim.history[len(p.sim.history)-1] += " # refused"
+		entry += " # refused"
 	}
+	p.sim.history = append(p.sim.history, entry)
 	return r
 }
 
@@ -127,10 +133,13 @@ func (p *person) look() {
 	facts := p.facts()
 	clear(p.seen)
 	for f := range facts {
-		p.seen[f.task] = p.seen[f.task] || f.event == "created"
+		if f.event == "created" {
+			p.seen[f.task] = true
+		}
 	}
 	for _, f := range p.sim.acknowledged.missingFrom(facts) {
-		if f.by == p.name && (f.event == "created" || p.seen[f.task]) {
+		mustShow := f.event == "created" || p.seen[f.task]
+		if f.by == p.name && mustShow {
 			p.t.Fatalf("the board of %s has lost %v", p.name, f)
 		}
 	}
@@ -147,9 +156,7 @@ func (s *simulation) converge() {
 		p.run("kangentic sync")
 		p.expectStatus("")
 		p.expectSound()
-		if facts := p.facts(); !maps.Equal(facts, s.acknowledged) {
-			s.t.Fatalf("the board of %s lacks %v, and has in excess %v", p.name, s.acknowledged.missingFrom(facts), facts.missingFrom(s.acknowledged))
-		}
+		p.expectExactly(s.acknowledged)
 		if got := p.kangentic("export"); got != want {
 			s.t.Fatalf("the board of %s is\n%s\nand that of a new clone is\n%s", p.name, got, want)
 		}
@@ -157,7 +164,8 @@ func (s *simulation) converge() {
 			s.t.Fatalf("%s still has %d unshared changes", p.name, unshared)
 		}
 	}
-	shared := strings.Fields(newcomer.try("git", "grep", "-h", "^attachment", "--", ".gitboard/attachments").stdout)
+	found := newcomer.try("git", "grep", "-h", "^attachment", "--", ".gitboard/attachments") // fails if there is none
+	shared := strings.Fields(found.stdout)
 	for _, content := range s.attachments {
 		if !slices.Contains(shared, content) {
 			s.t.Fatalf("%s has not reached the remote", content)

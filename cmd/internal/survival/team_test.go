@@ -17,8 +17,8 @@ import (
 	"kangentic/gitboard/repo/gittest"
 )
 
-// patience only turns a hang into a failure, so it is far beyond what a busy machine needs.
-const patience = 3 * time.Minute
+// timeLimit only turns a hang into a failure, so it is far beyond what a busy machine needs.
+const timeLimit = 3 * time.Minute
 
 const layout = `{"version": 1, "boardBranch": "main", "columns": [
   {"name": "To Do", "role": "todo"},
@@ -111,20 +111,28 @@ func (r result) says(phrase string) bool { return strings.Contains(r.stdout+r.st
 
 // start returns a running command, and the function that waits for its end.
 func (c *clone) start(prepare func(*exec.Cmd), program string, args ...string) (*exec.Cmd, func() result) {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
 	cmd := exec.CommandContext(ctx, program, args...)
 	var stdout, stderr bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.dir, c.env, &stdout, &stderr
+	cmd.Dir = c.dir
+	cmd.Env = c.env
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	if prepare != nil {
 		prepare(cmd)
 	}
-	err := cmd.Start()
+	startErr := cmd.Start()
 	return cmd, func() result {
 		defer cancel()
-		if err == nil {
-			err = cmd.Wait()
+		r := result{line: fmt.Sprintf("%s$ %s %s", c.name, program, strings.Join(args, " "))}
+		if startErr != nil {
+			r.err = startErr
+			return r
 		}
-		return result{fmt.Sprintf("%s$ %s %s", c.name, program, strings.Join(args, " ")), stdout.String(), stderr.String(), err}
+		r.err = cmd.Wait()
+		r.stdout = stdout.String()
+		r.stderr = stderr.String()
+		return r
 	}
 }
 
@@ -152,8 +160,9 @@ func (c *clone) kangentic(args ...string) string {
 }
 
 // ask runs a command with --json.
-func ask[T any](c *clone, args ...string) (answer T) {
+func ask[T any](c *clone, args ...string) T {
 	c.t.Helper()
+	var answer T
 	r := c.try("kangentic", append(args, "--json")...)
 	check(c.t, json.Unmarshal([]byte(c.must(r)), &answer))
 	if r.says("left out of the board") {
