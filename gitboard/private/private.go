@@ -57,11 +57,22 @@ func Current() Versioned { return Versioned{Format: schema.Format} }
 // Check refuses a file that a newer kangentic wrote, which this build could damage.
 func (v Versioned) Check(path string) error {
 	if v.Format > schema.Format {
-		return schema.Outdated.Errorf("", "%s has format %d and this build reads up to %d; upgrade kangentic",
-			path, v.Format, schema.Format)
+		return &newerFormatError{path: path, format: v.Format}
 	}
 	return nil
 }
+
+type newerFormatError struct {
+	path   string
+	format int
+}
+
+func (e *newerFormatError) Error() string {
+	return fmt.Sprintf("%s has format %d and this build reads up to %d; upgrade kangentic",
+		e.path, e.format, schema.Format)
+}
+
+func (e *newerFormatError) Kind() schema.NoticeKind { return schema.ErrorOutdated }
 
 type checker interface{ Check(path string) error }
 

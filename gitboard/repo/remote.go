@@ -11,7 +11,9 @@ import (
 
 // fetchArgs starts a fetch that changes nothing but the refs that it names.
 func fetchArgs(more ...string) []string {
-	args := []string{"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--recurse-submodules=no"}
+	args := []string{
+		"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--recurse-submodules=no",
+	}
 	return append(args, more...)
 }
 

@@ -18,7 +18,8 @@ const OrphanPatience = 30 * time.Second
 
 // Tether ties git commands to a lock file at path, so that another process can tell that they are still running.
 // It waits, for up to patience, until no git command is left from an earlier user of path. It returns a context whose
-// git commands a later user will wait for in turn. The caller holds a lock that keeps living processes from sharing path.
+// git commands a later user will wait for in turn.
+// The caller holds a lock that keeps living processes from sharing path.
 //
 // This is needed because a git command outlives a kangentic that is killed. Whoever then tidied up would work against
 // it: roll back a commit that is about to land, or remove a folder that is being filled.

@@ -129,7 +129,8 @@ func (s *Store) branchToCommitOn() (schema.Branch, error) {
 		return "", err
 	}
 	if branch == "" {
-		return "", fmt.Errorf("HEAD is detached, so the commit would be on no branch; run `git switch %s` first", s.Branch)
+		return "", fmt.Errorf("HEAD is detached, so the commit would be on no branch; run `git switch %s` first",
+			s.Branch)
 	}
 	return branch, nil
 }

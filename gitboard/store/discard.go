@@ -64,7 +64,8 @@ func (v *view) planDiscard(branch schema.Branch) (discardPlan, error) {
 		if branch != "" && entry.WaitsOn != branch {
 			continue
 		}
-		events, _ := readOutboxEvents(v.home, entry.Path) // an unreadable file is among the Problems, and can be dropped
+		// An unreadable file is among the Problems, and can be dropped.
+		events, _ := readOutboxEvents(v.home, entry.Path)
 		plan.entries = append(plan.entries, entry)
 		plan.events = append(plan.events, events...)
 	}

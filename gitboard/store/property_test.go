@@ -36,13 +36,18 @@ func newClone(t *testing.T, name string) *clone {
 
 func cloneIn(t *testing.T, dir gittest.Dir, name string) *clone {
 	t.Helper()
-	c := &clone{t: t, dir: dir, author: gitboard.Author{By: schema.Person(name + " <x@example.com>"), Actor: schema.ActorPerson, Clone: schema.CloneID(name)}}
+	author := gitboard.Author{
+		By:    schema.Person(name + " <x@example.com>"),
+		Actor: schema.ActorPerson,
+		Clone: schema.CloneID(name),
+	}
+	c := &clone{t: t, dir: dir, author: author, held: map[string][]byte{}}
 	r, err := repo.Open(c.dir.Path)
 	c.check(err)
 	t.Cleanup(r.Close)
 	layout, _, err := schema.ReadLayout(nil, nil)
 	c.check(err)
-	c.Store, c.held = New(r, Options{Layout: layout, Branch: "main"}), map[string][]byte{}
+	c.Store = New(r, Options{Layout: layout, Branch: "main"})
 	return c
 }
 
@@ -79,12 +84,17 @@ type snapshot struct {
 }
 
 func emptySnapshot() snapshot {
-	return snapshot{Tasks: map[schema.TaskID]gitboard.Task{}, Cards: map[schema.TaskID]gitboard.Card{}, Columns: map[string][]schema.TaskID{}}
+	return snapshot{
+		Tasks:   map[schema.TaskID]gitboard.Task{},
+		Cards:   map[schema.TaskID]gitboard.Card{},
+		Columns: map[string][]schema.TaskID{},
+	}
 }
 
 func (c *clone) snapshot() (s snapshot, after map[schema.TaskID][]schema.TaskID) {
 	c.check(c.View(c.t.Context(), func(b *gitboard.Board) error {
-		s, after = emptySnapshot(), map[schema.TaskID][]schema.TaskID{}
+		s = emptySnapshot()
+		after = map[schema.TaskID][]schema.TaskID{}
 		for id := range b.IDs("") {
 			s.Tasks[id] = *b.Task(id)
 			card, _ := b.Card(id)
@@ -114,14 +124,16 @@ func (c *clone) snapshot() (s snapshot, after map[schema.TaskID][]schema.TaskID)
 				c.t.Errorf("%s has the outlines %v, and the cards %v", column.Name, outlined, s.Columns[column.Name])
 			}
 		}
-		s.Found, s.OnBranch = slices.Collect(b.Containing([]string{"text 1"})), b.OnBranch("work")
+		s.Found = slices.Collect(b.Containing([]string{"text 1"}))
+		s.OnBranch = b.OnBranch("work")
 		return nil
 	}))
 	return s, after
 }
 
 func withoutEmptyLists(card gitboard.Card) gitboard.Card {
-	card.Labels, card.Attachments = append([]schema.Label(nil), card.Labels...), append([]gitboard.Attachment(nil), card.Attachments...)
+	card.Labels = append([]schema.Label(nil), card.Labels...)
+	card.Attachments = append([]gitboard.Attachment(nil), card.Attachments...)
 	return card
 }
 
@@ -137,7 +149,8 @@ func replay(events []schema.Event) snapshot {
 		if task == nil {
 			continue
 		}
-		s.Tasks[id], s.Cards[id] = *task, withoutEmptyLists(task.Card)
+		s.Tasks[id] = *task
+		s.Cards[id] = withoutEmptyLists(task.Card)
 		if task.Deleted {
 			continue
 		}
@@ -174,18 +187,26 @@ func (c *clone) heldEvents() (events []schema.Event) {
 // randomCommand may be refused, like any command.
 func randomCommand(random *rand.Rand, d *gitboard.Draft) error {
 	ids := slices.Collect(d.IDs(""))
-	text, column := fmt.Sprint("text ", random.IntN(4)), d.Columns[random.IntN(3)]
+	text := fmt.Sprint("text ", random.IntN(4))
+	column := d.Columns[random.IntN(3)]
 	if len(ids) < 2 || len(ids) < 7 && random.IntN(4) == 0 {
-		_, err := d.Add(gitboard.NewTask{ID: schema.TaskID(fmt.Sprintf("%08x", random.Uint32())), Title: text, Column: column})
+		id := schema.TaskID(fmt.Sprintf("%08x", random.Uint32()))
+		_, err := d.Add(gitboard.NewTask{ID: id, Title: text, Column: column})
 		return err
 	}
-	id, other := ids[random.IntN(len(ids))], ids[random.IntN(len(ids))]
-	labels, priority := []schema.Label{schema.Label(fmt.Sprint("l", random.IntN(3)))}, schema.Priorities()[random.IntN(5)]
+	id := ids[random.IntN(len(ids))]
+	other := ids[random.IntN(len(ids))]
+	labels := []schema.Label{schema.Label(fmt.Sprint("l", random.IntN(3)))}
+	priority := schema.Priorities()[random.IntN(5)]
 	edit := func(e gitboard.Edit) func() error { return func() error { return d.Edit(id, e) } }
 	commands := []func() error{
-		edit(gitboard.Edit{Title: &text}), edit(gitboard.Edit{Description: &text, Priority: &priority}), edit(gitboard.Edit{Assignee: &text}),
-		edit(gitboard.Edit{AddLabels: labels}), edit(gitboard.Edit{RemoveLabels: labels}),
-		edit(gitboard.Edit{AddAfter: []schema.TaskID{other}}), edit(gitboard.Edit{AddAfter: []schema.TaskID{other}}),
+		edit(gitboard.Edit{Title: &text}),
+		edit(gitboard.Edit{Description: &text, Priority: &priority}),
+		edit(gitboard.Edit{Assignee: &text}),
+		edit(gitboard.Edit{AddLabels: labels}),
+		edit(gitboard.Edit{RemoveLabels: labels}),
+		edit(gitboard.Edit{AddAfter: []schema.TaskID{other}}),
+		edit(gitboard.Edit{AddAfter: []schema.TaskID{other}}),
 		edit(gitboard.Edit{RemoveAfter: []schema.TaskID{other}}),
 		edit(gitboard.Edit{Attach: []gitboard.Attachment{{Name: "a.txt", Content: schema.HashContent([]byte(text))}}}),
 		edit(gitboard.Edit{Pins: schema.Pins{schema.AllPins()[random.IntN(5)]: []string{"", text}[random.IntN(2)]}}),
@@ -196,12 +217,15 @@ func randomCommand(random *rand.Rand, d *gitboard.Draft) error {
 		func() error { return d.Move(id, column, gitboard.Place{}) },
 		func() error { return d.Comment(id, text) },
 		func() error { return d.Bind(id, []schema.Branch{"", "work"}[random.IntN(2)], "") },
-		func() error { return d.Delete(id) }, func() error { return d.Restore(id) }, func() error { return d.Restore(id) },
+		func() error { return d.Delete(id) },
+		func() error { return d.Restore(id) },
+		func() error { return d.Restore(id) },
 	}
 	return commands[random.IntN(len(commands))]()
 }
 
-// history returns the change files of three clones that work at once, with clocks hours apart, and exchange some files now and then.
+// history returns the change files of three clones that work at once, with clocks hours apart,
+// and exchange some files now and then.
 func history(t *testing.T, random *rand.Rand) map[string][]byte {
 	all := map[string][]byte{}
 	clones := []*clone{newClone(t, "one"), newClone(t, "two"), newClone(t, "three")}
@@ -283,7 +307,10 @@ func assertAcyclic(t *testing.T, after map[schema.TaskID][]schema.TaskID) {
 
 func (c *clone) randomUpdates(random *rand.Rand, count int) (acknowledged []schema.Event) {
 	for range count {
-		if events, err := c.Update(c.t.Context(), c.author, func(d *gitboard.Draft) error { return randomCommand(random, d) }); err == nil {
+		events, err := c.Update(c.t.Context(), c.author, func(d *gitboard.Draft) error {
+			return randomCommand(random, d)
+		})
+		if err == nil {
 			acknowledged = append(acknowledged, events...)
 		}
 	}
@@ -317,7 +344,9 @@ func TestAJournalCutAnywhereKeepsEveryEarlierCommand(t *testing.T) {
 	path := c.home.Journal()
 	before, err := os.ReadFile(path)
 	c.check(err)
-	_, err = c.Update(t.Context(), c.author, func(d *gitboard.Draft) error { return d.Comment(acknowledged[0].Task, "two\n# record 1 0\nlines") })
+	_, err = c.Update(t.Context(), c.author, func(d *gitboard.Draft) error {
+		return d.Comment(acknowledged[0].Task, "two\n# record 1 0\nlines")
+	})
 	c.check(err)
 	whole, err := os.ReadFile(path)
 	c.check(err)
@@ -376,7 +405,8 @@ func TestALargeFirstBuildIsCommittedInPartsAndComesOutWhole(t *testing.T) {
 	for i := range 20 {
 		events = append(events, schema.Event{
 			Kind: schema.Created, Task: schema.TaskID(fmt.Sprintf("%08d", i)), Title: "Long", To: "To Do", Order: "i",
-			Description: strings.Repeat("x", schema.MaxTextBytes), At: time.UnixMilli(1).UTC(), ID: schema.EventID(fmt.Sprint(i)),
+			Description: strings.Repeat("x", schema.MaxTextBytes),
+			At:          time.UnixMilli(1).UTC(), ID: schema.EventID(fmt.Sprint(i)),
 		})
 	}
 	c.hold(map[string][]byte{schema.ChangesDir + "/long.yaml": schema.ChangeFiles(schema.AppendEvents(nil, events))[0]})
@@ -400,7 +430,9 @@ func TestASlowClockCannotPutAnEffectBeforeItsCause(t *testing.T) {
 		return err
 	}))
 	c.hold(map[string][]byte{schema.ChangesDir + "/a.yaml": schema.ChangeFiles(schema.AppendEvents(nil, events))[0]})
-	_, err := c.Update(t.Context(), c.author, func(d *gitboard.Draft) error { return d.Move(events[0].Task, d.Columns[2], gitboard.Place{}) })
+	_, err := c.Update(t.Context(), c.author, func(d *gitboard.Draft) error {
+		return d.Move(events[0].Task, d.Columns[2], gitboard.Place{})
+	})
 	c.check(err)
 	if got, _ := c.snapshot(); len(got.Columns["Executing"]) != 1 {
 		t.Errorf("the later move lost: %v", got.Columns)

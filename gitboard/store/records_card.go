@@ -108,24 +108,35 @@ func unpackOutline(u schema.Unpacker, column gitboard.ColumnRef, card *gitboard.
 	card.CreatedAt = u.Time()
 	card.UpdatedAt = u.Time()
 
-	for range u.Int() {
+	for range unpackLength(&u) {
 		name := u.Text()
 		content := schema.ContentHash(u.Text())
 		card.Attachments = append(card.Attachments, gitboard.Attachment{Name: name, Content: content})
 	}
-	for range u.Int() {
+	for range unpackLength(&u) {
 		if card.Pins == nil {
 			card.Pins = schema.Pins{}
 		}
 		setting := schema.Pin(u.Text())
 		card.Pins[setting] = u.Text()
 	}
-	for range u.Int() {
+	for range unpackLength(&u) {
 		card.Links = append(card.Links, unpackLink(&u))
 	}
 	if u != "" {
 		unpackPipeline(&u, card)
 	}
+}
+
+// unpackLength is u.Int for the length of a list. Four of those stand in each outline, so the usual case is worth a
+// short cut: a number below 64 is one byte, which holds twice its value.
+func unpackLength(u *schema.Unpacker) int64 {
+	first := (*u)[0]
+	if first >= 0x80 {
+		return u.Int()
+	}
+	*u = (*u)[1:]
+	return int64(first / 2)
 }
 
 // packFilterFields starts an outline, so that a filter need not decode the rest.
@@ -140,7 +151,7 @@ func unpackFilterFields(u *schema.Unpacker, card *gitboard.Card) {
 	card.Priority = schema.Priority(u.Text())
 	card.Assignee = u.Text()
 	card.Labels = card.Labels[:0]
-	for range u.Int() {
+	for range unpackLength(u) {
 		card.Labels = append(card.Labels, schema.Label(u.Text()))
 	}
 }

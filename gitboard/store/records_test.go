@@ -100,6 +100,15 @@ func TestPackingACardLosesNoFieldThatStandsAlone(t *testing.T) {
 	}
 }
 
+func TestPackingACardKeepsAListOfAnyLength(t *testing.T) {
+	card := fullCard(t)
+	for range 200 {
+		card.Labels = append(card.Labels, "label")
+		whole, _ := packCard(&card)
+		checkSameFields(t, unpackCard(schema.Unpacker(whole)), card)
+	}
+}
+
 func TestPackingAnEventLosesNoField(t *testing.T) {
 	event := filled[schema.Event](t)
 	var p schema.Packer

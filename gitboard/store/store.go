@@ -28,7 +28,8 @@ type Options struct {
 	Branch schema.Branch
 	// IgnoreHead leaves out what the checked-out branch proposes, as a task's worktree must.
 	IgnoreHead bool
-	// Progress, if set, is told how far the reading of many change files has got. Its last call has done equal to total.
+	// Progress, if set, is told how far the reading of many change files has got.
+	// Its last call has done equal to total.
 	Progress func(done, total int)
 }
 

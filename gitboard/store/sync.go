@@ -190,7 +190,8 @@ func (y *syncer) readLocalBranch() (remoteState, error) {
 		return remoteState{}, err
 	}
 	if tip == "" {
-		return remoteState{}, schema.Errorf("branch %s has no commit yet; run %s on it", y.branch, schema.OpCommit.Action())
+		return remoteState{}, schema.Errorf("branch %s has no commit yet; run %s on it",
+			y.branch, schema.OpCommit.Action())
 	}
 	return remoteState{board: tip, target: tip}, nil
 }

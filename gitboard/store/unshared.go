@@ -107,7 +107,8 @@ func (s *Store) LastCommand(ctx context.Context, author gitboard.Author) ([]sche
 	return command, err
 }
 
-// newestFirst lists the events of the journal, and then those of the outbox. It reads each file only when it gets there.
+// newestFirst lists the events of the journal, and then those of the outbox.
+// It reads each file only when it gets there.
 func (v *view) newestFirst() (iter.Seq[schema.Event], error) {
 	inJournal, err := v.journalEvents()
 	if err != nil {

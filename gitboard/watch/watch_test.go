@@ -150,22 +150,36 @@ func TestFollowReplacesTheSet(t *testing.T) {
 }
 
 func TestABurstIsOneChange(t *testing.T) {
-	for name, untilQuiet := range map[string]bool{"from the first": false, "until quiet": true} {
-		t.Run(name, func(t *testing.T) {
-			const gather = 500 * time.Millisecond
-			f := newFixture(t, Options{Gather: gather, UntilQuiet: untilQuiet})
-			f.follow(Set{Files: []string{f.path("one"), f.path("two")}})
-			f.write("one")
-			f.write("two")
-			start := time.Now()
-			f.wait()
-			if took := time.Since(start); took < gather {
-				t.Errorf("Wait ended after %v", took)
-			}
-			if changes := f.Take(); len(changes.Paths) != 2 {
-				t.Errorf("the changes are %v", changes.Paths)
-			}
-		})
+	const gather = 500 * time.Millisecond
+	f := newFixture(t, Options{Gather: gather})
+	f.follow(Set{Files: []string{f.path("one"), f.path("two")}})
+	f.write("one")
+	f.write("two")
+	start := time.Now()
+	f.wait()
+	if took := time.Since(start); took < gather {
+		t.Errorf("Wait ended after %v", took)
+	}
+	if changes := f.Take(); len(changes.Paths) != 2 {
+		t.Errorf("the changes are %v", changes.Paths)
+	}
+}
+
+func TestUntilQuietCountsFromTheLastChange(t *testing.T) {
+	const gather = 500 * time.Millisecond
+	f := newFixture(t, Options{Gather: gather, UntilQuiet: true})
+	f.follow(Set{Files: []string{f.path("one"), f.path("two")}})
+	f.write("one")
+	written := make(chan time.Time, 1)
+	time.AfterFunc(gather/2, func() {
+		written <- time.Now()
+		if err := os.WriteFile(f.path("two"), nil, 0o600); err != nil {
+			t.Error(err)
+		}
+	})
+	f.until("two")
+	if quiet := time.Since(<-written); quiet < gather {
+		t.Errorf("Wait ended %v after the last change", quiet)
 	}
 }
 
