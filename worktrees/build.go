@@ -4,213 +4,265 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"kangentic/gitboard/repo"
+	"kangentic/worktrees/internal/branches"
+	"kangentic/worktrees/internal/copyfiles"
+	"kangentic/worktrees/internal/folder"
+	"kangentic/worktrees/internal/gitadmin"
+	"kangentic/worktrees/internal/paths"
+	"kangentic/worktrees/internal/plan"
+	"kangentic/worktrees/internal/record"
+	"kangentic/worktrees/internal/report"
+	"kangentic/worktrees/internal/rescue"
+	"kangentic/worktrees/internal/setup"
+	"kangentic/worktrees/internal/submodules"
+	"kangentic/worktrees/internal/workdir"
 )
 
-// built is what Undo needs to know of a finished build.
-type built struct {
-	before  record
-	attempt attempt
-	admin   adminDir
-	// head and tree are what the agent was handed.
-	head, tree repo.Hash
-	rescue     retirement
+// builder makes a task's own worktree, and can take it back.
+type builder struct {
+	caller, git *repo.Repo
+	options     Options
+	record      *record.Record
+	fetcher     *branches.Fetcher
+	folders     folder.Folders
+	rescues     rescue.Store
+	finder      finder
+	remover     remover
+	notify      report.Notifier
 }
 
-func (j *job) build(ctx context.Context, req Request, p plan) (Undo, error) {
-	b := built{before: j.rec, attempt: attempt{Branch: p.branch}, head: p.tip}
-	if p.local == "" {
-		b.attempt.CreatedAt = p.tip
+// built is what it takes to undo a build.
+type built struct {
+	before  record.State
+	attempt record.Attempt
+	// head and tree are what the agent was handed. tree is empty if the files are those of head, or are unknown.
+	head, tree repo.Hash
+	rescue     rescue.Used
+}
+
+func (b builder) worktree() workdir.Dir { return workdir.At(b.git, b.record.FolderPath()) }
+
+func (b builder) build(ctx context.Context, req Request, p plan.Plan) (Undo, error) {
+	made := &built{before: b.record.State, attempt: record.Attempt{Branch: p.Branch}, head: p.Tip}
+	if p.Local == "" {
+		made.attempt.CreatedAt = p.Tip
 	}
-	if err := j.chooseFolder(req.Title); err != nil {
-		return nil, err
-	}
-	if err := j.hideFolder(); err != nil {
-		return nil, err
-	}
-	if err := j.clearFolder(); err != nil {
+	if err := b.prepareFolder(req.Title); err != nil {
 		return nil, err
 	}
 	// Written first, so that whoever comes after a kill knows that the folder is ours and unfinished.
-	j.rec.Active = false
-	j.rec.Making = &b.attempt
-	if err := j.save(); err != nil {
+	b.record.Active = false
+	b.record.Making = &made.attempt
+	if err := b.record.Save(); err != nil {
 		return nil, err
 	}
-	if err := j.fill(ctx, req, p, &b); err != nil {
-		if undoErr := j.takeBack(context.WithoutCancel(ctx), b); undoErr != nil {
-			j.notify("could not clear up; the next start will (%v)", undoErr)
+	if err := b.fill(ctx, req, p, made); err != nil {
+		if undoErr := b.takeBack(context.WithoutCancel(ctx), made); undoErr != nil {
+			b.notify.Infof("could not clear up; the next start will (%v)", undoErr)
 		}
 		return nil, err
 	}
-	if was := b.before; was.Active && was.Borrowed != "" && !was.Unbound && was.Branch == p.branch {
-		j.notify("%s has left branch %s, so the task now has its own worktree", j.path(was.Borrowed), p.branch)
+	before := made.before
+	wasBound := before.Active && before.Borrowed != "" && !before.Unbound
+	if wasBound && before.Branch == p.Branch {
+		b.notify.Infof("%s has left branch %s, so the task now has its own worktree",
+			b.record.Path(before.Borrowed), p.Branch)
 	}
-	return func(ctx context.Context) error { return j.undoBuild(ctx, b) }, nil
+	return func(ctx context.Context) error { return b.undo(ctx, made) }, nil
 }
 
-func (j *job) fill(ctx context.Context, req Request, p plan, b *built) (err error) {
-	if b.admin, err = j.addWorktree(ctx, p); err != nil {
+func (b builder) prepareFolder(title string) error {
+	if err := chooseFolder(b.record, paths.Root(b.caller), b.options.Dir, title); err != nil {
 		return err
 	}
-	if err := j.checkOut(ctx, p.tip); err != nil {
+	if err := b.folders.Hide(b.record.FolderPath()); err != nil {
 		return err
 	}
-	j.populateSubmodules(ctx)
-	if j.rec.Copied, err = j.copyFiles(ctx); err != nil {
+	return b.folders.Clear(b.record.FolderPath())
+}
+
+// chooseFolder fixes the task's path in its record, unless it has one. setting is Options.Dir.
+func chooseFolder(rec *record.Record, root, setting, title string) error {
+	if rec.Folder != "" {
+		return nil
+	}
+	path, err := folder.Choose(root, setting, string(branches.NameFor(title, rec.Task)))
+	if err != nil {
 		return err
 	}
-	if err := j.runInitScript(ctx); err != nil {
+	rec.Folder = rec.Locate(path)
+	return nil
+}
+
+// fill does all the steps after whose failure the folder has to be taken back.
+func (b builder) fill(ctx context.Context, req Request, p plan.Plan, made *built) error {
+	admin, err := b.addWorktree(ctx, p)
+	if err != nil {
 		return err
 	}
-	// Last, so that the agent's version of a file wins over the init script's.
-	if b.rescue, err = j.restore(ctx, b.admin, p.tip, req.Fresh); err != nil {
+	if err := b.checkOut(ctx, p.Tip); err != nil {
 		return err
 	}
-	if j.options.InitScript != "" || b.rescue.commit != "" {
-		// Without a tree to compare with, Undo errs towards saving.
-		if handed, err := j.takeSnapshot(ctx, b.admin); err == nil {
-			b.tree = handed.tree
-		}
+	if err := b.setUp(ctx); err != nil {
+		return err
+	}
+	// After the set-up, so that the agent's version of a file wins over the init script's.
+	worktree := worktreeToRescue(b.record, admin)
+	if req.Fresh {
+		made.rescue, err = b.rescues.Skip()
+	} else {
+		made.rescue, err = b.rescues.Restore(ctx, worktree, p.Tip)
+	}
+	if err != nil {
+		return err
+	}
+	if b.options.InitScript != "" || !made.rescue.IsZero() {
+		// After a failure there is no tree to compare with, and undo errs towards saving.
+		handed, _ := b.rescues.Snapshot(ctx, worktree)
+		made.tree = handed.Tree
 	}
 	if err := context.Cause(ctx); err != nil {
 		return err
 	}
-	j.rec = record{Active: true, Folder: j.rec.Folder, Branch: p.branch, Base: p.base, Copied: j.rec.Copied, FetchFailed: j.fetchErr != nil}
-	if err := j.save(); err != nil {
+	if err := b.markReady(p); err != nil {
 		return err
 	}
 	// Only now, because an unfinished worktree is thrown away.
-	return j.retire(context.WithoutCancel(ctx), b.rescue)
+	return b.rescues.Drop(context.WithoutCancel(ctx), made.rescue)
 }
 
-// addWorktree leaves the slow part, writing the files, for outside the lock.
-func (j *job) addWorktree(ctx context.Context, p plan) (admin adminDir, err error) {
+// addWorktree does the first half of `git worktree add`. The slow part, writing the files, is left for outside the lock.
+func (b builder) addWorktree(ctx context.Context, p plan.Plan) (gitadmin.Dir, error) {
+	path := b.record.FolderPath()
 	args := []string{"worktree", "add", "--quiet", "--no-checkout"}
 	switch {
-	case p.local != "":
-		args = append(args, "--", j.folder(), string(p.branch))
-	case p.track != "":
-		args = append(args, "--track", "-b", string(p.branch), "--", j.folder(), string(p.track))
+	case p.Local != "":
+		args = append(args, "--", path, string(p.Branch))
+	case p.Track != "":
+		args = append(args, "--track", "-b", string(p.Branch), "--", path, string(p.Track))
 	default:
-		args = append(args, "--no-track", "-b", string(p.branch), "--", j.folder(), string(p.tip))
+		args = append(args, "--no-track", "-b", string(p.Branch), "--", path, string(p.Tip))
 	}
-	err = j.exclusively(func() error {
-		if _, err := j.in(ctx, j.startedIn(), args...); err != nil {
+	var admin gitadmin.Dir
+	err := gitadmin.Exclusively(b.git, func() error {
+		if _, err := b.sourceCheckout().Run(ctx, args...); err != nil {
 			return err
 		}
-		admin = adminOf(j.folder())
+		admin = gitadmin.Of(path)
 		if admin == "" {
-			return fmt.Errorf("git made no worktree at %s", j.folder())
+			return fmt.Errorf("git made no worktree at %s", path)
 		}
-		return j.register(ctx, admin, p.base)
+		return gitadmin.Register(ctx, b.git, admin, b.record.Task, p.Base)
 	})
-	if err == nil && p.local != "" && p.local != p.tip {
-		// Git has just confirmed that no other checkout is on the branch.
-		err = j.git.UpdateRef(ctx, repo.BranchRef(p.branch), p.tip, p.local, "fast-forward")
+	if err != nil {
+		return "", err
 	}
-	return admin, err
+	if p.Local != "" && p.Local != p.Tip {
+		// Git has just confirmed that no other checkout is on the branch.
+		if err := b.git.UpdateRef(ctx, repo.BranchRef(p.Branch), p.Tip, p.Local, "fast-forward"); err != nil {
+			return "", err
+		}
+	}
+	return admin, nil
 }
 
-// startedIn is the checkout whose sparse patterns and hooks a new worktree gets, as with `git worktree add`.
-func (j *job) startedIn() string {
-	if Owner(j.repo) != "" || !exists(j.repo.Checkout) || j.repo.Checkout == j.folder() {
-		return j.git.Checkout
+// sourceCheckout is the checkout whose sparse patterns and hooks a new worktree gets, as with `git worktree add`.
+// It is never a task's worktree.
+func (b builder) sourceCheckout() workdir.Dir {
+	current := b.caller.Checkout
+	if Owner(b.caller) != "" || !paths.Exists(current) || current == b.record.FolderPath() {
+		return workdir.At(b.git, b.git.Checkout)
 	}
-	return j.repo.Checkout
+	return workdir.At(b.git, current)
 }
 
 // checkOut does the second half of `git worktree add`.
-func (j *job) checkOut(ctx context.Context, tip repo.Hash) error {
-	if _, err := j.in(ctx, j.folder(), "read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD"); err != nil {
+func (b builder) checkOut(ctx context.Context, tip repo.Hash) error {
+	if _, err := b.worktree().Run(ctx, "read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD"); err != nil {
 		return err
 	}
 	// A relative core.hooksPath must not pick a hook out of a teammate's branch.
-	hooks, err := j.in(ctx, j.startedIn(), "rev-parse", "--path-format=absolute", "--git-path", "hooks")
+	hooks, err := b.sourceCheckout().Run(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks")
 	if err != nil {
 		return err
 	}
-	if _, err := j.in(ctx, j.folder(), "-c", "core.hooksPath="+hooks,
-		"hook", "run", "--ignore-missing", "post-checkout", "--", strings.Repeat("0", len(tip)), string(tip), "1"); err != nil {
+	noCommit := strings.Repeat("0", len(tip))
+	_, err = b.worktree().Run(ctx, "-c", "core.hooksPath="+hooks,
+		"hook", "run", "--ignore-missing", "post-checkout", "--", noCommit, string(tip), "1")
+	if err != nil {
 		return fmt.Errorf("the post-checkout hook failed in the new worktree (%w); mend it and try again", err)
 	}
 	return nil
 }
 
-// undoBuild saves first if the agent got as far as changing something.
-func (j *job) undoBuild(ctx context.Context, b built) error {
-	own, err := j.ownWorktree(ctx)
-	if err != nil || own == "" {
-		return err
-	}
-	if err := j.vacate(ctx); err != nil {
-		return err
-	}
-	if kept, err := j.reasonToKeep(ctx, own); err != nil || kept != "" {
-		return cmp.Or(err, fmt.Errorf("kept %s: %s", j.folder(), kept))
-	}
-	now, err := j.takeSnapshot(ctx, own)
+// setUp adds what a checkout alone lacks: submodules, copied files, and the work of the init script.
+func (b builder) setUp(ctx context.Context) error {
+	worktree := b.worktree()
+	submodules.Populate(ctx, worktree, b.notify)
+	source := cmp.Or(b.caller.MainCheckout, b.sourceCheckout().Path, paths.Root(b.caller))
+	copied, err := copyfiles.Copy(ctx, b.options.CopyFiles, source, worktree, b.notify)
 	if err != nil {
 		return err
 	}
-	if now.head == b.head && now.tree == cmp.Or(b.tree, now.headTree) && len(now.extra) == 0 {
-		if err := j.unretire(ctx, b.rescue); err != nil {
-			return err
-		}
-		return j.takeBack(ctx, b)
+	b.record.Copied = copied
+	return setup.RunInitScript(ctx, b.options.InitScript, worktree.Path, b.record.Task)
+}
+
+func (b builder) markReady(p plan.Plan) error {
+	b.record.State = record.State{
+		Active:      true,
+		Folder:      b.record.Folder,
+		Branch:      p.Branch,
+		Base:        p.Base,
+		Copied:      b.record.Copied,
+		FetchFailed: b.fetcher.Failed(),
 	}
-	if _, err := j.remove(ctx, own); err != nil {
+	return b.record.Save()
+}
+
+// undo removes a finished worktree. It saves first if the agent got as far as changing something.
+func (b builder) undo(ctx context.Context, made *built) error {
+	own, err := b.finder.ownWorktree(ctx)
+	if err != nil || own == "" {
 		return err
 	}
-	if saved, _ := j.git.Resolve(j.rescueRef()); saved != "" {
-		j.notify("the agent had already changed files; they come back at the next start, or %s", howToRecover(j.rescueRef()))
+	reasonToKeep, err := b.remover.prepare(ctx, own)
+	if err != nil {
+		return err
+	}
+	if reasonToKeep != "" {
+		return fmt.Errorf("kept %s: %s", b.record.FolderPath(), reasonToKeep)
+	}
+	now, err := b.rescues.Snapshot(ctx, worktreeToRescue(b.record, own))
+	if err != nil {
+		return err
+	}
+	untouched := now.Head == made.head && now.Tree == cmp.Or(made.tree, now.HeadTree) && len(now.Extra) == 0
+	if untouched {
+		if err := b.rescues.UndoDrop(ctx, made.rescue); err != nil {
+			return err
+		}
+		return b.takeBack(ctx, made)
+	}
+	if _, err := b.remover.remove(ctx, own, removeOptions{}); err != nil {
+		return err
+	}
+	if b.rescues.HasCurrent() {
+		b.notify.Infof("the agent had already changed files; they come back at the next start, or %s",
+			rescue.HowToRecover(b.rescues.Ref()))
 	}
 	return nil
 }
 
-func (j *job) takeBack(ctx context.Context, b built) error {
-	j.rec.Active = false
-	j.rec.Making = &b.attempt
-	if err := j.abandon(ctx); err != nil {
+// takeBack removes a worktree that no agent has worked in, and puts the record back as it was.
+func (b builder) takeBack(ctx context.Context, made *built) error {
+	b.record.Active = false
+	b.record.Making = &made.attempt
+	if err := b.remover.removeUnfinished(ctx); err != nil {
 		return err
 	}
-	return j.revertRecord(b.before)
-}
-
-// abandon removes a worktree that no agent has worked in, and the branch made for it.
-func (j *job) abandon(ctx context.Context) error {
-	admins, err := j.admins()
-	if err != nil {
-		return err
-	}
-	folder := canonical(j.folder())
-	admins = slices.DeleteFunc(admins, func(a adminDir) bool {
-		at := a.checkout()
-		// Git may have been killed before it wrote where the worktree is.
-		unfinished := at == "" && strings.HasPrefix(filepath.Base(string(a)), filepath.Base(folder))
-		return at != folder && !unfinished && a.owner() != j.task
-	})
-	if err := j.deleteFolder(admins...); err != nil {
-		return err
-	}
-	if made := j.rec.Making; made.CreatedAt != "" && made.Branch.Valid() {
-		// A killed git leaves its lock on the ref, which nobody else knows of yet.
-		_ = os.Remove(filepath.Join(j.git.CommonDir, string(repo.BranchRef(made.Branch))+".lock"))
-		tip, err := j.tipOf(made.Branch)
-		if err != nil {
-			return err
-		}
-		if tip == made.CreatedAt {
-			if err := j.deleteBranch(ctx, made.Branch); err != nil {
-				j.notify("kept branch %s (%v)", made.Branch, err)
-			}
-		}
-	}
-	j.rec.Making = nil
-	return j.save()
+	return b.record.Revert(made.before)
 }

@@ -1,24 +1,31 @@
-// Package worktrees gives each task a worktree and a branch, and takes them
-// away again without losing work. go-git makes the decisions: the base, ahead
-// and behind, merged or not. The git binary writes refs and files.
+// Package worktrees gives each task a worktree and a branch, and takes them away again without losing work.
+// go-git makes the decisions: the base, ahead and behind, merged or not. The git binary writes refs and files.
 //
-// The caller holds a per-task lock around Ensure, Undo, Merge and Release. Different
-// tasks may be handled at once, in separate processes.
+// The caller holds a per-task lock around Ensure, Undo, Merge and Release. Different tasks may be handled at once, in
+// separate processes.
+//
+// This package holds the order of the steps. The steps themselves are in the packages under internal:
+//
+//   - plan chooses the branch and the base, and branches compares and fetches them.
+//   - folder, copyfiles, submodules and setup prepare a worktree's files.
+//   - rescue and artifacts save work before a worktree goes.
+//   - merge and diff work on what the task has made.
+//   - record and gitadmin are kangentic's and git's records of a worktree.
+//   - workdir, paths and report are small tools that the others share.
 package worktrees
 
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
 
-	"kangentic/gitboard/private"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
+	"kangentic/worktrees/internal/branches"
+	"kangentic/worktrees/internal/diff"
+	"kangentic/worktrees/internal/gitadmin"
+	"kangentic/worktrees/internal/paths"
+	"kangentic/worktrees/internal/record"
+	"kangentic/worktrees/internal/workdir"
 )
 
 // Options are the git.* settings.
@@ -65,48 +72,83 @@ func New(r *repo.Repo, o Options) *Manager { return &Manager{repo: r, options: o
 
 // Lookup returns the task's checkout, if it has one that is ready and still there.
 func (m *Manager) Lookup(task schema.TaskID) (Worktree, bool, error) {
-	rec, err := m.readRecord(task)
-	if err != nil || !rec.Active {
+	rec, err := record.Read(m.repo, task)
+	if err != nil {
 		return Worktree{}, false, err
 	}
-	w := m.describe(task, rec)
-	if !exists(w.Path) || !w.Borrowed && !exists(filepath.Join(w.Path, ".git")) {
+	if !rec.Live() {
 		return Worktree{}, false, nil
 	}
-	return w, true, nil
+	return describe(rec), true, nil
+}
+
+// Foresee returns the worktree that a task has, or that Ensure would most likely make for it. It changes nothing.
+func (m *Manager) Foresee(task schema.TaskID, title string) (Worktree, error) {
+	root := paths.Root(m.repo)
+	rec, err := record.Read(m.repo, task)
+	if err != nil || !m.options.Enabled {
+		return Worktree{Task: task, Path: root}, err
+	}
+	rec.Branch = cmp.Or(rec.Branch, branches.NameFor(title, task))
+	err = chooseFolder(rec, root, m.options.Dir, title)
+	return describe(rec), err
 }
 
 // Tasks lists the tasks that have, or once had, a checkout in this clone.
-func (m *Manager) Tasks() ([]schema.TaskID, error) {
-	entries, err := os.ReadDir(m.stateDir())
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("list worktrees: %w", err)
-	}
-	var tasks []schema.TaskID
-	for _, entry := range entries {
-		if name, ok := strings.CutSuffix(entry.Name(), recordSuffix); ok && schema.TaskID(name).Valid() {
-			tasks = append(tasks, schema.TaskID(name))
-		}
-	}
-	return tasks, nil
-}
+func (m *Manager) Tasks() ([]schema.TaskID, error) { return record.Tasks(m.repo.Home()) }
 
 // Behind counts the commits of the base, as last fetched, that the branch lacks.
-func (m *Manager) Behind(w Worktree) (int, error) { return behind(m.repo, w.Branch, w.Base) }
+func (m *Manager) Behind(w Worktree) (int, error) { return branches.Behind(m.repo, w.Branch, w.Base) }
+
+// Landed reports whether a new worktree on base would hold a branch's work, merged or squashed.
+// A branch that is nowhere to be found counts as landed, since merging usually ends in deleting it.
+func (m *Manager) Landed(ctx context.Context, branch, base schema.Branch) (bool, error) {
+	return branches.Landed(ctx, m.repo, branch, base)
+}
+
+// Diff returns, as a patch, what a branch changes since it left its base. With the path of its worktree, that includes
+// uncommitted work, and the names of untracked files.
+func (m *Manager) Diff(
+	ctx context.Context, branch, base schema.Branch, path string,
+) (patch string, untracked []string, err error) {
+	commits, err := diff.RangeOf(m.repo, branch, base)
+	if err != nil {
+		return "", nil, err
+	}
+	if path == "" {
+		patch, err = diff.OfCommits(ctx, m.repo, commits)
+		return patch, nil, err
+	}
+	worktree := workdir.At(m.repo, path)
+	patch, err = diff.OfWorktree(ctx, worktree, commits.From)
+	if err != nil {
+		return patch, nil, err
+	}
+	untracked, err = diff.Untracked(ctx, worktree)
+	return patch, untracked, err
+}
+
+// CommitLeftovers commits what the agent has left uncommitted in a worktree that was made for its task.
+func (m *Manager) CommitLeftovers(ctx context.Context, task schema.TaskID) error {
+	worktree, found, err := m.Lookup(task)
+	if err != nil {
+		return err
+	}
+	if !found || worktree.Borrowed {
+		return nil
+	}
+	return workdir.At(m.repo, worktree.Path).CommitLeftovers(ctx)
+}
 
 // Owner returns the task whose own worktree r is opened in, or "".
 func Owner(r *repo.Repo) schema.TaskID {
 	if r.GitDir == r.CommonDir {
 		return ""
 	}
-	return adminDir(r.GitDir).owner()
+	return gitadmin.Dir(r.GitDir).Owner()
 }
 
-func (m *Manager) notify(format string, args ...any) {
-	m.report(schema.AboutWorktree.Infof(format, args...))
-}
-
-func (m *Manager) report(notice schema.Notice) {
+func (m *Manager) notify(notice schema.Notice) {
 	notice.Text = schema.OneLine(notice.Text)
 	switch {
 	case m.options.OnNotice != nil:
@@ -116,83 +158,11 @@ func (m *Manager) report(notice schema.Notice) {
 	}
 }
 
-// job is one call that changes a task's worktree.
-type job struct {
-	*Manager
-	// git is opened outside every task worktree, so that it outlives their removal.
-	git  *repo.Repo
-	task schema.TaskID
-	rec  record
-	// fetchErr is the first failed fetch. No other is tried after it.
-	fetchErr       error
-	keepsArtifacts bool
-}
-
-func (j *job) vacate(ctx context.Context) error {
-	if j.options.Vacate == nil {
-		return nil
+func describe(rec *record.Record) Worktree {
+	w := Worktree{Task: rec.Task, Path: rec.Checkout(), Borrowed: rec.Borrowed != "", FetchFailed: rec.FetchFailed}
+	if !rec.Unbound {
+		w.Branch = rec.Branch
+		w.Base = rec.Base
 	}
-	return j.options.Vacate(ctx, j.task)
-}
-
-// begin reads the task's record and clears away what a killed process left, once that one's git has ended.
-func (m *Manager) begin(ctx context.Context, task schema.TaskID) (context.Context, *job, error) {
-	rec, err := m.readRecord(task)
-	if err != nil {
-		return nil, nil, err
-	}
-	if ctx, err = repo.Tether(ctx, filepath.Join(m.stateDir(), string(task)+".git"), repo.OrphanPatience); err != nil {
-		return nil, nil, err
-	}
-	git, err := repo.Open(cmp.Or(m.repo.MainCheckout, m.repo.CommonDir))
-	if err != nil {
-		return nil, nil, err
-	}
-	j := &job{Manager: m, git: git, task: task, rec: rec}
-	if rec.Making != nil {
-		if err := j.abandon(ctx); err != nil {
-			git.Close()
-			return nil, nil, err
-		}
-	}
-	return ctx, j, nil
-}
-
-// in runs git in one checkout.
-func (j *job) in(ctx context.Context, checkout string, args ...string) (string, error) {
-	return j.git.Run(ctx, repo.Command{Dir: checkout, Args: args})
-}
-
-// exclusively runs what git cannot do in two processes at once: it fails on a
-// locked config file, and on another worktree's half-written bookkeeping.
-func (j *job) exclusively(do func() error) error {
-	unlock, err := private.Lock(filepath.Join(j.stateDir(), "lock"))
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	return do()
-}
-
-// fields splits the output of git's -z.
-func fields(output string) []string {
-	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 })
-}
-
-func nulTerminated(names []string) []byte { return []byte(strings.Join(names, "\x00") + "\x00") }
-
-// some names the first few of a list.
-func some(names []string) string {
-	const shown = 3
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-}
-
-func commits(n int) string {
-	if n == 1 {
-		return "1 commit"
-	}
-	return fmt.Sprintf("%d commits", n)
+	return w
 }

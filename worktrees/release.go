@@ -1,15 +1,18 @@
 package worktrees
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
+	"kangentic/worktrees/internal/artifacts"
+	"kangentic/worktrees/internal/branches"
+	"kangentic/worktrees/internal/folder"
+	"kangentic/worktrees/internal/paths"
+	"kangentic/worktrees/internal/record"
+	"kangentic/worktrees/internal/report"
+	"kangentic/worktrees/internal/rescue"
 )
 
 // ReleaseOptions say what goes besides the worktree.
@@ -45,158 +48,125 @@ type Released struct {
 // borrowed checkout and its branch stay. The options also apply to a branch
 // that an earlier Release left.
 func (m *Manager) Release(ctx context.Context, task schema.TaskID, o ReleaseOptions) (Released, error) {
-	if rec, err := m.readRecord(task); err != nil || rec.Format == 0 {
+	rec, err := record.Read(m.repo, task)
+	if err != nil {
 		return Released{}, err
+	}
+	if !rec.Stored() {
+		return Released{}, nil
 	}
 	ctx, j, err := m.begin(ctx, task)
 	if err != nil {
 		return Released{}, err
 	}
 	defer j.git.Close()
-	j.keepsArtifacts = o.Artifacts
-	done, err := j.releaseFolder(ctx)
-	if err != nil {
+	return j.releaser().release(ctx, o)
+}
+
+// releaser ends a task's use of its checkout, and decides what goes with it.
+type releaser struct {
+	git       *repo.Repo
+	record    *record.Record
+	finder    finder
+	remover   remover
+	folders   folder.Folders
+	rescues   rescue.Store
+	artifacts artifacts.Store
+	notify    report.Notifier
+}
+
+// release returns what it has done so far even if it fails.
+func (r releaser) release(ctx context.Context, o ReleaseOptions) (Released, error) {
+	var done Released
+	if err := r.releaseFolder(ctx, o, &done); err != nil {
 		return done, err
 	}
-	w := m.describe(task, j.rec)
+	w := describe(r.record)
 	done.Branch = w.Branch
 	done.Base = w.Base
-	rescues, err := j.rescues(ctx)
-	if err != nil {
+	if err := r.releaseSavedWork(ctx, o, &done); err != nil {
 		return done, err
 	}
-	if o.Force && done.Kept == "" {
-		for ref, hash := range rescues {
-			if err := j.git.UpdateRef(ctx, ref, "", hash, "delete by force"); err != nil {
-				return done, err
-			}
-			done.LostRescue = cmp.Or(rescues[j.rescueRef()], hash)
-		}
-		clear(rescues)
-		if err := j.dropArtifacts(); err != nil {
-			return done, err
-		}
-	}
-	if len(rescues) > 0 {
-		done.Rescue = slices.Min(slices.Collect(maps.Keys(rescues))) // rescueRef sorts first
-	}
-	return done, j.releaseBranch(ctx, o, &done)
+	err := r.releaseBranch(ctx, o, &done)
+	return done, err
 }
 
-func (j *job) releaseFolder(ctx context.Context) (done Released, err error) {
-	own, err := j.ownWorktree(ctx)
+func (r releaser) releaseFolder(ctx context.Context, o ReleaseOptions, done *Released) error {
+	own, err := r.finder.ownWorktree(ctx)
+	if err != nil {
+		return err
+	}
+	if own == "" {
+		return r.releaseWithoutWorktree(done)
+	}
+	done.Kept, err = r.remover.remove(ctx, own, removeOptions{artifacts: o.Artifacts})
+	if err != nil {
+		return err
+	}
+	if done.Kept == "" {
+		done.Path = r.record.FolderPath()
+	}
+	return nil
+}
+
+// releaseWithoutWorktree is for a task that git knows no worktree of.
+func (r releaser) releaseWithoutWorktree(done *Released) error {
+	if !r.record.Active {
+		return nil
+	}
+	path := r.record.FolderPath()
 	switch {
-	case err != nil:
-		return done, err
-	case own != "":
-		if done.Kept, err = j.remove(ctx, own); err == nil && done.Kept == "" {
-			done.Path = j.folder()
-		}
-		return done, err
-	case !j.rec.Active:
-		return done, nil
-	case j.rec.Borrowed != "":
-	case exists(j.folder()):
-		done.Kept = fmt.Sprintf("git no longer knows %s as a worktree, so its files cannot be saved; take what you need and delete it", j.folder())
+	case r.record.Borrowed != "":
+		// The checkout is not the task's to remove.
+	case paths.Exists(path):
+		done.Kept = fmt.Sprintf("git no longer knows %s as a worktree, so its files cannot be saved; "+
+			"take what you need and delete it", path)
 	default:
-		if err := j.deleteFolder(); err != nil { // finishes a removal that was cut short
-			return done, err
-		}
-	}
-	j.rec.Active = false
-	return done, j.save()
-}
-
-// remove saves the worktree's work and deletes it, or says why it has to stay.
-func (j *job) remove(ctx context.Context, admin adminDir) (kept string, err error) {
-	if err := j.vacate(ctx); err != nil {
-		return "", err
-	}
-	if kept, err := j.reasonToKeep(ctx, admin); kept != "" || err != nil {
-		return kept, err
-	}
-	current, err := branchAt(j.folder())
-	if err != nil {
-		return "", err
-	}
-	if err := j.followRename(current); err != nil {
-		return "", err
-	}
-	s, err := j.takeSnapshot(ctx, admin)
-	if err == nil {
-		err = j.rescue(ctx, s)
-	}
-	if err == nil && j.keepsArtifacts {
-		err = j.saveArtifacts(ctx, s)
-	}
-	if err != nil {
-		return fmt.Sprintf("its files could not be saved (%v)", err), context.Cause(ctx)
-	}
-	if err := j.keepEditedCopies(); err != nil {
-		return "", err
-	}
-	if err := j.keepSubmoduleHistory(ctx, admin); err != nil {
-		return "", err
-	}
-	ignored := j.ignoredFiles(ctx)
-	if err := context.Cause(ctx); err != nil {
-		return "", err
-	}
-	if err := j.deleteFolder(admin); err != nil {
-		return "", err
-	}
-	if current != "" && current != j.rec.Branch {
-		j.notify("the worktree was on branch %s, which stays as it is", current)
-	}
-	if len(ignored) > 0 {
-		j.notify("ignored files went with the worktree: %s", some(ignored))
-	}
-	j.rec.Active = false
-	j.rec.Copied = nil
-	return "", j.save()
-}
-
-// ignoredFiles lists, for a notice, what no rescue or artifact holds.
-func (j *job) ignoredFiles(ctx context.Context) []string {
-	if j.keepsArtifacts {
-		return nil
-	}
-	ignored, _ := j.listIgnored(ctx)
-	return slices.DeleteFunc(ignored, func(name string) bool { return j.rec.Copied[name] != "" })
-}
-
-// listIgnored names a folder that is ignored as a whole with a slash at its end, and not what is in it.
-func (j *job) listIgnored(ctx context.Context) (ignored []string, err error) {
-	status, err := j.in(ctx, j.folder(), "--no-optional-locks", "status", "--porcelain", "-z", "--no-renames",
-		"--ignored=matching", "--untracked-files=normal", "--ignore-submodules")
-	for _, line := range fields(status) {
-		if name, ok := strings.CutPrefix(line, "!! "); ok {
-			ignored = append(ignored, name)
-		}
-	}
-	return ignored, err
-}
-
-func (j *job) releaseBranch(ctx context.Context, o ReleaseOptions, done *Released) error {
-	tip, err := j.tipOf(done.Branch)
-	if err != nil || tip == "" {
-		return err
-	}
-	if done.Unmerged, err = j.unmerged(ctx, tip); err != nil {
-		return err
-	}
-	done.Squashed = done.Unmerged > 0 && j.addsNothing(ctx, done.Base, tip)
-	ours := j.rec.Borrowed == "" && j.madeForTask(done.Branch) && done.Branch != done.Base
-	if !ours || done.Kept != "" || done.Rescue != "" || !o.DeleteBranch && !o.Force {
-		return nil
-	}
-	if !o.Force && done.Unmerged > 0 {
-		if stray, err := j.countStray(ctx, done.Branch, tip); err != nil || stray > 0 {
+		// This finishes a removal that was cut short.
+		if err := r.folders.Delete(path); err != nil {
 			return err
 		}
 	}
-	if err := j.deleteBranch(ctx, done.Branch); err != nil {
-		j.notify("kept branch %s (%v)", done.Branch, err)
+	r.record.Active = false
+	return r.record.Save()
+}
+
+// releaseSavedWork destroys the rescues and artifacts on Force, and otherwise names a rescue that stays.
+func (r releaser) releaseSavedWork(ctx context.Context, o ReleaseOptions, done *Released) error {
+	if o.Force && done.Kept == "" {
+		lost, err := r.rescues.DeleteAll(ctx)
+		done.LostRescue = lost
+		if err != nil {
+			return err
+		}
+		return r.artifacts.DeleteAll()
+	}
+	refs, err := r.rescues.List(ctx)
+	if err != nil {
+		return err
+	}
+	if len(refs) > 0 {
+		done.Rescue = refs[0]
+	}
+	return nil
+}
+
+func (r releaser) releaseBranch(ctx context.Context, o ReleaseOptions, done *Released) error {
+	tip, err := branches.Tip(r.git, done.Branch)
+	if err != nil || tip == "" {
+		return err
+	}
+	done.Unmerged, err = branches.Unmerged(ctx, r.git, done.Branch, done.Base, tip)
+	if err != nil {
+		return err
+	}
+	done.Squashed = done.Unmerged > 0 && branches.BaseHolds(ctx, r.git, done.Base, tip)
+	allowed, err := r.mayDeleteBranch(ctx, o, *done, tip)
+	if err != nil || !allowed {
+		return err
+	}
+	if err := branches.Delete(ctx, r.git, done.Branch); err != nil {
+		r.notify.Infof("kept branch %s (%v)", done.Branch, err)
 		return context.Cause(ctx)
 	}
 	done.BranchDeleted = true
@@ -206,21 +176,21 @@ func (j *job) releaseBranch(ctx context.Context, o ReleaseOptions, done *Release
 	return nil
 }
 
-// addsNothing reports whether merging tip would leave the base, here or upstream, as it is.
-func (j *job) addsNothing(ctx context.Context, base schema.Branch, tip repo.Hash) bool {
-	upstream, _ := j.git.Upstream(base)
-	return slices.ContainsFunc([]repo.Ref{repo.BranchRef(base), upstream.Tracking}, func(ref repo.Ref) bool {
-		into, _ := j.git.Resolve(ref)
-		return j.holds(ctx, into, tip)
-	})
-}
-
-// holds reports whether into has the changes of tip, be it by a squash. Any failure means no, which loses nothing.
-func (j *job) holds(ctx context.Context, into, tip repo.Hash) bool {
-	if into == "" {
-		return false
+func (r releaser) mayDeleteBranch(ctx context.Context, o ReleaseOptions, done Released, tip repo.Hash) (bool, error) {
+	if !o.DeleteBranch && !o.Force {
+		return false, nil
 	}
-	commit, _ := j.git.Commit(into)
-	merged, err := j.git.Git(ctx, "merge-tree", "--write-tree", string(into), string(tip))
-	return err == nil && merged == string(commit.Tree)
+	ours := r.record.Borrowed == "" && branches.MadeFor(done.Branch, r.record.Task) && done.Branch != done.Base
+	stillNeeded := done.Kept != "" || done.Rescue != ""
+	if !ours || stillNeeded {
+		return false, nil
+	}
+	if o.Force || done.Unmerged == 0 {
+		return true, nil
+	}
+	stray, err := branches.CountStray(ctx, r.git, done.Branch, tip)
+	if err != nil {
+		return false, err
+	}
+	return stray == 0, nil
 }

@@ -29,11 +29,17 @@ func Run(ctx context.Context, script, dir string, env []string) (output string, 
 	cmd.Env = slices.Concat(env, []string{"PWD=" + dir})
 	cmd.Stdout = file
 	cmd.Stderr = file
-	if err = runGroup(cmd); err != nil && ctx.Err() != nil {
+	err = runGroup(cmd)
+	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
+	return readTail(file), err
+}
+
+// readTail returns as much of the end of the output as can be read.
+func readTail(file *os.File) string {
 	size, _ := file.Seek(0, io.SeekEnd)
 	tail := make([]byte, min(size, keptOutputBytes))
 	n, _ := file.ReadAt(tail, size-int64(len(tail)))
-	return strings.ToValidUTF8(string(tail[:n]), ""), err
+	return strings.ToValidUTF8(string(tail[:n]), "")
 }

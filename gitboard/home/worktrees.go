@@ -1,0 +1,41 @@
+package home
+
+import (
+	"path/filepath"
+	"strings"
+
+	"kangentic/schema"
+)
+
+// WorktreeIncludesName is the name of WorktreeIncludes, as the clone's git config refers to it.
+const WorktreeIncludesName = "worktrees.gitconfig"
+
+const worktreeRecordSuffix = ".json"
+
+// WorktreeRecord is what the clone knows of a task's checkout.
+func (c Clone) WorktreeRecord(task schema.TaskID) string {
+	return filepath.Join(c.Worktrees(), string(task)+worktreeRecordSuffix)
+}
+
+// TaskOfWorktreeRecord is the inverse of WorktreeRecord, for the name of a file in Worktrees.
+func TaskOfWorktreeRecord(name string) (schema.TaskID, bool) {
+	id, ok := strings.CutSuffix(name, worktreeRecordSuffix)
+	task := schema.TaskID(id)
+	return task, ok && task.Valid()
+}
+
+// WorktreeGitLock is held by each git command that works on a task's worktree, even if the command's parent is killed.
+func (c Clone) WorktreeGitLock(task schema.TaskID) string {
+	return filepath.Join(c.Worktrees(), string(task)+".git")
+}
+
+// WorktreesLock guards git's config and its list of worktrees.
+func (c Clone) WorktreesLock() string { return filepath.Join(c.Worktrees(), "lock") }
+
+// WorktreeIncludes is the git config file that hands each worktree its own settings.
+func (c Clone) WorktreeIncludes() string { return c.path(WorktreeIncludesName) }
+
+// KeptWork is a folder for a task's work that a rescue cannot hold. id tells the task's folders apart.
+func (c Clone) KeptWork(task schema.TaskID, id string) string {
+	return filepath.Join(c.Worktrees(), "kept", string(task)+"-"+id)
+}

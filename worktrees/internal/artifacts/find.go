@@ -1,0 +1,149 @@
+package artifacts
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"kangentic/gitboard/repo"
+	"kangentic/worktrees/internal/paths"
+	"kangentic/worktrees/internal/workdir"
+)
+
+// reproducible names the folders that an install or a run makes again. A part of one is of no use.
+var reproducible = []string{
+	"node_modules", ".pnpm-store", ".next", ".nuxt", ".turbo", ".venv", "venv", ".tox", "__pycache__", ".mypy_cache",
+	".gradle", ".terraform", ".cache",
+}
+
+// candidate is a file that may become an artifact.
+type candidate struct {
+	Artifact
+	mode fs.FileMode
+	// folder is the group that shares a part of the budget, and a line in the manifest. It ends in a slash.
+	folder       string
+	reproducible bool
+	skipped      SkipReason
+}
+
+// newCandidate takes a nil info for a file that cannot be looked at.
+func newCandidate(name, folder string, ignored bool, info fs.FileInfo) *candidate {
+	c := &candidate{Artifact: Artifact{Path: name, Ignored: ignored}, folder: folder}
+	if parent := reproducibleFolderOf(name); parent != "" {
+		c.folder = parent
+		c.reproducible = true
+	}
+	switch {
+	case info == nil:
+		c.skipped = SkippedUnreadable
+	case info.Mode()&fs.ModeSymlink != 0:
+		c.skipped = SkippedLink
+	case !info.Mode().IsRegular():
+		c.skipped = SkippedSpecial
+	default:
+		c.Bytes = info.Size()
+		c.mode = info.Mode()
+		if c.Bytes > maxFileBytes {
+			c.skipped = SkippedTooLarge
+		}
+	}
+	return c
+}
+
+func topFolder(name string) string {
+	if top, _, nested := strings.Cut(name, "/"); nested {
+		return top + "/"
+	}
+	return wholeWorktree
+}
+
+// reproducibleFolderOf returns the outermost reproducible folder that a file is in, or "".
+func reproducibleFolderOf(name string) string {
+	parts := strings.Split(name, "/")
+	for i, folder := range parts[:len(parts)-1] {
+		if slices.Contains(reproducible, folder) {
+			return strings.Join(parts[:i+1], "/") + "/"
+		}
+	}
+	return ""
+}
+
+// findCandidates lists each uncommitted and ignored file once. It follows no link.
+func findCandidates(
+	ctx context.Context, worktree workdir.Dir, root *os.Root, committed, onDisk repo.Hash,
+) ([]*candidate, error) {
+	changed, err := worktree.Git.DiffTrees(committed, onDisk)
+	if err != nil {
+		return nil, err
+	}
+	ignored, err := worktree.Ignored(ctx)
+	if err != nil {
+		return nil, err
+	}
+	found := uncommittedFiles(root, changed)
+	for _, name := range ignored {
+		files, err := ignoredFiles(ctx, worktree.Path, name)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, files...)
+	}
+	return withoutDuplicates(found), nil
+}
+
+func uncommittedFiles(root *os.Root, changed map[string]repo.Hash) []*candidate {
+	var found []*candidate
+	for name, blob := range changed {
+		if blob == "" {
+			continue // deleted
+		}
+		info, err := root.Lstat(filepath.FromSlash(name))
+		// A folder here is a submodule that stands at another commit.
+		if err != nil || info.IsDir() {
+			continue
+		}
+		found = append(found, newCandidate(name, topFolder(name), false, info))
+	}
+	return found
+}
+
+// ignoredFiles returns an ignored file, or the files below an ignored folder.
+func ignoredFiles(ctx context.Context, worktree, name string) ([]*candidate, error) {
+	folder := topFolder(name)
+	if strings.HasSuffix(name, "/") {
+		folder = name
+	}
+	var found []*candidate
+	err := filepath.WalkDir(filepath.Join(worktree, name), func(path string, entry fs.DirEntry, err error) error {
+		var info fs.FileInfo // with none, the file counts as unreadable
+		if err == nil {
+			if entry.IsDir() && entry.Name() != ".git" {
+				return context.Cause(ctx)
+			}
+			info, _ = entry.Info()
+		}
+		relative, _ := paths.Inside(worktree, path)
+		found = append(found, newCandidate(relative, folder, true, info))
+		if entry != nil && entry.IsDir() {
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return found, err
+}
+
+// withoutDuplicates keeps the first candidate for each path.
+func withoutDuplicates(found []*candidate) []*candidate {
+	var unique []*candidate
+	seen := map[string]bool{}
+	for _, c := range found {
+		if !seen[c.Path] {
+			seen[c.Path] = true
+			unique = append(unique, c)
+		}
+	}
+	return unique
+}

@@ -1,0 +1,54 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+
+	"kangentic/schema"
+)
+
+// Request says which code a task's agent should find.
+type Request struct {
+	Task  schema.TaskID
+	Title string
+	// Branch is the one that the board records for the task; empty if it never started.
+	Branch schema.Branch
+	// Base is the task's own base. It is tried alone.
+	Base schema.Branch
+	// DefaultBases are tried in order if there is no Base, and then main and master.
+	DefaultBases []schema.Branch
+	// StartedBy names who must push Branch, if another clone recorded it.
+	StartedBy string
+	// Fresh starts over from the base, on a new branch.
+	Fresh bool
+	// Here borrows the current checkout and binds its branch to the task.
+	Here bool
+}
+
+// CheckNames refuses a request with a name that git would not take as a branch.
+func CheckNames(req Request) error {
+	for _, name := range []schema.Branch{req.Branch, req.Base} {
+		if name != "" && !name.Valid() {
+			return fmt.Errorf("%q is not a valid branch name; correct it on the task", name)
+		}
+	}
+	return nil
+}
+
+// NamesTeammatesBranch reports whether another clone recorded the request's branch. Whatever branch this clone
+// remembers for the task does not count then.
+func NamesTeammatesBranch(req Request) bool { return req.StartedBy != "" && req.Branch != "" }
+
+// baseCandidates lists the branches that may be the task's base, best first.
+func (req Request) baseCandidates() []schema.Branch {
+	if req.Base != "" {
+		return []schema.Branch{req.Base}
+	}
+	var candidates []schema.Branch
+	for _, b := range slices.Concat(req.DefaultBases, []schema.Branch{"main", "master"}) {
+		if b.Valid() && !slices.Contains(candidates, b) {
+			candidates = append(candidates, b)
+		}
+	}
+	return candidates
+}

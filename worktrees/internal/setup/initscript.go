@@ -1,0 +1,51 @@
+// Package setup runs the project's own scripts in a new worktree.
+package setup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+	"time"
+
+	"kangentic/gitboard/repo"
+	"kangentic/schema"
+	"kangentic/worktrees/shell"
+)
+
+const (
+	initScriptLimit = 10 * time.Minute
+	lastOutputBytes = 600
+)
+
+// RunInitScript runs git.initScript, if there is one, in a task's folder.
+func RunInitScript(ctx context.Context, script, folder string, task schema.TaskID) error {
+	if strings.TrimSpace(script) == "" {
+		return nil
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, initScriptLimit, errors.New("it ran for more than 10 minutes"))
+	defer cancel()
+	env := append(repo.Environ(), "KANGENTIC_TASK_ID="+string(task))
+	output, err := shell.Run(ctx, script, folder, env)
+	if err == nil {
+		return nil
+	}
+	if ctx.Err() != nil {
+		return fmt.Errorf("git.initScript was stopped: %w%s", err, lastOutput(output))
+	}
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return fmt.Errorf("git.initScript failed with %w%s; mend it and try again", exit, lastOutput(output))
+	}
+	return fmt.Errorf("run git.initScript: %w", err)
+}
+
+// lastOutput words the end of a script's output for an error of one line.
+func lastOutput(output string) string {
+	tail := output[max(len(output)-lastOutputBytes, 0):]
+	words := strings.Fields(strings.ToValidUTF8(tail, ""))
+	if len(words) == 0 {
+		return ""
+	}
+	return " (last output: " + schema.OneLine(strings.Join(words, " ")) + ")"
+}
