@@ -134,7 +134,8 @@ func (b builder) fill(ctx context.Context, req Request, p plan.Plan, made *built
 	return b.rescues.Drop(context.WithoutCancel(ctx), made.rescue)
 }
 
-// addWorktree does the first half of `git worktree add`. The slow part, writing the files, is left for outside the lock.
+// addWorktree does the first half of `git worktree add`. It leaves the slow part, writing the files, for
+// outside the lock.
 func (b builder) addWorktree(ctx context.Context, p plan.Plan) (gitadmin.Dir, error) {
 	path := b.record.FolderPath()
 	args := []string{"worktree", "add", "--quiet", "--no-checkout"}

@@ -7,6 +7,14 @@ import (
 	"kangentic/schema"
 )
 
+// These two are relative to the top of a checkout.
+const (
+	// BoardsDir holds all that kangentic keeps in a checkout, apart from the layout.
+	BoardsDir = ".gitboard"
+	// DefaultWorktreesDir holds the tasks' worktrees, unless git.worktreeDir is set.
+	DefaultWorktreesDir = BoardsDir + "/worktrees"
+)
+
 // WorktreeIncludesName is the name of WorktreeIncludes, as the clone's git config refers to it.
 const WorktreeIncludesName = "worktrees.gitconfig"
 

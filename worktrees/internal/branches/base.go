@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 
+	"kangentic/gitboard/home"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
 )
@@ -119,8 +120,8 @@ func changeBetween(git *repo.Repo, from, to repo.Hash) (change, error) {
 	if maps.Equal(before, after) {
 		return nothingChanged, nil
 	}
-	delete(before, ".gitboard")
-	delete(after, ".gitboard")
+	delete(before, home.BoardsDir)
+	delete(after, home.BoardsDir)
 	if maps.Equal(before, after) {
 		return onlyBoardChanged, nil
 	}

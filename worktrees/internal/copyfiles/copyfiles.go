@@ -27,7 +27,9 @@ func digestOf(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)
 
 // Copy copies the listed files from the source checkout into the worktree, and has git ignore them. The list can come
 // from a teammate, so os.Root keeps both ends inside their checkouts.
-func Copy(ctx context.Context, list []string, source string, worktree workdir.Dir, notify report.Notifier) (Digests, error) {
+func Copy(
+	ctx context.Context, list []string, source string, worktree workdir.Dir, notify report.Notifier,
+) (Digests, error) {
 	if len(list) == 0 {
 		return nil, nil
 	}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"kangentic/gitboard/home"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
 	"kangentic/worktrees/internal/gitadmin"
@@ -17,22 +18,19 @@ import (
 	"kangentic/worktrees/internal/report"
 )
 
-const (
-	defaultParent = ".gitboard/worktrees"
-	// trashSuffix marks a folder whose work is safe and which is being deleted.
-	trashSuffix = ".removing"
-)
+// trashSuffix marks a folder whose work is safe and which is being deleted.
+const trashSuffix = ".removing"
 
 // Choose returns the absolute path for a new worktree. setting is git.worktreeDir, which is relative to root.
 func Choose(root, setting, name string) (string, error) {
-	parent := filepath.FromSlash(cmp.Or(setting, defaultParent))
+	parent := filepath.FromSlash(cmp.Or(setting, home.DefaultWorktreesDir))
 	first, rest, _ := strings.Cut(parent, string(filepath.Separator))
 	if first == "~" {
-		home, err := os.UserHomeDir()
+		userHome, err := os.UserHomeDir()
 		if err != nil {
 			return "", fmt.Errorf("expand git.worktreeDir %q: %w", setting, err)
 		}
-		parent = filepath.Join(home, rest)
+		parent = filepath.Join(userHome, rest)
 	}
 	return filepath.Join(paths.Canonical(paths.Absolute(root, parent)), name), nil
 }
@@ -65,7 +63,7 @@ func (f Folders) Hide(folder string) error {
 
 // holdsProjectFiles takes a path relative to the main checkout.
 func (f Folders) holdsProjectFiles(dir string) (bool, error) {
-	if dir == defaultParent {
+	if dir == home.DefaultWorktreesDir {
 		return false, nil
 	}
 	head, err := f.Git.Resolve(repo.Head)
@@ -119,10 +117,10 @@ func (f Folders) Delete(folder string, admins ...gitadmin.Dir) error {
 	})
 }
 
-// removeEmptyParents removes the folders of defaultParent once they are empty. os.Remove leaves any other.
+// removeEmptyParents removes the default folder of worktrees and its parent once they are empty.
 func (f Folders) removeEmptyParents(folder string) {
 	parent := filepath.Dir(folder)
-	if parent != filepath.Join(f.Root, defaultParent) {
+	if parent != filepath.Join(f.Root, home.DefaultWorktreesDir) {
 		return
 	}
 	if err := os.Remove(parent); err != nil {

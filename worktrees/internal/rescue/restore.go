@@ -66,7 +66,9 @@ func (s Store) Restore(ctx context.Context, w Worktree, tip repo.Hash) (Used, er
 }
 
 // rebase returns the tree of tip with the rescued changes, or "" if they conflict. saved is the commit at hash.
-func (s Store) rebase(ctx context.Context, w Worktree, hash repo.Hash, saved repo.Commit, tip repo.Hash) (repo.Hash, error) {
+func (s Store) rebase(
+	ctx context.Context, w Worktree, hash repo.Hash, saved repo.Commit, tip repo.Hash,
+) (repo.Hash, error) {
 	if len(saved.Parents) == 0 {
 		return "", nil
 	}

@@ -76,7 +76,9 @@ func hasUnpushed(ctx context.Context, git *repo.Repo, gitDir string) bool {
 
 // KeepHistory moves the submodules' repositories to keptDir, if one has unpushed commits. Git keeps them in admin,
 // which is about to go, even when their files are gone.
-func KeepHistory(ctx context.Context, git *repo.Repo, admin gitadmin.Dir, keptDir string, notify report.Notifier) error {
+func KeepHistory(
+	ctx context.Context, git *repo.Repo, admin gitadmin.Dir, keptDir string, notify report.Notifier,
+) error {
 	modules := admin.File("modules")
 	unpushed := slices.ContainsFunc(gitDirsBelow(modules), func(dir string) bool { return hasUnpushed(ctx, git, dir) })
 	if !unpushed {
