@@ -1,53 +1,62 @@
 package cli
 
 import (
-	"slices"
-
 	"github.com/spf13/cobra"
 
-	"kangentic/hooks"
+	"kangentic/cmd/internal/cli/env"
+	"kangentic/cmd/internal/cli/exchangecmd"
+	"kangentic/cmd/internal/cli/githookcmd"
+	"kangentic/cmd/internal/cli/layoutcmd"
+	"kangentic/cmd/internal/cli/pipelinecmd"
+	"kangentic/cmd/internal/cli/proccmd"
+	"kangentic/cmd/internal/cli/servecmd"
+	"kangentic/cmd/internal/cli/sessioncmd"
+	"kangentic/cmd/internal/cli/setupcmd"
+	"kangentic/cmd/internal/cli/sharecmd"
+	"kangentic/cmd/internal/cli/taskcmd"
+	"kangentic/cmd/internal/cli/workflowcmd"
 )
 
-// group is a heading in the help, with its commands.
+// group is a heading in the help, with its commands in the order of the help.
 type group struct {
-	title string
-	build func() commands
+	title    string
+	commands []constructor
 }
 
-type commands = []*cobra.Command
+type constructor func(*env.Env) *cobra.Command
 
-func (a *app) groups() []group {
+func groups() []group {
 	return []group{
-		{"Start", func() commands {
-			return commands{a.initCommand(), a.demoCommand(), a.doctorCommand(), a.agentsCommand(), a.configCommand(), a.versionCommand()}
+		{title: "Start", commands: []constructor{
+			setupcmd.NewInit, setupcmd.NewDemo, setupcmd.NewDoctor, setupcmd.NewAgents, setupcmd.NewConfig,
+			setupcmd.NewVersion,
 		}},
-		{"Tasks", func() commands {
-			return commands{
-				a.addCommand(hooks.NewTask{}), a.listCommand(), a.boardCommand(), a.showCommand(), a.editCommand(), a.moveCommand(), a.commentCommand(),
-				a.deleteCommand(), a.restoreCommand(), a.searchCommand(), a.logCommand(), a.undoCommand(), a.backlogCommand(),
-			}
+		{title: "Tasks", commands: []constructor{
+			taskcmd.NewAdd, taskcmd.NewList, taskcmd.NewBoard, taskcmd.NewShow, taskcmd.NewEdit, taskcmd.NewMove,
+			taskcmd.NewComment, taskcmd.NewDelete, taskcmd.NewRestore, taskcmd.NewSearch, taskcmd.NewLog,
+			taskcmd.NewUndo, taskcmd.NewBacklog,
 		}},
-		{"Sessions", func() commands {
-			return append(commands{
-				a.spawnCommand(), a.attachCommand(), a.peekCommand(), a.sendCommand(), a.waitCommand(),
-				a.pauseCommand(), a.resumeCommand(), a.sessionsCommand(), a.activityCommand(),
-				a.cancelRetryCommand(), a.runsCommand(), a.messagesCommand(), a.notificationsCommand(),
-			}, a.historyCommands()...)
+		{title: "Sessions", commands: []constructor{
+			sessioncmd.NewSpawn, sessioncmd.NewAttach, sessioncmd.NewPeek, sessioncmd.NewSend, sessioncmd.NewWait,
+			sessioncmd.NewPause, sessioncmd.NewResume, sessioncmd.NewSessions, sessioncmd.NewActivity,
+			sessioncmd.NewCancelRetry, sessioncmd.NewRuns, sessioncmd.NewMessages, sessioncmd.NewNotifications,
+			sessioncmd.NewTranscript, sessioncmd.NewUsage,
 		}},
-		{"Pipelines", func() commands {
-			return commands{
-				a.answerCommand(true), a.answerCommand(false), a.retryCommand(), a.cancelCommand(), a.authorizeCommand(), a.workflowCommand(), a.workCommand(),
-				a.mergeCommand(), a.pullRequestCommand(), a.artifactsCommand(), a.procCommand(),
-			}
+		{title: "Pipelines", commands: []constructor{
+			pipelinecmd.NewApprove, pipelinecmd.NewReject, pipelinecmd.NewRetry, pipelinecmd.NewCancel,
+			pipelinecmd.NewAuthorize, workflowcmd.New, pipelinecmd.NewWork, pipelinecmd.NewMerge,
+			pipelinecmd.NewPullRequest, pipelinecmd.NewArtifacts, proccmd.New,
 		}},
-		{"Sharing", func() commands {
-			return slices.Concat(commands{a.statusCommand(), a.commitCommand(), a.syncCommand(), a.discardCommand()}, a.reviewCommands(), a.gitHookCommands())
+		{title: "Sharing", commands: []constructor{
+			sharecmd.NewStatus, sharecmd.NewCommit, sharecmd.NewSync, sharecmd.NewDiscard, sharecmd.NewDiff,
+			sharecmd.NewCheck, sharecmd.NewSchema, githookcmd.New,
 		}},
-		{"Layout", func() commands {
-			return append(commands{a.layoutCommand(), a.applyCommand()}, a.layoutEditCommands()...)
+		{title: "Layout", commands: []constructor{
+			layoutcmd.NewLayout, layoutcmd.NewApply, layoutcmd.NewColumn, layoutcmd.NewAutomation,
+			layoutcmd.NewProfile, layoutcmd.NewShortcut,
 		}},
-		{"Outside", func() commands {
-			return commands{a.mcpCommand(), a.serveCommand(), a.importCommand(), a.exportCommand()}
+		{title: "Outside", commands: []constructor{
+			servecmd.NewMCP, servecmd.NewServe, exchangecmd.NewImport, exchangecmd.NewExport,
 		}},
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,53 +14,56 @@ import (
 	"strconv"
 	"strings"
 
+	"kangentic/adapters/selfcall"
 	"kangentic/gitboard/repo"
 )
 
 const agentName = "scripted-demo"
 
-// stage runs commands until one fails.
-type stage struct {
+// player runs the demo's commands. After the first failure it keeps the error and does nothing more.
+type player struct {
 	ctx    context.Context
+	out    io.Writer
 	root   string
 	binary string
 	env    []string
 	err    error
 }
 
-// Run plays the demo on standard output.
-func Run(ctx context.Context) error {
-	s, err := newStage(ctx)
+// Run plays the demo on out.
+func Run(ctx context.Context, out io.Writer) error {
+	p, err := newPlayer(ctx, out)
 	if err != nil {
 		return err
 	}
-	s.say("This demo works in %s and touches nothing else.\nIts agent is a built-in script, not a model. Everything else is real.", s.root)
-	s.setUp()
+	p.say("This demo works in %s and touches nothing else.\n"+
+		"Its agent is a built-in script, not a model. Everything else is real.", p.root)
+	p.setUp()
 
-	s.say("\n1. In the first clone, make a board and add tasks.")
-	s.show("first", "kangentic", "init", "--template", "minimal")
-	s.show("first", "kangentic", "add", "Greet the reader", "-d", "Add GREETING.md.", "--priority", "high")
-	s.show("first", "kangentic", "add", "Write the guide", "--label", "docs", "--after", "greet")
+	p.say("\n1. In the first clone, make a board and add tasks.")
+	p.show("first", "kangentic", "init", "--template", "minimal")
+	p.show("first", "kangentic", "add", "Greet the reader", "-d", "Add GREETING.md.", "--priority", "high")
+	p.show("first", "kangentic", "add", "Write the guide", "--label", "docs", "--after", "greet")
 
-	s.say("\n2. Move a card. Its agent starts in a worktree of its own, and commits there.")
-	s.show("first", "kangentic", "move", "greet", "executing")
-	s.show("first", "kangentic", "wait", "greet", "--state", "idle", "--timeout", "30s")
-	s.show("first", "kangentic", "board")
+	p.say("\n2. Move a card. Its agent starts in a worktree of its own, and commits there.")
+	p.show("first", "kangentic", "move", "greet", "executing")
+	p.show("first", "kangentic", "wait", "greet", "--state", "idle", "--timeout", "30s")
+	p.show("first", "kangentic", "board")
 
-	s.say("\n3. Done suspends the agent and removes the worktree. The branch stays.")
-	s.show("first", "kangentic", "move", "greet", "done")
+	p.say("\n3. Done suspends the agent and removes the worktree. The branch stays.")
+	p.show("first", "kangentic", "move", "greet", "done")
 
-	s.say("\n4. Share the board and the branch with plain git.")
-	s.show("first", "kangentic", "commit")
-	s.show("first", "git", "push", "--quiet", "--all")
+	p.say("\n4. Share the board and the branch with plain git.")
+	p.show("first", "kangentic", "commit")
+	p.show("first", "git", "push", "--quiet", "--all")
 
-	s.say("\n5. A teammate pulls, and has the same board.")
-	s.show("second", "git", "pull", "--quiet")
-	s.show("second", "kangentic", "board")
-	if s.err != nil {
-		return s.err
+	p.say("\n5. A teammate pulls, and has the same board.")
+	p.show("second", "git", "pull", "--quiet")
+	p.show("second", "kangentic", "board")
+	if p.err != nil {
+		return p.err
 	}
-	s.say(`
+	p.say(`
 To look around:
   cd %[1]s/first && export PATH=%[1]s/bin:$PATH
   kangentic log                              # what happened
@@ -67,11 +71,11 @@ To look around:
   kangentic move guide executing             # start the scripted agent again
   kangentic attach guide                     # talk to it; Ctrl-] detaches
   kangentic move guide done                  # stop it
-To tidy up: rm -rf %[1]s`, s.root)
+To tidy up: rm -rf %[1]s`, p.root)
 	return nil
 }
 
-func newStage(ctx context.Context) (*stage, error) {
+func newPlayer(ctx context.Context, out io.Writer) (*player, error) {
 	if _, err := repo.CheckGit(ctx); err != nil {
 		return nil, err
 	}
@@ -79,67 +83,93 @@ func newStage(ctx context.Context) (*stage, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &stage{ctx: ctx, root: root, binary: filepath.Join(root, "bin", "kangentic")}
-	// The person's own git hooks, signing and settings stay out of it.
-	s.env = append(slices.DeleteFunc(repo.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "GIT_") }),
-		"GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "XDG_CONFIG_HOME="+filepath.Join(root, "home"),
-		"XDG_STATE_HOME="+filepath.Join(root, "home"), "XDG_CACHE_HOME="+filepath.Join(root, "home"))
-	// `go run` deletes its binary on exit, so keep a copy to look around with.
+	binary := filepath.Join(root, "bin", "kangentic")
+	if err := copyProgram(binary); err != nil {
+		return nil, err
+	}
+	return &player{ctx: ctx, out: out, root: root, binary: binary, env: isolatedEnvironment(root)}, nil
+}
+
+// isolatedEnvironment keeps the person's own git hooks, signing and settings out of the demo.
+func isolatedEnvironment(root string) []string {
+	home := filepath.Join(root, "home")
+	env := slices.DeleteFunc(repo.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "GIT_") })
+	return append(env,
+		"GIT_CONFIG_GLOBAL="+os.DevNull,
+		"GIT_CONFIG_NOSYSTEM=1",
+		"XDG_CONFIG_HOME="+home,
+		"XDG_STATE_HOME="+home,
+		"XDG_CACHE_HOME="+home,
+	)
+}
+
+// copyProgram leaves a binary to look around with, since `go run` deletes its own on exit.
+func copyProgram(to string) error {
 	self, err := os.Executable()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	program, err := os.ReadFile(self)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := os.Mkdir(filepath.Dir(s.binary), 0o777); err != nil {
-		return nil, err
+	if err := os.Mkdir(filepath.Dir(to), 0o777); err != nil {
+		return err
 	}
-	return s, os.WriteFile(s.binary, program, 0o777)
+	return os.WriteFile(to, program, 0o777)
 }
 
-func (s *stage) setUp() {
-	s.quiet(".", "git", "init", "--quiet", "--bare", "--initial-branch=main", "remote.git")
-	for _, clone := range []string{"first", "second"} {
-		s.quiet(".", "git", "clone", "--quiet", "-c", "user.name=Demo ("+clone+" clone)", "-c", "user.email="+clone+"@example.com", "remote.git", clone)
-		if clone == "first" {
-			s.quiet(clone, "git", "commit", "--quiet", "--allow-empty", "--message", "Start the project")
-			s.quiet(clone, "git", "push", "--quiet", "--set-upstream", "origin", "HEAD:main")
-		}
-		agent, _ := json.Marshal([]string{s.binary, "internal", "demo-agent", "{{prompt}}"}) // strings always marshal
-		s.quiet(clone, "kangentic", "config", "set", "agent.custom."+agentName, string(agent))
-		s.quiet(clone, "kangentic", "config", "set", "agent.default", agentName)
+func (p *player) setUp() {
+	p.quiet(".", "git", "init", "--quiet", "--bare", "--initial-branch=main", "remote.git")
+	p.clone("first")
+	p.quiet("first", "git", "commit", "--quiet", "--allow-empty", "--message", "Start the project")
+	p.quiet("first", "git", "push", "--quiet", "--set-upstream", "origin", "HEAD:main")
+	p.clone("second")
+	p.useScriptedAgent("first")
+	p.useScriptedAgent("second")
+}
+
+func (p *player) clone(name string) {
+	p.quiet(".", "git", "clone", "--quiet",
+		"-c", "user.name=Demo ("+name+" clone)", "-c", "user.email="+name+"@example.com", "remote.git", name)
+}
+
+func (p *player) useScriptedAgent(clone string) {
+	argv := append([]string{p.binary}, selfcall.DemoAgent{Prompt: "{{prompt}}"}.Args()...)
+	setting, _ := json.Marshal(argv) // strings always marshal
+	p.quiet(clone, "kangentic", "config", "set", "agent.custom."+agentName, string(setting))
+	p.quiet(clone, "kangentic", "config", "set", "agent.default", agentName)
+}
+
+func (p *player) say(format string, args ...any) {
+	if p.err == nil {
+		fmt.Fprintf(p.out, format+"\n", args...)
 	}
 }
 
-func (s *stage) say(format string, args ...any) {
-	if s.err == nil {
-		fmt.Printf(format+"\n", args...)
-	}
-}
-
-func (s *stage) command(dir, program string, args []string) *exec.Cmd {
+func (p *player) command(dir, program string, args []string) *exec.Cmd {
 	if program == "kangentic" {
-		program = s.binary
+		program = p.binary
 	}
-	cmd := exec.CommandContext(s.ctx, program, args...)
-	cmd.Dir = filepath.Join(s.root, dir)
-	cmd.Env = s.env
+	cmd := exec.CommandContext(p.ctx, program, args...)
+	cmd.Dir = filepath.Join(p.root, dir)
+	cmd.Env = p.env
 	return cmd
 }
 
-func (s *stage) quiet(dir, program string, args ...string) {
-	if s.err != nil {
+// quiet runs a command that the person does not see.
+func (p *player) quiet(dir, program string, args ...string) {
+	if p.err != nil {
 		return
 	}
-	if output, err := s.command(dir, program, args).CombinedOutput(); err != nil {
-		s.err = fmt.Errorf("set up the demo: %s %s: %w: %s", program, args[0], err, output)
+	if output, err := p.command(dir, program, args).CombinedOutput(); err != nil {
+		p.err = fmt.Errorf("set up the demo: %s %s: %w: %s", program, args[0], err, output)
 	}
 }
 
-func (s *stage) show(dir, program string, args ...string) {
-	if s.err != nil {
+// show prints a command, and runs it with its output.
+func (p *player) show(dir, program string, args ...string) {
+	if p.err != nil {
 		return
 	}
 	line := program
@@ -149,11 +179,11 @@ func (s *stage) show(dir, program string, args ...string) {
 		}
 		line += " " + arg
 	}
-	s.say("\n%s$ %s", dir, line)
-	cmd := s.command(dir, program, args)
-	cmd.Stdout = os.Stdout
-	cmd.Stderr = os.Stdout
+	p.say("\n%s$ %s", dir, line)
+	cmd := p.command(dir, program, args)
+	cmd.Stdout = p.out
+	cmd.Stderr = p.out
 	if err := cmd.Run(); err != nil {
-		s.err = fmt.Errorf("the demo stopped at `%s`: %w", line, err)
+		p.err = fmt.Errorf("the demo stopped at `%s`: %w", line, err)
 	}
 }

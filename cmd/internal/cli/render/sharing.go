@@ -1,0 +1,26 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+
+	"kangentic/gitboard"
+	"kangentic/gitboard/store"
+	"kangentic/hooks"
+)
+
+// Unshared says how many changes teammates lack, and how to share them. There must be some.
+func Unshared(sharing hooks.Sharing) string {
+	return fmt.Sprintf("%s unshared: %s.", gitboard.Count(sharing.Unshared, "change"), howToShare(sharing))
+}
+
+func howToShare(sharing hooks.Sharing) string {
+	switch {
+	case sharing.Uncommitted > 0:
+		return "run `kangentic sync`, or `kangentic commit` and `git push`"
+	case sharing.Unpushed > 0:
+		return "run `git push` or `kangentic sync`"
+	}
+	waiting := slices.IndexFunc(sharing.Files, func(file store.UnsentFile) bool { return file.WaitsOn != "" })
+	return fmt.Sprintf("merge branch %s", sharing.Files[waiting].WaitsOn)
+}

@@ -1,0 +1,65 @@
+// Package sessioncmd holds the commands that start, steer and stop agents, and show what they and the automations did.
+package sessioncmd
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"kangentic/cmd/internal/cli/complete"
+	"kangentic/cmd/internal/cli/env"
+	"kangentic/cmd/internal/cli/input"
+	"kangentic/cmd/internal/cli/render"
+	"kangentic/cmd/internal/cli/usage"
+	"kangentic/hooks"
+)
+
+type spawnOptions struct {
+	spawn       hooks.Spawn
+	description input.Description
+}
+
+// NewSpawn returns `spawn`.
+func NewSpawn(e *env.Env) *cobra.Command {
+	opts := &spawnOptions{}
+	cmd := &cobra.Command{
+		Use:   "spawn [TASK]",
+		Short: "Start or resume a task's agent",
+		Long: "Start or resume a task's agent. A card in To Do first moves to the first column that runs agents.\n" +
+			"On a branch other than the base, the task's worktree is cut from that branch.\n" +
+			"With no TASK, take the task that owns the current branch, or create one from --title.",
+		Example:           "  kangentic spawn k3f9\n" + `  kangentic spawn --here --title "Finish this branch"`,
+		Args:              usage.Args(0, 1),
+		ValidArgsFunction: complete.TaskArg(e),
+		RunE:              e.Writing(opts.run),
+	}
+	opts.description.AddTo(cmd)
+	flags := cmd.Flags()
+	flags.StringVarP(&opts.spawn.Title, "title", "t", "", "create a task with this `TITLE`")
+	flags.StringVar((*string)(&opts.spawn.Agent), "agent", "", "run `AGENT`, whatever the column says")
+	flags.BoolVar(&opts.spawn.Here, "here", false, "run in the current checkout, and bind its branch to the task")
+	flags.BoolVar(&opts.spawn.Fresh, "fresh", false, "start over from the base, on a new branch")
+	usage.Exclusive(cmd, "here", "fresh")
+	return cmd
+}
+
+func (o *spawnOptions) run(ctx context.Context, e *env.Env, p *hooks.Project, args []string) error {
+	spawn := o.spawn
+	spawn.Task = usage.Optional(args, 0)
+	if spawn.Task != "" && spawn.Title != "" {
+		return usage.Errorf("give either TASK or --title")
+	}
+	description, err := o.description.Read(e)
+	if err != nil {
+		return err
+	}
+	if description != "" && spawn.Title == "" {
+		return usage.Errorf("a description is for a new task, so it needs --title")
+	}
+	spawn.Description = description
+	spawned, err := p.Spawn(ctx, spawn)
+	if err != nil {
+		return err
+	}
+	return render.ShowMoved(e, spawned)
+}

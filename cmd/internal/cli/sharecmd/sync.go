@@ -1,0 +1,44 @@
+package sharecmd
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"kangentic/cmd/internal/cli/env"
+	"kangentic/cmd/internal/cli/usage"
+	"kangentic/gitboard"
+	"kangentic/hooks"
+)
+
+type syncOptions struct {
+	sync hooks.Sync
+}
+
+// NewSync returns `sync`.
+func NewSync(e *env.Env) *cobra.Command {
+	opts := &syncOptions{}
+	cmd := &cobra.Command{
+		Use:   "sync",
+		Short: "Exchange board changes and session pointers with the remote",
+		Long: "Fetch the board, and push your changes straight to the board branch. It works from any branch, and\n" +
+			"never pushes your code or touches your uncommitted work.",
+		Example: "  kangentic sync\n  kangentic sync --branch board-update   # when the board branch is protected",
+		Args:    usage.Args(0, 0),
+		RunE:    e.Writing(opts.run),
+	}
+	cmd.Flags().BoolVarP(&opts.sync.All, "all", "a", false, "include the changes that wait on another branch")
+	cmd.Flags().Var(branchFlag{&opts.sync.Branch}, "branch", "push to `BRANCH` instead, for a pull request")
+	cmd.Flags().BoolVar(&opts.sync.NoVerify, "no-verify", false, "skip git's pre-push hook")
+	return cmd
+}
+
+func (o *syncOptions) run(ctx context.Context, e *env.Env, p *hooks.Project, _ []string) error {
+	synced, err := p.Sync(ctx, o.sync)
+	if err != nil {
+		return err
+	}
+	return e.Show(synced, func() {
+		e.Linef("Sent %s to %s, and received %d.", gitboard.Count(synced.Sent, "change"), synced.Target, synced.Received)
+	})
+}
