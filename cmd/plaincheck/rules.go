@@ -113,7 +113,8 @@ func checkMethodCount(pass *analysis.Pass, spec *ast.TypeSpec) {
 		}
 	}
 	if count > mostMethods {
-		pass.Reportf(spec.Pos(), "%s has %d methods, and %d is the most; split it by job", spec.Name.Name, count, mostMethods)
+		pass.Reportf(spec.Pos(), "%s has %d methods, and %d is the most; split it by job",
+			spec.Name.Name, count, mostMethods)
 	}
 }
 

@@ -4,5 +4,6 @@ package main
 import "github.com/spf13/cobra"
 
 func main() {
-	cobra.CheckErr((&cobra.Command{Use: "empty", Run: func(cmd *cobra.Command, _ []string) { cmd.Println("empty") }}).Execute())
+	empty := &cobra.Command{Use: "empty", Run: func(cmd *cobra.Command, _ []string) { cmd.Println("empty") }}
+	cobra.CheckErr(empty.Execute())
 }

@@ -7,7 +7,8 @@ import (
 	"os"
 )
 
-// Listen is the program `listen PORT`, a dev server that holds a port on loopback until it is ended. With 0 it takes a free one.
+// Listen is the program `listen PORT`, a dev server that holds a port on loopback until it is ended.
+// With 0 it takes a free one.
 func Listen() {
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", os.Args[1]))
 	if err != nil {
