@@ -3,7 +3,6 @@
 package claims
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -50,6 +49,9 @@ func (b Book) Fetch(ctx context.Context) (map[schema.TaskID]Claim, error) {
 		return nil, err
 	}
 	refs, err := b.Repo.Refs(ctx, fetchedPrefix)
+	if err != nil {
+		return nil, err
+	}
 	claims := map[schema.TaskID]Claim{}
 	for ref, commit := range refs {
 		var claim Claim
@@ -61,25 +63,43 @@ func (b Book) Fetch(ctx context.Context) (map[schema.TaskID]Claim, error) {
 			claims[claim.Task] = claim
 		}
 	}
-	return claims, err
+	return claims, nil
 }
 
-// Hold makes a new claim, or renews or takes over one that Fetch or Hold returned.
+// Hold makes a new claim, or renews or takes over one that Fetch or Hold returned. If it fails, it returns claim.
 func (b Book) Hold(ctx context.Context, claim Claim, clone schema.CloneID, lease time.Duration) (Claim, error) {
-	next := Claim{Format: schema.Format, Task: claim.Task, Clone: clone, Arrival: claim.Arrival, Expires: time.Now().Add(lease).UTC()}
-	data, err := json.Marshal(next)
-	blob, blobErr := b.Repo.WriteBlob(data)
-	tree, treeErr := b.Repo.WriteTree("", map[string]repo.Hash{fileName: blob})
-	if err := cmp.Or(err, blobErr, treeErr); err != nil {
-		return claim, err
+	next := Claim{
+		Format:  schema.Format,
+		Task:    claim.Task,
+		Clone:   clone,
+		Arrival: claim.Arrival,
+		Expires: time.Now().Add(lease).UTC(),
 	}
-	if next.commit, err = b.Repo.WriteCommit(repo.Commit{Tree: tree}, string(b.Author), "Claim task "+string(claim.Task)); err == nil {
-		err = b.swap(ctx, claim, next.commit)
-	}
+	commit, err := b.writeCommit(next)
 	if err != nil {
 		return claim, err
 	}
+	if err := b.swap(ctx, claim, commit); err != nil {
+		return claim, err
+	}
+	next.commit = commit
 	return next, nil
+}
+
+func (b Book) writeCommit(claim Claim) (repo.Hash, error) {
+	data, err := json.Marshal(claim)
+	if err != nil {
+		return "", err
+	}
+	blob, err := b.Repo.WriteBlob(data)
+	if err != nil {
+		return "", err
+	}
+	tree, err := b.Repo.WriteTree("", map[string]repo.Hash{fileName: blob})
+	if err != nil {
+		return "", err
+	}
+	return b.Repo.WriteCommit(repo.Commit{Tree: tree}, string(b.Author), "Claim task "+string(claim.Task))
 }
 
 // Release gives a claim up.
@@ -87,17 +107,32 @@ func (b Book) Release(ctx context.Context, claim Claim) error { return b.swap(ct
 
 func (b Book) swap(ctx context.Context, claim Claim, next repo.Hash) error {
 	ref := repo.Ref(remotePrefix + claim.Task)
-	refusal := b.Repo.Swap(ctx, b.Remote, ref, next, claim.commit)
-	if refusal == nil {
+	pushErr := b.Repo.Swap(ctx, b.Remote, ref, next, claim.commit)
+	if pushErr == nil {
 		return nil
 	}
 	// Hosts word a lost race in many ways, so look at what is there.
-	now, err := b.Fetch(ctx)
-	switch {
-	case err == nil && now[claim.Task].commit == next:
-		return nil
-	case err == nil && now[claim.Task].commit != claim.commit, strings.Contains(refusal.Error(), "cannot lock ref"), strings.Contains(refusal.Error(), "stale info"):
+	if claims, err := b.Fetch(ctx); err == nil {
+		current := claims[claim.Task].commit
+		if current == next {
+			return nil
+		}
+		if current != claim.commit {
+			return ErrLost
+		}
+	}
+	if gitReportsRace(pushErr) {
 		return ErrLost
 	}
-	return fmt.Errorf("push %s to %s: %w", ref, b.Remote, refusal)
+	return fmt.Errorf("push %s to %s: %w", ref, b.Remote, pushErr)
+}
+
+// gitReportsRace covers a rival whose push has not ended, or whose claim is gone again. Git has no exit code for
+// either, so only its own words tell.
+func gitReportsRace(pushErr error) bool {
+	exit, ok := errors.AsType[*repo.ExitError](pushErr)
+	if !ok {
+		return false
+	}
+	return strings.Contains(exit.Output, "cannot lock ref") || strings.Contains(exit.Output, "stale info")
 }

@@ -16,7 +16,10 @@ func (n Name) configSection() string { return "hook." + n.configName() }
 
 // listed asks git whether it can run hooks from config, and whether it would run ours.
 func listed(ctx context.Context, r *repo.Repo, name Name) (supported, runs bool, err error) {
-	const noHooks, unknownSubcommand = 1, 129
+	const (
+		noHooks           = 1
+		unknownSubcommand = 129
+	)
 	list, err := r.Git(ctx, "hook", "list", string(name))
 	switch repo.ExitCode(err) {
 	case unknownSubcommand:
@@ -24,7 +27,10 @@ func listed(ctx context.Context, r *repo.Repo, name Name) (supported, runs bool,
 	case noHooks:
 		return true, false, nil
 	}
-	return true, slices.Contains(strings.Split(list, "\n"), name.configName()), err
+	if err != nil {
+		return true, false, err
+	}
+	return true, slices.Contains(strings.Split(list, "\n"), name.configName()), nil
 }
 
 func configured(ctx context.Context, r *repo.Repo, name Name) bool {
@@ -34,7 +40,8 @@ func configured(ctx context.Context, r *repo.Repo, name Name) bool {
 
 func configure(ctx context.Context, r *repo.Repo, name Name) error {
 	// Git appends the arguments to the command.
-	if _, err := r.Git(ctx, "config", "--local", name.configSection()+".command", "run() { "+name.line()+"; }; run"); err != nil {
+	command := "run() { " + name.line() + "; }; run"
+	if _, err := r.Git(ctx, "config", "--local", name.configSection()+".command", command); err != nil {
 		return err
 	}
 	_, err := r.Git(ctx, "config", "--local", name.configSection()+".event", string(name))

@@ -20,22 +20,32 @@ type folder struct {
 }
 
 func findFolder(ctx context.Context, r *repo.Repo) (folder, error) {
-	const unset = 1
-	setting, err := r.Git(ctx, "config", "--show-scope", "--type=path", "--get", "core.hooksPath")
-	scope, path, _ := strings.Cut(setting, "\t")
-	if repo.ExitCode(err) == unset {
-		scope = "local"
-		path = filepath.Join(r.CommonDir, "hooks")
-	} else if err != nil {
+	scope, path, err := hooksPath(ctx, r)
+	if err != nil {
 		return folder{}, err
 	}
-	shared := filepath.IsAbs(path) && scope != "local" && scope != "worktree"
+	setForOthersToo := filepath.IsAbs(path) && scope != "local" && scope != "worktree"
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(cmp.Or(r.Checkout, r.GitDir), path)
 	}
 	f := folder{repo: r, path: resolveLinks(path)}
-	f.shared = shared || !within(r.CommonDir, f.path) && f.checkout() == ""
+	inRepository := within(r.CommonDir, f.path) || f.checkout() != ""
+	f.shared = setForOthersToo || !inRepository
 	return f, nil
+}
+
+// hooksPath returns core.hooksPath or its default, and the scope of the config that sets it.
+func hooksPath(ctx context.Context, r *repo.Repo) (scope, path string, err error) {
+	const unset = 1
+	setting, err := r.Git(ctx, "config", "--show-scope", "--type=path", "--get", "core.hooksPath")
+	if repo.ExitCode(err) == unset {
+		return "local", filepath.Join(r.CommonDir, "hooks"), nil
+	}
+	if err != nil {
+		return "", "", err
+	}
+	scope, path, _ = strings.Cut(setting, "\t")
+	return scope, path, nil
 }
 
 // resolveLinks also works for a path whose end does not exist yet.
@@ -51,7 +61,10 @@ func resolveLinks(path string) string {
 
 func within(dir, path string) bool {
 	relative, err := filepath.Rel(dir, path)
-	return dir != "" && err == nil && filepath.IsLocal(relative)
+	if err != nil {
+		return false
+	}
+	return dir != "" && filepath.IsLocal(relative)
 }
 
 // checkout returns the working tree that holds the folder, if one does.
@@ -64,7 +77,9 @@ func (f folder) checkout() string {
 	return ""
 }
 
-func (f folder) script(name Name) script { return script{name, filepath.Join(f.path, string(name))} }
+func (f folder) script(name Name) script {
+	return script{name: name, path: filepath.Join(f.path, string(name))}
+}
 
 // switchedOff is true of core.hooksPath=/dev/null and the like.
 func (f folder) switchedOff() bool {
@@ -74,20 +89,21 @@ func (f folder) switchedOff() bool {
 
 // obstacle says why install must leave a hook's file alone, if it must.
 func (f folder) obstacle(ctx context.Context, s script) string {
-	switch {
-	case f.shared:
+	if f.shared {
 		return "git takes hooks from " + f.path + ", which other repositories may share"
-	case within(f.repo.CommonDir, f.path) || f.ignores(ctx, s):
-		if exists(s.path) && !s.takesLine() {
-			return s.immovable()
-		}
-		return ""
 	}
-	return "git takes hooks from " + f.path + ", whose files are the project's"
+	if !within(f.repo.CommonDir, f.path) && !f.ignores(ctx, s) {
+		return "git takes hooks from " + f.path + ", whose files are the project's"
+	}
+	if exists(s.path) && !s.takesLine() {
+		return s.reasonNotToDisplace()
+	}
+	return ""
 }
 
 // ignores is false for a tracked file, whatever the patterns say.
 func (f folder) ignores(ctx context.Context, s script) bool {
-	_, err := f.repo.Run(ctx, repo.Command{Dir: f.checkout(), Args: []string{"check-ignore", "--quiet", "--", s.path}})
+	args := []string{"check-ignore", "--quiet", "--", s.path}
+	_, err := f.repo.Run(ctx, repo.Command{Dir: f.checkout(), Args: args})
 	return err == nil
 }

@@ -23,11 +23,13 @@ func names() []Name { return []Name{postMerge, postRewrite, postCheckout, postCo
 
 func (n Name) check() error {
 	if !slices.Contains(names(), n) {
-		return fmt.Errorf("kangentic has no %q hook; use %s, %s, %s or %s", n, postMerge, postRewrite, postCheckout, postCommit)
+		return fmt.Errorf("kangentic has no %q hook; use %s, %s, %s or %s",
+			n, postMerge, postRewrite, postCheckout, postCommit)
 	}
 	return nil
 }
 
+// command is written into hooks and looked for in them, so it must never change.
 func (n Name) command() string { return "kangentic hooks run " + string(n) }
 
 // call is shell that succeeds whatever becomes of the binary, even under `sh -e`.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"kangentic/gitboard/repo"
 )
@@ -46,8 +45,11 @@ func Inspect(ctx context.Context, r *repo.Repo) ([]Reach, error) {
 
 func (f folder) inspect(ctx context.Context, name Name) (Reach, error) {
 	supported, runs, err := listed(ctx, f.repo, name)
-	if runs || err != nil {
-		return Reach{Name: name, Reached: runs, File: filepath.Join(f.repo.CommonDir, "config")}, err
+	if err != nil {
+		return Reach{}, err
+	}
+	if runs {
+		return Reach{Name: name, Reached: true, File: filepath.Join(f.repo.CommonDir, "config")}, nil
 	}
 	s := f.script(name)
 	own := f.entryFor(s)
@@ -74,43 +76,51 @@ func (f folder) inspect(ctx context.Context, name Name) (Reach, error) {
 		reach.Reason = s.path + " is not executable; `chmod +x` it"
 		reach.Line = ""
 	default:
-		reach.Reason = f.obstacle(ctx, s)
-		reach.Installable = reach.Reason == ""
-		if reach.Installable {
-			reach.Reason = "the files in " + f.path + " do not call kangentic"
-		}
-		if reach.Installable && own.manager != "" {
-			reach.Reason = fmt.Sprintf("%s has written its own hooks, which do not call kangentic", own.manager)
-		}
+		reach.Reason, reach.Installable = f.whyNotCalled(ctx, s, own.manager)
 	}
 	return reach, nil
+}
+
+// whyNotCalled explains a hook's file that lacks our line, and says whether Install may add it.
+func (f folder) whyNotCalled(ctx context.Context, s script, manager Manager) (reason string, installable bool) {
+	if obstacle := f.obstacle(ctx, s); obstacle != "" {
+		return obstacle, false
+	}
+	if manager != "" {
+		return fmt.Sprintf("%s has written its own hooks, which do not call kangentic", manager), true
+	}
+	return "the files in " + f.path + " do not call kangentic", true
 }
 
 // Folder is a hooks folder, relative to the git folder so that it stays true when a clone is moved or copied.
 type Folder string
 
-// Install adds the hooks that are not reached and can be. Before it writes to a folder it calls remember, for Uninstall.
+// Install adds the hooks that are not reached and can be. Before it writes to a folder it calls remember,
+// for Uninstall.
 func Install(ctx context.Context, r *repo.Repo, remember func(Folder) error) error {
 	f, err := findFolder(ctx, r)
 	if err != nil {
 		return err
 	}
 	for _, name := range names() {
-		reach, err := f.inspect(ctx, name)
-		switch {
-		case reach.viaConfig:
-			err = configure(ctx, r, name)
-		case reach.Installable:
-			err = f.add(name, remember)
-		}
-		if err != nil {
+		if err := f.install(ctx, name, remember); err != nil {
 			return fmt.Errorf("install the %s hook: %w", name, err)
 		}
 	}
 	return nil
 }
 
-func (f folder) add(name Name, remember func(Folder) error) error {
+func (f folder) install(ctx context.Context, name Name, remember func(Folder) error) error {
+	reach, err := f.inspect(ctx, name)
+	if err != nil {
+		return err
+	}
+	if !reach.Installable {
+		return nil
+	}
+	if reach.viaConfig {
+		return configure(ctx, f.repo, name)
+	}
 	relative, err := filepath.Rel(f.repo.CommonDir, f.path)
 	if err != nil {
 		return err
@@ -121,31 +131,34 @@ func (f folder) add(name Name, remember func(Folder) error) error {
 	return f.script(name).add()
 }
 
-// Uninstall takes back what Install did in config and in folders. It returns
-// the hooks that it had set aside and whose place another has taken.
+// Uninstall takes back what Install did in config and in folders, as much of it as it can. It returns the hooks that
+// it had displaced and whose place another has taken.
 func Uninstall(ctx context.Context, r *repo.Repo, folders []Folder) (left []string, err error) {
+	var errs []error
 	for _, name := range names() {
-		err = errors.Join(err, unconfigure(ctx, r, name))
+		errs = append(errs, unconfigure(ctx, r, name))
 	}
 	for _, relative := range folders {
 		f := folder{repo: r, path: filepath.Join(r.CommonDir, string(relative))}
-		if removeErr := f.removeLines(ctx); removeErr != nil {
-			return left, errors.Join(err, removeErr)
+		if err := f.removeLines(ctx); err != nil {
+			errs = append(errs, err)
+			break
 		}
-		kept, twinErr := removeTwin(f.path)
-		left = slices.Concat(left, kept)
-		err = errors.Join(err, twinErr)
+		kept, err := restoreDisplaced(f.path)
+		left = append(left, kept...)
+		errs = append(errs, err)
 	}
-	return left, err
+	return left, errors.Join(errs...)
 }
 
 func (f folder) removeLines(ctx context.Context) error {
 	for _, name := range names() {
-		for _, path := range formerNames(f.script(name).path) {
+		for _, path := range possiblePaths(f.script(name).path) {
 			if !exists(path) || f.tracks(ctx, path) {
 				continue
 			}
-			if err := (script{name, path}).remove(); err != nil {
+			s := script{name: name, path: path}
+			if err := s.remove(); err != nil {
 				return fmt.Errorf("remove the %s hook: %w", name, err)
 			}
 		}

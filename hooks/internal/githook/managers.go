@@ -26,10 +26,11 @@ type entry struct {
 func (f folder) entryFor(s script) entry {
 	switch {
 	case filepath.Base(f.path) == "_":
-		return entry{Husky, filepath.Join(filepath.Dir(f.path), string(s.name)), s.name.line()}
+		file := filepath.Join(filepath.Dir(f.path), string(s.name))
+		return entry{manager: Husky, file: file, line: s.name.line()}
 	case strings.Contains(readText(s.path), "lefthook run"):
 		line := fmt.Sprintf("%s: {commands: {kangentic: {run: '%s'}}}", s.name, s.name.call("{0}"))
-		return entry{Lefthook, lefthookConfig(f.repo.Checkout, s.name), line}
+		return entry{manager: Lefthook, file: lefthookConfig(f.repo.Checkout, s.name), line: line}
 	}
 	return entry{file: s.path, line: s.name.line()}
 }
@@ -54,5 +55,5 @@ func lefthookConfig(checkout string, name Name) string {
 	return personal
 }
 
-// formerNames lists where a hook's file may be now. Lefthook and pre-commit rename the ones that they replace.
-func formerNames(path string) []string { return []string{path, path + ".old", path + ".legacy"} }
+// possiblePaths lists where a hook's file may be now. Lefthook and pre-commit rename the ones that they replace.
+func possiblePaths(path string) []string { return []string{path, path + ".old", path + ".legacy"} }

@@ -4,8 +4,10 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"kangentic/gitboard/home"
 	"kangentic/gitboard/private"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
@@ -39,6 +41,7 @@ func (c Call) arg(i int) string {
 
 func (c Call) endsRebase() bool { return c.Name == postRewrite && c.arg(0) == "rebase" }
 func (c Call) switches() bool   { return c.Name == postCheckout && c.arg(2) == "1" }
+func (c Call) squashes() bool   { return c.Name == postMerge && c.arg(0) == "1" }
 
 // Detect returns the pull that a call ends. It returns nil for any other call, for a pull that
 // left the board alone, and for one that it has returned before. It takes no lock. After a
@@ -47,7 +50,7 @@ func Detect(ctx context.Context, r *repo.Repo, call Call) (*Pull, error) {
 	if err := call.Name.check(); err != nil {
 		return nil, err
 	}
-	d := detector{repo: r, memoPath: filepath.Join(r.GitDir, "kangentic", "pull.json")}
+	d := detector{repo: r, memoPath: home.PullMemo(r.GitDir)}
 	if _, err := private.ReadJSON(d.memoPath, &d.last); err != nil {
 		d.last = memo{} // the worst that follows is a repeated report
 	}
@@ -55,18 +58,16 @@ func Detect(ctx context.Context, r *repo.Repo, call Call) (*Pull, error) {
 	switch {
 	case rebase.from() != "":
 		return d.rebased(ctx, rebase, call)
-	case call.endsRebase(), call.switches() && appliesNothing(ctx, r, call):
+	case call.endsRebase():
+		return d.applied(ctx)
+	case call.switches() && appliesNothing(ctx, r, call):
 		return d.applied(ctx)
 	case rebase != "":
 		return nil, nil
-	case call.Name == postMerge && call.arg(0) == "1":
+	case call.squashes():
 		return d.squashed(ctx)
 	case call.Name == postMerge:
-		from, err := r.Resolve("ORIG_HEAD")
-		if from == "" {
-			return nil, err
-		}
-		return d.moved(ctx, from)
+		return d.merged(ctx)
 	case call.Name == postCommit:
 		return d.committed(ctx)
 	}
@@ -98,8 +99,11 @@ func (d detector) rebased(ctx context.Context, b rebase, call Call) (*Pull, erro
 		return nil, nil
 	}
 	pull, err := d.compare(ctx, "diff-tree", "-r", string(b.from()), "HEAD")
-	if pull == nil || starts && !b.endsAtOnto(ctx, d.repo) {
+	if err != nil || pull == nil {
 		return nil, err
+	}
+	if starts && !b.endsAtOnto(ctx, d.repo) {
+		return nil, nil // a later hook ends this rebase
 	}
 	tip, err := d.repo.Resolve(repo.Head)
 	if err != nil {
@@ -108,13 +112,13 @@ func (d detector) rebased(ctx context.Context, b rebase, call Call) (*Pull, erro
 	if branch := b.branch(); branch != "" {
 		d.repo.AssumeRebased(branch, tip)
 	}
-	return d.once(pull, memo{})
+	return d.unlessRepeated(pull, memo{})
 }
 
 // applied is rebased for git's apply backend, which writes down its state only when it stops.
 func (d detector) applied(ctx context.Context) (*Pull, error) {
 	from, err := d.repo.Resolve("ORIG_HEAD")
-	if from == "" {
+	if err != nil || from == "" {
 		return nil, err
 	}
 	// The branch is a guess, so it stays where it is: nothing gets approved as its content.
@@ -124,51 +128,62 @@ func (d detector) applied(ctx context.Context) (*Pull, error) {
 	return d.moved(ctx, from)
 }
 
-func (d detector) moved(ctx context.Context, from repo.Hash) (*Pull, error) {
-	pull, err := d.compare(ctx, "diff-tree", "-r", string(from), "HEAD")
-	if pull == nil {
+func (d detector) merged(ctx context.Context) (*Pull, error) {
+	from, err := d.repo.Resolve("ORIG_HEAD")
+	if err != nil || from == "" {
 		return nil, err
 	}
-	return d.once(pull, memo{})
+	return d.moved(ctx, from)
+}
+
+func (d detector) moved(ctx context.Context, from repo.Hash) (*Pull, error) {
+	pull, err := d.compare(ctx, "diff-tree", "-r", string(from), "HEAD")
+	if err != nil || pull == nil {
+		return nil, err
+	}
+	return d.unlessRepeated(pull, memo{})
 }
 
 // squashed reads the index, because a squash commits nothing. Git calls the hook even after a conflict.
 func (d detector) squashed(ctx context.Context) (*Pull, error) {
 	pull, err := d.compare(ctx, "diff-index", "--cached", "HEAD")
-	if pull == nil {
+	if err != nil || pull == nil {
 		return nil, err
 	}
 	var next memo
 	if pull.Layout {
-		if next.SquashOn, err = d.repo.Resolve(repo.Head); err != nil {
+		next.SquashOn, err = d.repo.Resolve(repo.Head)
+		if err != nil {
 			return nil, err
 		}
 		pull.Layout = !pull.conflicted
 		next.Announced = pull.Layout
 	}
-	return d.once(pull, next)
+	return d.unlessRepeated(pull, next)
 }
 
 // committed looks for the commit that concludes a merge or a squash.
 func (d detector) committed(ctx context.Context) (*Pull, error) {
 	list, err := d.repo.Git(ctx, "rev-parse", "HEAD^@")
-	parents := strings.Fields(list)
-	switch {
-	case len(parents) > 1 && !strings.HasPrefix(lastMove(ctx, d.repo), "commit (amend)"):
-		return d.moved(ctx, repo.Hash(parents[0]))
-	case len(parents) == 1 && repo.Hash(parents[0]) == d.last.SquashOn:
-		pull, err := d.compare(ctx, "diff-tree", "-r", parents[0], "HEAD")
-		if pull != nil {
-			pull.Added = nil
-			pull.Announced = d.last.Announced
-		}
-		if err != nil {
-			return nil, err
-		}
-		return pull, os.Remove(d.memoPath)
-	default:
+	if err != nil {
 		return nil, err
 	}
+	parents := strings.Fields(list)
+	if len(parents) > 1 && !strings.HasPrefix(lastMove(ctx, d.repo), "commit (amend)") {
+		return d.moved(ctx, repo.Hash(parents[0]))
+	}
+	if len(parents) != 1 || repo.Hash(parents[0]) != d.last.SquashOn {
+		return nil, nil
+	}
+	pull, err := d.compare(ctx, "diff-tree", "-r", parents[0], "HEAD")
+	if err != nil {
+		return nil, err
+	}
+	if pull != nil {
+		pull.Added = nil // the squash itself reported them
+		pull.Announced = d.last.Announced
+	}
+	return pull, os.Remove(d.memoPath)
 }
 
 // lastMove is HEAD's latest reflog message, if git keeps a reflog.
@@ -179,8 +194,9 @@ func lastMove(ctx context.Context, r *repo.Repo) string {
 
 // compare runs one of git's raw diffs, and returns nil if it finds nothing of the board's.
 func (d detector) compare(ctx context.Context, diff string, args ...string) (*Pull, error) {
-	args = append(append([]string{diff, "-z"}, args...), "--", schema.ChangesDir, schema.LayoutFile, schema.LocalLayoutFile)
-	raw, err := d.repo.Git(ctx, args...)
+	board := d.repo.Home().Board()
+	paths := []string{"--", board.ChangesDir(), board.LayoutFile(), board.LocalLayoutFile()}
+	raw, err := d.repo.Git(ctx, slices.Concat([]string{diff, "-z"}, args, paths)...)
 	if err != nil {
 		return nil, err
 	}
@@ -193,7 +209,7 @@ func (d detector) compare(ctx context.Context, diff string, args ...string) (*Pu
 		blob := repo.Hash(entry[3])
 		status := entry[4]
 		switch {
-		case !strings.HasPrefix(path, schema.ChangesDir):
+		case !strings.HasPrefix(path, board.ChangesDir()):
 			pull.Layout = true
 			pull.conflicted = pull.conflicted || status == "U"
 		case status == "A" && strings.HasPrefix(mode, "100") && strings.HasSuffix(path, ".yaml"):
@@ -206,7 +222,8 @@ func (d detector) compare(ctx context.Context, diff string, args ...string) (*Pu
 	return pull, nil
 }
 
-func (d detector) once(pull *Pull, next memo) (*Pull, error) {
+// unlessRepeated returns pull and remembers it, or returns nil if it is the one remembered.
+func (d detector) unlessRepeated(pull *Pull, next memo) (*Pull, error) {
 	branch, err := d.repo.CurrentBranch()
 	if err != nil {
 		return nil, err

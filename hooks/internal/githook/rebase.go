@@ -47,16 +47,28 @@ func (b rebase) endsAtOnto(ctx context.Context, r *repo.Repo) bool {
 		return false
 	}
 	for line := range strings.Lines(readText(todo)) {
-		words := append(strings.Fields(line), "", "")
-		switch {
-		case words[0] == "", words[0] == "noop", words[0] == "drop", words[0] == "label", words[0] == "update-ref":
-		case words[0] == "reset" && words[1] == "onto":
-		case words[0] == "pick" && b.drops(ctx, r, repo.Hash(words[1])):
-		default:
+		if !b.staysAtOnto(ctx, r, line) {
 			return false
 		}
 	}
 	return true
+}
+
+// staysAtOnto reports whether one line of the rebase's todo list will neither stop nor commit.
+func (b rebase) staysAtOnto(ctx context.Context, r *repo.Repo, line string) bool {
+	words := strings.Fields(line)
+	if len(words) == 0 {
+		return true
+	}
+	switch words[0] {
+	case "noop", "drop", "label", "update-ref":
+		return true
+	case "reset":
+		return len(words) > 1 && words[1] == "onto"
+	case "pick":
+		return len(words) > 1 && b.drops(ctx, r, repo.Hash(words[1]))
+	}
+	return false
 }
 
 // drops reports whether the base already has all that a commit does, as after a
@@ -65,19 +77,27 @@ func (b rebase) drops(ctx context.Context, r *repo.Repo, commit repo.Hash) bool 
 	if !exists(filepath.Join(string(b), "drop_redundant_commits")) {
 		return false
 	}
-	picked, err := r.Git(ctx, "merge-tree", "--write-tree", "--merge-base="+string(commit)+"^", string(b.onto()), string(commit))
+	onto := string(b.onto())
+	parent := string(commit) + "^"
+	picked, err := r.Git(ctx, "merge-tree", "--write-tree", "--merge-base="+parent, onto, string(commit))
 	if err != nil {
 		return false
 	}
-	// Git keeps a commit that was empty from the start.
-	list, _ := r.Git(ctx, "rev-parse", string(b.onto())+"^{tree}", string(commit)+"^{tree}", string(commit)+"^^{tree}")
+	list, _ := r.Git(ctx, "rev-parse", onto+"^{tree}", string(commit)+"^{tree}", parent+"^{tree}")
 	trees := strings.Fields(list)
-	return len(trees) == 3 && trees[0] == picked && trees[1] != trees[2]
+	if len(trees) != 3 {
+		return false
+	}
+	addsNothing := trees[0] == picked
+	// Git keeps a commit that was empty from the start.
+	wasEmpty := trees[1] == trees[2]
+	return addsNothing && !wasEmpty
 }
 
 // appliesNothing reports whether a checkout starts a rebase by the apply backend that has no commit to apply.
 func appliesNothing(ctx context.Context, r *repo.Repo, checkout Call) bool {
-	if branch, _ := r.CurrentBranch(); branch != "" || !strings.Contains(lastMove(ctx, r), "(start): checkout ") {
+	branch, _ := r.CurrentBranch()
+	if branch != "" || !strings.Contains(lastMove(ctx, r), "(start): checkout ") {
 		return false
 	}
 	if head, _ := r.Resolve(repo.Head); head != repo.Hash(checkout.arg(1)) {
@@ -89,6 +109,11 @@ func appliesNothing(ctx context.Context, r *repo.Repo, checkout Call) bool {
 
 // trackingBranchAt returns a local branch that stands at commit and has an upstream, if there is one.
 func trackingBranchAt(ctx context.Context, r *repo.Repo, commit repo.Hash) schema.Branch {
-	list, _ := r.Git(ctx, "for-each-ref", "--points-at="+string(commit), "--format=%(if)%(upstream)%(then)%(refname:lstrip=2)%(end)", "refs/heads")
-	return schema.Branch(append(strings.Fields(list), "")[0])
+	list, _ := r.Git(ctx, "for-each-ref", "--points-at="+string(commit),
+		"--format=%(if)%(upstream)%(then)%(refname:lstrip=2)%(end)", "refs/heads")
+	branches := strings.Fields(list)
+	if len(branches) == 0 {
+		return ""
+	}
+	return schema.Branch(branches[0])
 }

@@ -42,13 +42,19 @@ func exists(path string) bool {
 
 func (s script) executable() bool {
 	info, err := os.Stat(s.path)
-	return err == nil && (info.Mode()&0o100 != 0 || runtime.GOOS == "windows")
+	if err != nil {
+		return false
+	}
+	return info.Mode()&0o100 != 0 || runtime.GOOS == "windows"
 }
 
 // takesLine reports whether a line of shell can go after the script's first and leave the rest working.
 func (s script) takesLine() bool {
 	info, err := os.Lstat(s.path)
-	return err == nil && info.Mode().IsRegular() && s.executable() && isShell(readText(s.path))
+	if err != nil {
+		return false
+	}
+	return info.Mode().IsRegular() && s.executable() && isShell(readText(s.path))
 }
 
 func isShell(text string) bool {
@@ -63,7 +69,8 @@ func isShell(text string) bool {
 	}
 	// Some scripts start as shell only to hand themselves to another language.
 	handsOver := regexp.MustCompile(`(?m)exec.* "?\$\{?0\}?"?( |$)`).MatchString(rest)
-	return slices.Contains([]string{"sh", "bash", "dash", "ash", "ksh", "zsh"}, path.Base(words[0])) && !handsOver
+	shells := []string{"sh", "bash", "dash", "ash", "ksh", "zsh"}
+	return slices.Contains(shells, path.Base(words[0])) && !handsOver
 }
 
 // add puts our line first. The script's own exit code then stands, and an early exit cannot skip ours.
@@ -75,11 +82,11 @@ func (s script) add() error {
 	case !exists(s.path):
 		return s.create(withLine(blank))
 	}
-	if err := s.setAside(); err != nil {
+	if err := s.displace(); err != nil {
 		return err
 	}
 	if err := s.create(withLine(s.name.forwarder())); err != nil {
-		return errors.Join(err, os.Rename(s.aside(), s.path))
+		return errors.Join(err, os.Rename(s.displacedPath(), s.path))
 	}
 	return nil
 }
@@ -97,16 +104,22 @@ func (s script) rewrite(text string) error { return atomic.WriteFile(s.path, str
 // remove takes our line out, and keeps whatever a person has added since.
 func (s script) remove() error {
 	info, err := os.Lstat(s.path)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if !info.Mode().IsRegular() {
 		return nil
 	}
 	before, after, found := strings.Cut(readText(s.path), s.name.installedLine())
 	rest := before + after
 	switch {
 	case !found:
-		return err
-	case rest == s.name.forwarder() && exists(s.aside()):
-		return os.Rename(s.aside(), s.path)
+		return nil
+	case rest == s.name.forwarder() && exists(s.displacedPath()):
+		return os.Rename(s.displacedPath(), s.path)
 	case rest == s.name.forwarder(), rest == blank:
 		return os.Remove(s.path)
 	default:

@@ -1,7 +1,6 @@
 package github
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,7 +12,8 @@ import (
 	"kangentic/schema"
 )
 
-// Batch is the most questions for one call. GitHub ends a query after ten seconds, and works out each merge state anew.
+// Batch is the most questions for one call. GitHub ends a query after ten seconds, and works out each merge
+// state anew.
 const Batch = 50
 
 // Question asks for the pull request of a Number, or else for the latest ones from a Branch.
@@ -33,7 +33,8 @@ type Pull struct {
 	Unsettled bool
 }
 
-// `gh pr view --json` has neither the required checks nor the right to bypass a review, and takes a call for each pull request.
+// `gh pr view --json` has neither the required checks nor the right to bypass a review, and takes a call for each
+// pull request.
 const fragment = `fragment status on PullRequest {
   number url state isDraft createdAt mergeStateStatus reviewDecision viewerCanMergeAsAdmin
   headRepositoryOwner { login }
@@ -63,6 +64,27 @@ type pullNode struct {
 	}]
 }
 
+type response struct {
+	// Data has an entry for each question. It is nil for a repository that GitHub did not show.
+	Data   map[string]*repositoryNode
+	Errors []queryError
+}
+
+type repositoryNode struct {
+	PullRequest  pullNode
+	PullRequests list[pullNode]
+}
+
+func (r *repositoryNode) pulls(now time.Time) []Pull {
+	var pulls []Pull
+	for _, node := range append(r.PullRequests.Nodes, r.PullRequest) {
+		if node.Number > 0 && node.URL.URL() != "" && node.URL.Valid() {
+			pulls = append(pulls, node.pull(now))
+		}
+	}
+	return pulls
+}
+
 type queryError struct{ Type string }
 
 func (e queryError) isRefusal() bool { return e.Type != "NOT_FOUND" }
@@ -72,7 +94,8 @@ func request(questions []Question) ([]byte, error) {
 	var parameters, fields strings.Builder
 	variables := map[string]any{}
 	for i, q := range questions {
-		variables[fmt.Sprint("owner", i)], variables[fmt.Sprint("name", i)] = q.In.Owner, q.In.Name
+		variables[fmt.Sprint("owner", i)] = q.In.Owner
+		variables[fmt.Sprint("name", i)] = q.In.Name
 		fmt.Fprintf(&parameters, "$owner%d: String!, $name%[1]d: String!, ", i)
 		fmt.Fprintf(&fields, "  q%d: repository(owner: $owner%[1]d, name: $name%[1]d) { ", i)
 		if q.Number != 0 {
@@ -82,7 +105,8 @@ func request(questions []Question) ([]byte, error) {
 		} else {
 			variables[fmt.Sprint("branch", i)] = q.Branch
 			fmt.Fprintf(&parameters, "$branch%d: String!, ", i)
-			fmt.Fprintf(&fields, "pullRequests(headRefName: $branch%d, first: 5, orderBy: {field: CREATED_AT, direction: DESC}) { nodes { ...status } } }\n", i)
+			fmt.Fprintf(&fields, "pullRequests(headRefName: $branch%d, first: 5, "+
+				"orderBy: {field: CREATED_AT, direction: DESC}) { nodes { ...status } } }\n", i)
 		}
 	}
 	query := fmt.Sprintf("query(%s) {\n%s}\n%s", strings.TrimSuffix(parameters.String(), ", "), &fields, fragment)
@@ -95,34 +119,28 @@ func Ask(ctx context.Context, dir string, questions []Question) ([][]Pull, error
 	if err != nil {
 		return nil, err
 	}
-	output, err := run(ctx, dir, body, "api", "graphql", "--hostname="+questions[0].In.Host, "--method=POST", "--input=-")
-	var response struct {
-		Data map[string]*struct {
-			PullRequest  pullNode
-			PullRequests list[pullNode]
-		}
-		Errors []queryError
-	}
+	host := questions[0].In.Host
 	// One number that does not exist makes gh fail, but it still prints the other answers.
-	if json.Unmarshal(output, &response) != nil || len(response.Data) == 0 {
-		return nil, cmp.Or(err, errors.New("gh printed something other than GitHub's answer; check it with `gh auth status`"))
+	output, ghErr := run(ctx, dir, body, "api", "graphql", "--hostname="+host, "--method=POST", "--input=-")
+	var reply response
+	if err := json.Unmarshal(output, &reply); err != nil || len(reply.Data) == 0 {
+		if ghErr != nil {
+			return nil, ghErr
+		}
+		return nil, errors.New("gh printed something other than GitHub's answer; check it with `gh auth status`")
 	}
 	answers := make([][]Pull, len(questions))
 	now := time.Now().UTC().Truncate(time.Second)
 	answered := false
 	for i := range questions {
-		if found := response.Data[fmt.Sprint("q", i)]; found != nil {
+		if found := reply.Data[fmt.Sprint("q", i)]; found != nil {
 			answered = true
-			for _, node := range append(found.PullRequests.Nodes, found.PullRequest) {
-				if node.Number > 0 && node.URL.URL() != "" && node.URL.Valid() {
-					answers[i] = append(answers[i], node.pull(now))
-				}
-			}
+			answers[i] = found.pulls(now)
 		}
 	}
 	// A refusal, such as an organization's demand for single sign-on, does not say that there is no pull request.
-	if err != nil && !answered && slices.ContainsFunc(response.Errors, queryError.isRefusal) {
-		return nil, err
+	if ghErr != nil && !answered && slices.ContainsFunc(reply.Errors, queryError.isRefusal) {
+		return nil, ghErr
 	}
 	return answers, nil
 }

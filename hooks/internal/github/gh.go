@@ -1,4 +1,5 @@
-// Package github asks about pull requests, and opens them, through the gh command, which holds the person's login.
+// Package github asks about pull requests, and opens them, through the gh command, which holds the person's
+// login.
 package github
 
 import (
@@ -16,33 +17,36 @@ import (
 )
 
 const (
-	patience = time.Minute
+	timeLimit = time.Minute
 	// exitNoLogin is gh's exit code for a command that needs a login.
 	exitNoLogin = 4
 	// GitHub's limits, in characters.
-	longestTitle, longestBody = 256, 65536
+	longestTitle = 256
+	longestBody  = 65536
 )
 
 // Installed says how to get gh if it is missing.
 func Installed() error {
 	if _, err := exec.LookPath("gh"); err != nil {
-		return errors.New("gh is not on the PATH; install the GitHub CLI from https://cli.github.com and run `gh auth login`")
+		return errors.New("gh is not on the PATH; " +
+			"install the GitHub CLI from https://cli.github.com and run `gh auth login`")
 	}
 	return nil
 }
 
 // run also returns what a failed gh printed.
 func run(ctx context.Context, dir string, input []byte, args ...string) ([]byte, error) {
-	limited, cancel := context.WithTimeout(ctx, patience)
+	limited, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
-	var complaint bytes.Buffer
+	var stderr bytes.Buffer
 	gh := exec.CommandContext(limited, "gh", args...)
 	gh.Dir = dir
 	gh.Stdin = bytes.NewReader(input)
-	gh.Stderr = &complaint
+	gh.Stderr = &stderr
 	gh.WaitDelay = time.Second
 	// Forced colour would make its output something other than JSON.
-	gh.Env = append(repo.Environ(), "GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1", "GH_FORCE_TTY=", "CLICOLOR_FORCE=0", "GH_DEBUG=0")
+	gh.Env = append(repo.Environ(),
+		"GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1", "GH_FORCE_TTY=", "CLICOLOR_FORCE=0", "GH_DEBUG=0")
 	output, err := gh.Output()
 	exit, _ := errors.AsType[*exec.ExitError](err)
 	switch {
@@ -55,8 +59,8 @@ func run(ctx context.Context, dir string, input []byte, args ...string) ([]byte,
 	case exit != nil && exit.ExitCode() == exitNoLogin:
 		return nil, errors.New("gh is not logged in; run `gh auth login`")
 	}
-	said := strings.Join(strings.Fields(strings.TrimPrefix(complaint.String(), "gh: ")), " ")
-	return output, fmt.Errorf("gh: %.500s", cmp.Or(said, err.Error()))
+	message := strings.Join(strings.Fields(strings.TrimPrefix(stderr.String(), "gh: ")), " ")
+	return output, fmt.Errorf("gh: %.500s", cmp.Or(message, err.Error()))
 }
 
 // Proposal is a pull request to open.
@@ -87,7 +91,11 @@ func Create(ctx context.Context, dir string, p Proposal) (schema.PullRequest, er
 		return "", err
 	}
 	for line := range strings.Lines(string(output)) {
-		if pull, err := schema.ParsePullRequest(line); err == nil && pull.URL() != "" {
+		pull, err := schema.ParsePullRequest(line)
+		if err != nil {
+			continue
+		}
+		if pull.URL() != "" {
 			return pull, nil
 		}
 	}

@@ -40,6 +40,15 @@ func (c check) progress() progress {
 	return failed
 }
 
+// supersedes compares two runs of one check. A check that is run again is listed twice, and has no start time while
+// it is queued.
+func (c check) supersedes(other check) bool {
+	if c.progress() == queued {
+		return true
+	}
+	return other.progress() != queued && c.StartedAt.After(other.StartedAt)
+}
+
 // checks sums up the head commit's checks. busy is true if any has yet to end, even after another has failed.
 func (n *pullNode) checks() (overall progress, busy bool) {
 	type identity struct{ workflow, name string }
@@ -47,10 +56,12 @@ func (n *pullNode) checks() (overall progress, busy bool) {
 	reported := map[string]bool{}
 	for _, node := range n.Commits.Nodes {
 		for _, c := range node.Commit.StatusCheckRollup.Contexts.Nodes {
-			// A check that is run again is listed twice, and has no start time while it is queued.
-			id := identity{c.CheckSuite.WorkflowRun.Workflow.Name, cmp.Or(c.Name, c.Context)}
+			id := identity{workflow: c.CheckSuite.WorkflowRun.Workflow.Name, name: cmp.Or(c.Name, c.Context)}
+			if id.name == "" {
+				continue
+			}
 			other, seen := latest[id]
-			if id.name != "" && (!seen || c.progress() == queued || other.progress() != queued && c.StartedAt.After(other.StartedAt)) {
+			if !seen || c.supersedes(other) {
 				latest[id] = c
 				reported[id.name] = true
 			}

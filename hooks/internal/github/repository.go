@@ -18,10 +18,7 @@ func (r Repository) String() string { return r.Host + "/" + r.Owner + "/" + r.Na
 
 // ParseRemote reads a git remote's address, and reports whether it is on a host that gh serves.
 func ParseRemote(address string) (Repository, bool) {
-	if host, path, isSCP := strings.Cut(address, ":"); isSCP && !strings.HasPrefix(path, "//") {
-		address = "ssh://" + host + "/" + strings.TrimPrefix(path, "/")
-	}
-	parsed, err := url.Parse(strings.ToLower(address))
+	parsed, err := url.Parse(strings.ToLower(asURL(address)))
 	if err != nil {
 		return Repository{}, false
 	}
@@ -30,7 +27,16 @@ func ParseRemote(address string) (Repository, bool) {
 	if host == "" || len(path) != 2 {
 		return Repository{}, false
 	}
-	return Repository{host, path[0], path[1]}, true
+	return Repository{Host: host, Owner: path[0], Name: path[1]}, true
+}
+
+// asURL rewrites git's short form for SSH, host:path.
+func asURL(address string) string {
+	host, path, hasColon := strings.Cut(address, ":")
+	if !hasColon || strings.HasPrefix(path, "//") {
+		return address
+	}
+	return "ssh://" + host + "/" + strings.TrimPrefix(path, "/")
 }
 
 // apiHost is the name by which gh knows a remote's host, or empty.
@@ -52,8 +58,11 @@ func apiHost(host string, overSSH bool) string {
 // to another host is never followed: gh would send its token there.
 func (r Repository) About(link schema.PullRequest) (Question, bool) {
 	number, err := strconv.ParseInt(link.Number(), 10, 32)
-	if err != nil || link.URL() == "" {
-		return Question{In: r, Number: int(number)}, err == nil
+	if err != nil {
+		return Question{}, false
+	}
+	if link.URL() == "" {
+		return Question{In: r, Number: int(number)}, true
 	}
 	address, err := url.Parse(strings.ToLower(link.URL()))
 	if err != nil || apiHost(address.Hostname(), false) != r.Host {
@@ -65,5 +74,9 @@ func (r Repository) About(link schema.PullRequest) (Question, bool) {
 	}
 	number, err = strconv.ParseInt(path[3], 10, 32)
 	// With no number, the question would be about a branch.
-	return Question{In: Repository{r.Host, path[0], path[1]}, Number: int(number)}, err == nil && number > 0
+	if err != nil || number <= 0 {
+		return Question{}, false
+	}
+	in := Repository{Host: r.Host, Owner: path[0], Name: path[1]}
+	return Question{In: in, Number: int(number)}, true
 }

@@ -41,35 +41,38 @@ type answer struct {
 	err  error
 }
 
+// machine is one run of a script.
 type machine struct {
-	Script
-	vm      *quickjs.VM
-	left    time.Duration
-	calls   int
-	open    int
-	answers chan answer
+	script   Script
+	vm       *quickjs.VM
+	timeLeft time.Duration
+	// calls counts the calls of agent(), and unanswered those whose answer has not been taken from answers.
+	calls      int
+	unanswered int
+	answers    chan answer
 
-	over    bool
+	ended   bool
 	result  string
 	failure error
 }
 
 // Run returns what the script returns, as text.
 func (s Script) Run(ctx context.Context) (string, error) {
-	ctx, cancel := context.WithCancel(ctx)
 	vm, err := quickjs.NewVM()
 	if err != nil {
-		cancel()
 		return "", err
 	}
-	m := &machine{Script: s, vm: vm, left: maxComputing, answers: make(chan answer, maxCalls)}
+	vm.SetMemoryLimit(maxMemory)
+	m := &machine{script: s, vm: vm, timeLeft: maxComputing, answers: make(chan answer, maxCalls)}
+	ctx, cancel := context.WithCancel(ctx)
 	defer func() {
-		for cancel(); m.open > 0; m.open-- {
+		// No agent may outlive the script.
+		cancel()
+		for range m.unanswered {
 			<-m.answers
 		}
 		_ = vm.Close()
 	}()
-	vm.SetMemoryLimit(maxMemory)
 	if err := m.start(ctx); err != nil {
 		return "", err
 	}
@@ -78,10 +81,10 @@ func (s Script) Run(ctx context.Context) (string, error) {
 
 func (m *machine) start(ctx context.Context) error {
 	err := errors.Join(
-		m.vm.RegisterFunc("hostLog", m.Log, false),
+		m.vm.RegisterFunc("hostLog", m.script.Log, false),
 		m.vm.RegisterFunc("hostAsk", func(role, prompt string) int { return m.ask(ctx, role, prompt) }, false),
 		m.vm.RegisterFunc("hostEnd", func(returned bool, text, stack string) {
-			m.over = true
+			m.ended = true
 			m.result = text
 			if !returned {
 				m.failure = explain(text, stack)
@@ -93,13 +96,14 @@ func (m *machine) start(ctx context.Context) error {
 	}
 	return m.compute(func() error {
 		// The line breaks make the numbers in errors those of the file.
-		body := "globalThis.hostMain = async function () {" + strings.Repeat("\n", max(m.Line-1, 0)) + m.Source + "\n}; 0"
+		padding := strings.Repeat("\n", max(m.script.Line-1, 0))
+		body := "globalThis.hostMain = async function () {" + padding + m.script.Source + "\n}; 0"
 		for _, source := range []string{prelude, body} {
 			if _, err := m.vm.Eval(source, quickjs.EvalGlobal); err != nil {
 				return err
 			}
 		}
-		_, err := m.vm.Call("hostStart", m.Card)
+		_, err := m.vm.Call("hostStart", m.script.Card)
 		return err
 	})
 }
@@ -110,27 +114,32 @@ func (m *machine) ask(ctx context.Context, role, prompt string) int {
 		return 0
 	}
 	m.calls++
-	m.open++
+	m.unanswered++
 	go func(call int) {
-		text, err := m.Ask(ctx, role, prompt)
-		m.answers <- answer{call, text, err}
+		text, err := m.script.Ask(ctx, role, prompt)
+		m.answers <- answer{call: call, text: text, err: err}
 	}(m.calls)
 	return m.calls
 }
 
 func (m *machine) loop(ctx context.Context) (string, error) {
-	for !m.over {
+	for !m.ended {
 		var jobs int
-		err := m.compute(func() (err error) {
+		err := m.compute(func() error {
+			var err error
 			jobs, err = m.vm.ExecutePendingJobs()
 			return err
 		})
 		switch {
-		case m.over:
-		case err != nil && jobs == 0, m.left <= 0:
+		case m.ended:
+			// The script's own result counts, whatever came after it.
+		case m.timeLeft <= 0:
 			return "", err
 		case jobs > 0:
-		case m.open == 0:
+			// They may have queued more.
+		case err != nil:
+			return "", err
+		case m.unanswered == 0:
 			return "", errors.New("it waits for a promise that nothing will settle")
 		default:
 			if err := m.deliver(ctx); err != nil {
@@ -146,7 +155,7 @@ func (m *machine) deliver(ctx context.Context) error {
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	case a := <-m.answers:
-		m.open--
+		m.unanswered--
 		if a.err != nil {
 			a.text = a.err.Error()
 		}
@@ -160,13 +169,14 @@ func (m *machine) deliver(ctx context.Context) error {
 // compute runs JavaScript within what is left of the time.
 func (m *machine) compute(step func() error) error {
 	began := time.Now()
-	err := m.vm.SetEvalTimeout(max(m.left, time.Millisecond))
-	if err == nil {
-		err = step()
+	if err := m.vm.SetEvalTimeout(max(m.timeLeft, time.Millisecond)); err != nil {
+		return err
 	}
-	m.left -= time.Since(began)
-	if m.left <= 0 {
-		m.failure = fmt.Errorf("it computed for more than its limit of %s; look for a loop that never ends", maxComputing)
+	err := step()
+	m.timeLeft -= time.Since(began)
+	if m.timeLeft <= 0 {
+		m.failure = fmt.Errorf("it computed for more than its limit of %s; look for a loop that never ends",
+			maxComputing)
 		return m.failure
 	}
 	if thrown, ok := errors.AsType[*quickjs.Error](err); ok {
