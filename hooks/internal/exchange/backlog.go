@@ -25,39 +25,52 @@ type backlogProject struct {
 
 // findBacklog returns the project that path is the root of, the folder of or a part of; or nil.
 func findBacklog(path string, isDir bool) (*backlogProject, error) {
-	if isDir {
-		config, err := readBacklogConfig(filepath.Join(path, "backlog.config.yml"))
-		if err != nil {
-			return nil, err
-		}
-		for _, inside := range []string{config.text("backlogdirectory"), "backlog", ".backlog", "."} {
-			if !filepath.IsLocal(inside) {
-				continue
-			}
-			if project, err := openBacklog(filepath.Join(path, inside)); project != nil || err != nil {
-				return project.want(filepath.Join(path, inside)), err
-			}
-		}
-	} else if !isMarkdown(path) {
+	if !isDir && !isMarkdown(path) {
 		return nil, nil
 	}
-	// As far up as from archive/tasks/task-1.md.
-	for _, up := range []string{"..", "../..", "../../.."} {
-		dir := filepath.Join(path, up)
-		if part, _, _ := strings.Cut(relativeTo(absolute(dir), absolute(path)), "/"); slices.Contains([]string{"tasks", "drafts", "completed", "archive"}, part) {
-			if project, err := openBacklog(dir); project != nil || err != nil {
-				return project.want(path), err
-			}
+	if isDir {
+		project, err := findBacklogIn(path)
+		if err != nil || project != nil {
+			return project, err
+		}
+	}
+	return findBacklogAround(path)
+}
+
+// findBacklogIn returns the whole project that dir is the root or the folder of; or nil.
+func findBacklogIn(dir string) (*backlogProject, error) {
+	config, err := readBacklogConfig(filepath.Join(dir, "backlog.config.yml"))
+	if err != nil {
+		return nil, err
+	}
+	for _, inside := range []string{config.text("backlogdirectory"), "backlog", ".backlog", "."} {
+		if !filepath.IsLocal(inside) {
+			continue
+		}
+		folder := filepath.Join(dir, inside)
+		project, err := openBacklog(folder, folder)
+		if err != nil || project != nil {
+			return project, err
 		}
 	}
 	return nil, nil
 }
 
-func (p *backlogProject) want(path string) *backlogProject {
-	if p != nil {
-		p.wanted = map[string]bool{absolute(path): true}
+// findBacklogAround returns the project that path is a part of; or nil.
+func findBacklogAround(path string) (*backlogProject, error) {
+	// As far up as from archive/tasks/task-1.md.
+	for _, up := range []string{"..", "../..", "../../.."} {
+		dir := filepath.Join(path, up)
+		part, _, _ := strings.Cut(relativeTo(absolute(dir), absolute(path)), "/")
+		if !slices.Contains([]string{"tasks", "drafts", "completed", "archive"}, part) {
+			continue
+		}
+		project, err := openBacklog(dir, path)
+		if err != nil || project != nil {
+			return project, err
+		}
 	}
-	return p
+	return nil, nil
 }
 
 func (p *backlogProject) wants(file string) bool {
@@ -68,17 +81,26 @@ func (p *backlogProject) wants(file string) bool {
 	return p.wanted[path]
 }
 
-// openBacklog returns nil for a folder that is not Backlog.md's.
-func openBacklog(dir string) (*backlogProject, error) {
-	if !slices.ContainsFunc([]string{"tasks", "drafts", "completed"}, func(part string) bool { return exists(filepath.Join(dir, part)) }) ||
-		exists(filepath.Join(dir, manifestName)) {
+// openBacklog returns nil for a folder that is not Backlog.md's. wanted is the part that was asked for.
+func openBacklog(dir, wanted string) (*backlogProject, error) {
+	has := func(name string) bool { return exists(filepath.Join(dir, name)) }
+	if !slices.ContainsFunc([]string{"tasks", "drafts", "completed"}, has) {
 		return nil, nil
+	}
+	if has(manifestName) {
+		return nil, nil // one of our own exports
 	}
 	config, err := findBacklogConfig(dir)
 	if err != nil {
 		return nil, err
 	}
-	p := &backlogProject{dir: dir, name: config.text("projectname"), prefix: cmp.Or(config.text("taskprefix"), "task"), statuses: config.list("statuses")}
+	p := &backlogProject{
+		dir:      dir,
+		name:     config.text("projectname"),
+		prefix:   cmp.Or(config.text("taskprefix"), "task"),
+		statuses: config.list("statuses"),
+		wanted:   map[string]bool{absolute(wanted): true},
+	}
 	if p.name == "" && len(p.statuses) == 0 && fold(filepath.Base(absolute(dir))) != "backlog" {
 		return nil, nil
 	}
@@ -93,7 +115,11 @@ func findBacklogConfig(dir string) (*fields, error) {
 		if err != nil {
 			return nil, err
 		}
-		if config.values != nil && slices.Contains([]string{cmp.Or(config.text("backlogdirectory"), "backlog"), ".backlog"}, relativeTo(root, whole)) {
+		if config.values == nil {
+			continue
+		}
+		folders := []string{cmp.Or(config.text("backlogdirectory"), "backlog"), ".backlog"}
+		if slices.Contains(folders, relativeTo(root, whole)) {
 			return config, nil
 		}
 	}
@@ -105,12 +131,14 @@ func relativeTo(root, path string) string {
 	return filepath.ToSlash(relative)
 }
 
-// readBacklogConfig parses only the keys that matter here, since Backlog.md does not keep the others to YAML's rules.
+// readBacklogConfig parses only the keys that matter here, since Backlog.md does not keep the others to
+// YAML's rules.
 func readBacklogConfig(path string) (*fields, error) {
 	file, err := readFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return newFields(nil), nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	var kept strings.Builder
@@ -132,51 +160,72 @@ func readBacklogConfig(path string) (*fields, error) {
 	return newFields(object), nil
 }
 
-func (b *Batch) readBacklog(ctx context.Context, p *backlogProject) error {
-	p.milestones = b.readMilestones(p)
+// backlogFolders hold a project's tasks, and some say what their status is. Backlog.md gives an archived task's id out
+// again, so the archive comes first: it has the older claim to what an earlier import added, and a dependency means
+// the later task.
+var backlogFolders = []struct{ path, status string }{
+	{"archive/drafts", archived},
+	{"archive/tasks", archived},
+	{"completed", "Done"},
+	{"drafts", "Draft"},
+	{"tasks", ""},
+}
+
+func (r *reader) readBacklog(ctx context.Context, p *backlogProject) error {
+	p.milestones = r.readMilestones(p)
 	var all scope
-	// Backlog.md gives an archived task's id out again, so the archive comes first: it has the older claim to
-	// what an earlier import added, and a dependency means the later task.
-	for _, part := range []struct{ folder, status string }{{"archive/drafts", archived}, {"archive/tasks", archived}, {"completed", "Done"}, {"drafts", "Draft"}, {"tasks", ""}} {
-		dir := filepath.Join(p.dir, filepath.FromSlash(part.folder))
-		if !exists(dir) {
-			continue
-		}
-		paths, err := b.markdownFiles(dir)
+	for _, folder := range backlogFolders {
+		tasks, err := r.readBacklogFolder(ctx, p, folder.path, folder.status)
 		if err != nil {
 			return err
 		}
-		err = b.eachFile(ctx, paths, func(file source) error {
-			t, err := b.readBacklogTask(p, file, part.status)
-			if t != nil {
-				all = append(all, t)
-			}
-			return err
-		})
-		if err != nil {
-			return err
-		}
+		all = append(all, tasks...)
 	}
 	all.identify()
 	byName := map[string]*task{}
 	for _, t := range all {
 		byName[p.plainID(t.name)] = t
 	}
-	all = slices.DeleteFunc(all, func(t *task) bool { return !p.wants(t.where) })
-	if len(all) == 0 {
-		b.doubts.add("the Backlog.md project has no tasks there", p.dir)
+	wanted := slices.DeleteFunc(all, func(t *task) bool { return !p.wants(t.where) })
+	if len(wanted) == 0 {
+		r.warnings.add("the Backlog.md project has no tasks there", p.dir)
 	}
-	slices.SortStableFunc(all, func(a, b *task) int { return cmp.Or(byPlace(a, b), naturally(p.plainID(a.name), p.plainID(b.name))) })
-	b.add(all, func(name string) *task { return byName[p.plainID(name)] })
+	slices.SortStableFunc(wanted, func(a, b *task) int {
+		return cmp.Or(byPlace(a, b), byNaturalOrder(p.plainID(a.name), p.plainID(b.name)))
+	})
+	r.add(wanted, func(name string) *task { return byName[p.plainID(name)] })
 	return nil
 }
 
+func (r *reader) readBacklogFolder(ctx context.Context, p *backlogProject, folder, status string) ([]*task, error) {
+	dir := filepath.Join(p.dir, filepath.FromSlash(folder))
+	if !exists(dir) {
+		return nil, nil
+	}
+	paths, err := r.markdownFiles(dir)
+	if err != nil {
+		return nil, err
+	}
+	var tasks []*task
+	err = r.eachFile(ctx, paths, func(file source) error {
+		t, err := r.readBacklogTask(p, file, status)
+		if err != nil {
+			return err
+		}
+		if t != nil {
+			tasks = append(tasks, t)
+		}
+		return nil
+	})
+	return tasks, err
+}
+
 // readMilestones returns their titles by their ids, which are all that a task has.
-func (b *Batch) readMilestones(p *backlogProject) map[string]string {
+func (r *reader) readMilestones(p *backlogProject) map[string]string {
 	titles := map[string]string{}
 	for _, folder := range []string{"archive/milestones", "milestones"} {
 		// A milestone that cannot be read keeps its id.
-		paths, _ := b.markdownFiles(filepath.Join(p.dir, folder))
+		paths, _ := r.markdownFiles(filepath.Join(p.dir, folder))
 		for _, path := range paths {
 			file, _ := readFile(path)
 			object, _, _ := cutFrontMatter(file.text)
@@ -189,14 +238,16 @@ func (b *Batch) readMilestones(p *backlogProject) map[string]string {
 
 const archived = "Archived"
 
-// readBacklogTask returns nil for another kind of file. folderStatus is what the task's folder says of it, if anything.
-func (b *Batch) readBacklogTask(p *backlogProject, file source, folderStatus string) (*task, error) {
+// readBacklogTask returns nil for another kind of file. folderStatus is what the task's folder says of it, if
+// anything.
+func (r *reader) readBacklogTask(p *backlogProject, file source, folderStatus string) (*task, error) {
 	object, body, err := cutFrontMatter(file.text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file.name, err)
-	} else if object == nil {
+	}
+	if object == nil {
 		if fold(file.stem) != "readme" {
-			b.doubts.add("a file with no front matter is no Backlog.md task, and is left out", file.name)
+			r.warnings.add("a file with no front matter is no Backlog.md task, and is left out", file.name)
 		}
 		return nil, nil
 	}
@@ -204,7 +255,7 @@ func (b *Batch) readBacklogTask(p *backlogProject, file source, folderStatus str
 		object["milestone"] = p.milestones[id]
 	}
 	t := &task{where: file.name, file: file.stem, lenient: true}
-	if err := b.readDocument(t, object, body); err != nil {
+	if err := r.taskReader.readDocument(t, object, body); err != nil {
 		return nil, err
 	}
 	if t.name == "" {
@@ -215,10 +266,12 @@ func (b *Batch) readBacklogTask(p *backlogProject, file source, folderStatus str
 	// Promoting or demoting a draft changes its id.
 	isDraft := folderStatus == "Draft"
 	t.wasImportedAs = func(created *schema.Event) bool {
-		return created.Written == t.CreatedAt.Format(time.RFC3339) && isDraft != (created.Role == schema.RoleBacklog)
+		wasDraft := created.Role == schema.RoleBacklog
+		return created.Written == t.CreatedAt.Format(time.RFC3339) && isDraft != wasDraft
 	}
 	t.usualStatus = p.usualStatus(t.Column)
-	if folderStatus != archived || meaningOf(cmp.Or(t.usualStatus, t.Column)) != done {
+	archivedWhenDone := folderStatus == archived && meaningOf(cmp.Or(t.usualStatus, t.Column)) == done
+	if !archivedWhenDone {
 		t.Column = cmp.Or(folderStatus, t.Column)
 	}
 	return t, nil

@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// readBacklogSections takes the comments out of a Backlog.md task's text, and returns the rest without the tool's marks.
+// readBacklogSections takes the comments out of a Backlog.md task's text, and returns the rest without the tool's
+// marks.
 func (t *task) readBacklogSections(body string) (string, error) {
 	if before, rest, found := strings.Cut(body, "<!-- COMMENTS:BEGIN -->"); found {
 		comments, after, _ := strings.Cut(rest, "<!-- COMMENTS:END -->")
@@ -20,8 +21,7 @@ func (t *task) readBacklogSections(body string) (string, error) {
 	}
 	var kept strings.Builder
 	for line := range strings.Lines(body) {
-		mark := strings.TrimSpace(line)
-		if !strings.HasPrefix(mark, "<!-- ") || !strings.HasSuffix(mark, ":BEGIN -->") && !strings.HasSuffix(mark, ":END -->") {
+		if !isSectionMark(strings.TrimSpace(line)) {
 			kept.WriteString(line)
 		}
 	}
@@ -32,7 +32,15 @@ func (t *task) readBacklogSections(body string) (string, error) {
 	return text, nil
 }
 
-// readBacklogComments reads pairs of fields and text, each ended by a rule. It reports false for anything else, which then stays in the description.
+func isSectionMark(line string) bool {
+	if !strings.HasPrefix(line, "<!-- ") {
+		return false
+	}
+	return strings.HasSuffix(line, ":BEGIN -->") || strings.HasSuffix(line, ":END -->")
+}
+
+// readBacklogComments reads pairs of fields and text, each ended by a rule. It reports false for anything else,
+// which then stays in the description.
 func (t *task) readBacklogComments(section string) (bool, error) {
 	parts := []string{""}
 	for line := range strings.Lines(section) {
@@ -56,8 +64,9 @@ func (t *task) readBacklogComments(section string) (bool, error) {
 		comment := readComment(f)
 		if f.err != nil {
 			return false, fmt.Errorf("in a comment: %w", f.err)
-		} else if comment.Text != "" {
-			comment.Author = cmp.Or(comment.Author, "unknown") // else it would pass for the importer's
+		}
+		if comment.Text != "" {
+			comment.Author = cmp.Or(comment.Author, "unknown") // else it would pass for a comment by whoever imports it
 			t.Comments = append(t.Comments, comment)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/base32"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,13 +19,7 @@ type Batch struct {
 	// Notices says what was left out or guessed while reading.
 	Notices []string
 
-	options ReadOptions
-	tasks   []*task
-	// markdown is shared by all Markdown files, so that a folder and a list of its files come to the same.
-	markdown scope
-	ignored  map[string]bool
-	doubts   tally
-	visited  map[string]bool
+	tasks []*task
 }
 
 // task is one that was read. Its Column is still the source's word for a status.
@@ -58,7 +51,8 @@ type task struct {
 	ordinal  *float64
 }
 
-// derivedID is the same in every clone, so the board itself remembers what was imported, through renames and deletions.
+// derivedID is the same in every clone, so the board itself remembers what was imported, through renames and
+// deletions.
 func derivedID(key string) schema.TaskID {
 	sum := sha256.Sum256([]byte(key))
 	return schema.TaskID(base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz").EncodeToString(sum[:5]))
@@ -106,7 +100,8 @@ func (s scope) finder() (func(string) *task, error) {
 	for _, t := range s {
 		name := strings.ToLower(t.name)
 		if other := byID[name]; other != nil && name != "" && !t.lenient {
-			return nil, fmt.Errorf("%s: the id %q stands twice (%s); give each task its own", t.where, t.name, other.where)
+			return nil, fmt.Errorf("%s: the id %q stands twice (%s); give each task its own",
+				t.where, t.name, other.where)
 		}
 		byID[name] = t
 		for _, words := range slices.Compact([]string{plainTitle(t.file), plainTitle(t.Title)}) {
@@ -127,73 +122,70 @@ func (s scope) finder() (func(string) *task, error) {
 	}, nil
 }
 
-// addScope adds tasks that name each other in the usual ways.
-func (b *Batch) addScope(s scope) error {
+// addScope adds tasks that name each other by id, file or title.
+func (r *reader) addScope(s scope) error {
 	s.identify()
 	find, err := s.finder()
 	if err != nil {
 		return err
 	}
-	b.add(s, find)
+	r.add(s, find)
 	return nil
 }
 
-// add turns the names in tasks that have their ids into links.
-func (b *Batch) add(s scope, find func(string) *task) {
+// add adds tasks that have their ids. find looks up the names by which they refer to each other.
+func (r *reader) add(s scope, find func(string) *task) {
 	for _, t := range s {
-		for _, name := range t.waitsFor {
-			id := schema.TaskID(strings.ToLower(name))
-			if other := find(name); other != nil {
-				id = other.ID
-			} else if !id.Valid() {
-				id = derivedID(issueKey(name)) // an earlier import may have added it
-			}
-			if !slices.ContainsFunc(t.links, func(l link) bool { return l.id == id }) {
-				t.links = append(t.links, link{id, name})
-			}
+		t.resolveLinks(find)
+		t.resolveParent(find)
+		t.appendDetails()
+	}
+	r.tasks = append(r.tasks, s...)
+}
+
+func (t *task) resolveLinks(find func(string) *task) {
+	for _, name := range t.waitsFor {
+		id := schema.TaskID(strings.ToLower(name))
+		if other := find(name); other != nil {
+			id = other.ID
+		} else if !id.Valid() {
+			id = derivedID(issueKey(name)) // an earlier import may have added it
 		}
-		if t.parent != "" {
-			parent := t.parent
-			if other := find(parent); other != nil {
-				parent = fmt.Sprintf("%s (%s)", other.Title, other.ID)
-			}
-			t.details = slices.Insert(t.details, 0, "- Subtask of: "+parent)
-		}
-		if len(t.details) > 0 {
-			t.Description = strings.TrimRight(t.Description, " \t\r\n")
-			if t.Description != "" {
-				t.Description += "\n\n---\n\n"
-			}
-			t.Description += strings.Join(t.details, "\n")
+		if !slices.ContainsFunc(t.links, func(l link) bool { return l.id == id }) {
+			t.links = append(t.links, link{id: id, name: name})
 		}
 	}
-	b.tasks = append(b.tasks, s...)
+}
+
+func (t *task) resolveParent(find func(string) *task) {
+	if t.parent == "" {
+		return
+	}
+	parent := t.parent
+	if other := find(parent); other != nil {
+		parent = fmt.Sprintf("%s (%s)", other.Title, other.ID)
+	}
+	t.details = slices.Insert(t.details, 0, "- Subtask of: "+parent)
+}
+
+func (t *task) appendDetails() {
+	if len(t.details) == 0 {
+		return
+	}
+	t.Description = strings.TrimRight(t.Description, " \t\r\n")
+	if t.Description != "" {
+		t.Description += "\n\n---\n\n"
+	}
+	t.Description += strings.Join(t.details, "\n")
 }
 
 // Contents returns the attachments' bytes.
-func (b *Batch) Contents() (contents [][]byte) {
+func (b *Batch) Contents() [][]byte {
+	var contents [][]byte
 	for _, t := range b.tasks {
 		for _, attachment := range t.Attachments {
 			contents = append(contents, attachment.Content)
 		}
 	}
 	return contents
-}
-
-// tally keeps a warning that holds for a thousand tasks to one line.
-type tally map[string][]string
-
-func (t tally) add(warning, example string) { t[warning] = append(t[warning], example) }
-
-func (t tally) lines() (lines []string) {
-	const mostExamples = 3
-	for _, warning := range slices.Sorted(maps.Keys(t)) {
-		examples := t[warning]
-		line := "warning: " + warning + ": " + strings.Join(examples[:min(len(examples), mostExamples)], "; ")
-		if len(examples) > mostExamples {
-			line += fmt.Sprintf("; and %d more", len(examples)-mostExamples)
-		}
-		lines = append(lines, line)
-	}
-	return lines
 }

@@ -6,47 +6,77 @@ import (
 	"strings"
 )
 
-// readChecklist makes a task of each outer item. What is indented below it, its own checkboxes too, is its description.
-func (b *Batch) readChecklist(file source, body string) error {
+// readChecklist makes a task of each outer item. What is indented below it, its own checkboxes too, is its
+// description.
+func (r *reader) readChecklist(file source, body string) error {
 	lines := outline(body)
-	above := strings.Count(file.text[:len(file.text)-len(body)], "\n")
+	linesAbove := strings.Count(file.text[:len(file.text)-len(body)], "\n")
 	hasBoxes := slices.ContainsFunc(lines, func(l line) bool { return l.box != "" })
-	headings := slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return l.level == 0 })
+	titleLine := pageTitleLine(lines)
 	var tasks scope
-	var open [6]string // the heading in force at each level
+	var open openHeadings
 	for at := 0; at < len(lines); at++ {
 		l := lines[at]
-		where := fmt.Sprintf("%s: line %d", file.name, above+l.number)
+		where := fmt.Sprintf("%s: line %d", file.name, linesAbove+l.number)
+		isEmptyItem := l.isItem && l.text == ""
+		countsAsTask := l.box != "" || !hasBoxes
 		switch {
-		case l.isBlank(), l.isItem && l.text == "":
-		case l.level > 0:
+		case l.isBlank(), isEmptyItem:
+		case l.number == titleLine:
 			// The page's own title is neither a status nor a label.
-			isTitle := l.level == 1 && l.number == headings[0].number && !slices.ContainsFunc(headings[1:], func(h line) bool { return h.level == 1 })
-			clear(open[l.level-1:])
-			if !isTitle {
-				open[l.level-1] = l.text
-			}
-		case l.isItem && (l.box != "" || !hasBoxes):
+		case l.level > 0:
+			open.enter(l)
+		case l.isItem && countsAsTask:
 			end := at + 1
 			for end < len(lines) && belongs(lines[end], lines[end-1], l) {
 				end++
 			}
-			t := &task{where: where, headings: slices.DeleteFunc(slices.Clone(open[:]), func(heading string) bool { return heading == "" })}
-			slices.Reverse(t.headings)
+			t := &task{where: where, headings: open.innermostFirst()}
 			t.Title = l.text
 			t.Description = unindent(lines[at+1 : end])
 			t.Column = statusOfBox(l.box)
 			tasks = append(tasks, t)
 			at = end - 1
 		default:
-			b.doubts.add("text that is no item of the checklist is left out", where)
+			r.warnings.add("text that is no item of the checklist is left out", where)
 		}
 	}
 	if len(tasks) == 0 {
-		return fmt.Errorf("%s has no items such as `- [ ] Fix the login`; pass --as task to import it as one task", file.name)
+		return fmt.Errorf("%s has no items such as `- [ ] Fix the login`; pass --as task to import it as one task",
+			file.name)
 	}
-	b.markdown = append(b.markdown, tasks...)
+	r.markdown = append(r.markdown, tasks...)
 	return nil
+}
+
+// pageTitleLine returns the line number of the first heading, if no other heading is of level one as it is. Else 0.
+func pageTitleLine(lines []line) int {
+	headings := slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return l.level == 0 })
+	if len(headings) == 0 || headings[0].level != 1 {
+		return 0
+	}
+	if slices.ContainsFunc(headings[1:], func(l line) bool { return l.level == 1 }) {
+		return 0
+	}
+	return headings[0].number
+}
+
+// openHeadings has the heading that is in force at each level.
+type openHeadings [6]string
+
+func (o *openHeadings) enter(heading line) {
+	clear(o[heading.level-1:])
+	o[heading.level-1] = heading.text
+}
+
+func (o *openHeadings) innermostFirst() []string {
+	var headings []string
+	for _, heading := range slices.Backward(o[:]) {
+		if heading != "" {
+			headings = append(headings, heading)
+		}
+	}
+	return headings
 }
 
 // belongs reports whether a line continues an item. One space more is a slip, and nests nothing.
@@ -70,7 +100,10 @@ func statusOfBox(box string) string {
 func unindent(lines []line) string {
 	least := -1
 	for _, l := range lines {
-		if strings.TrimSpace(l.raw) != "" && (least < 0 || l.indent < least) {
+		if strings.TrimSpace(l.raw) == "" {
+			continue
+		}
+		if least < 0 || l.indent < least {
 			least = l.indent
 		}
 	}

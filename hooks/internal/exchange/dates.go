@@ -6,14 +6,22 @@ import (
 	"time"
 )
 
+var unambiguousDays = []string{
+	"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2.1.2006",
+	"2 Jan 2006", "2 January 2006", "2-Jan-2006", "Jan 2 2006", "January 2 2006",
+	"Mon 2 Jan 2006", "Mon Jan 2 2006", "Monday January 2 2006", "Monday 2 January 2006",
+}
+
 // parseTime takes the spellings that can mean only one moment. One with no zone is in UTC, as Backlog.md writes them.
 func parseTime(text string) (time.Time, error) {
-	if parsed, err := time.Parse(time.RFC3339, text); err == nil || strings.TrimSpace(text) == "" {
+	if strings.TrimSpace(text) == "" {
+		return time.Time{}, nil
+	}
+	if parsed, err := time.Parse(time.RFC3339, text); err == nil {
 		return parsed.UTC(), nil
 	}
 	typed := strings.Join(strings.Fields(strings.ToUpper(strings.ReplaceAll(text, ",", " "))), " ")
-	if parsed, found := parseDay(typed, "2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2.1.2006", "2 Jan 2006", "2 January 2006", "2-Jan-2006",
-		"Jan 2 2006", "January 2 2006", "Mon 2 Jan 2006", "Mon Jan 2 2006", "Monday January 2 2006", "Monday 2 January 2006"); found {
+	if parsed, found := parseDay(typed, unambiguousDays...); found {
 		return parsed, nil
 	}
 	monthFirst, isMonthFirst := parseDay(typed, "1/2/2006", "1-2-2006")
@@ -27,7 +35,8 @@ func parseTime(text string) (time.Time, error) {
 	case isDayFirst:
 		return dayFirst, nil
 	}
-	return time.Time{}, fmt.Errorf("is %q, which is no date that can be read; write it as 2026-01-31 or 2026-01-31T09:30:00Z", text)
+	return time.Time{}, fmt.Errorf("is %q, which is no date that can be read; "+
+		"write it as 2026-01-31 or 2026-01-31T09:30:00Z", text)
 }
 
 func parseDay(text string, days ...string) (time.Time, bool) {

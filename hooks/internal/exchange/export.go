@@ -18,7 +18,7 @@ type Export struct {
 	name     string
 	sections []section
 	byID     map[schema.TaskID]*entry
-	// content returns an attachment's, or nil if it is not at hand. Only one task's are held at a time.
+	// content returns an attachment's bytes, or nil if they are not at hand. Only one task's are held at a time.
 	content func(schema.PortableAttachment) ([]byte, error)
 }
 
@@ -39,66 +39,78 @@ type entry struct {
 // NewExport takes all but the deleted tasks, in the board's order.
 func NewExport(b *gitboard.Board, name string, content func(schema.PortableAttachment) ([]byte, error)) *Export {
 	e := &Export{name: name, byID: map[schema.TaskID]*entry{}, content: content}
-	var all [][]gitboard.Card
+	var cardsBySection [][]gitboard.Card
 	for _, column := range append(slices.Clip(b.Columns), gitboard.Backlog()) {
-		always := column != gitboard.Backlog() && (!column.Archived || column.Role != "")
-		e.sections = append(e.sections, section{name: column.Name, always: always})
-		all = append(all, b.In(column))
+		isShown := !column.Archived || column.Role != ""
+		e.sections = append(e.sections, section{name: column.Name, always: isShown && column != gitboard.Backlog()})
+		cardsBySection = append(cardsBySection, b.In(column))
 	}
 	e.sections = append(e.sections, section{name: "Workflows"})
-	all = append(all, b.Workflows())
-	cards := slices.Concat(all...)
+	cardsBySection = append(cardsBySection, b.Workflows())
+
+	cards := slices.Concat(cardsBySection...)
 	after := b.After(cards...)
 	shortID := b.ShortIDs(len(cards))
 	for i := range e.sections {
-		for _, card := range all[i] {
-			e.byID[card.ID] = &entry{b.Portable(b.Task(card.ID), after[card.ID]), card.Order, shortID(card.ID)}
-			e.sections[i].entries = append(e.sections[i].entries, e.byID[card.ID])
+		for _, card := range cardsBySection[i] {
+			entry := &entry{
+				PortableTask: b.Portable(b.Task(card.ID), after[card.ID]),
+				order:        card.Order,
+				shortID:      shortID(card.ID),
+			}
+			e.byID[card.ID] = entry
+			e.sections[i].entries = append(e.sections[i].entries, entry)
 		}
 	}
 	return e
 }
 
-func (e *Export) entries() (entries []*entry) {
+func (e *Export) entries() []*entry {
+	var entries []*entry
 	for _, section := range e.sections {
 		entries = append(entries, section.entries...)
 	}
 	return entries
 }
 
-// WriteJSON writes a task a line, and with asArray puts them in one.
-func (e *Export) WriteJSON(w io.Writer, asArray bool) (err error) {
-	entries := e.entries()
-	opening := ""
-	separator := ""
-	closing := ""
+// WriteJSON writes one task on each line. With asArray, the lines make up one JSON array.
+func (e *Export) WriteJSON(w io.Writer, asArray bool) error {
 	if asArray {
-		opening = "[\n"
-		separator = ","
-		closing = "]\n"
-	}
-	fmt.Fprint(w, opening)
-	for i, entry := range entries {
-		task := entry.PortableTask
-		task.Attachments = slices.Clone(task.Attachments)
-		for at, attachment := range task.Attachments {
-			if task.Attachments[at].Content, err = e.content(attachment); err != nil {
-				return err
-			}
-		}
-		if i == len(entries)-1 {
-			separator = ""
-		}
-		line, err := jsonLine(task, false)
-		if err == nil {
-			_, err = io.WriteString(w, line+separator+"\n")
-		}
-		if err != nil {
+		if _, err := io.WriteString(w, "[\n"); err != nil {
 			return err
 		}
 	}
-	_, err = io.WriteString(w, closing)
+	entries := e.entries()
+	for i, entry := range entries {
+		line, err := e.taskJSON(entry.PortableTask)
+		if err != nil {
+			return err
+		}
+		if asArray && i < len(entries)-1 {
+			line += ","
+		}
+		if _, err := io.WriteString(w, line+"\n"); err != nil {
+			return err
+		}
+	}
+	if !asArray {
+		return nil
+	}
+	_, err := io.WriteString(w, "]\n")
 	return err
+}
+
+// taskJSON includes the content of the task's attachments.
+func (e *Export) taskJSON(task schema.PortableTask) (string, error) {
+	task.Attachments = slices.Clone(task.Attachments)
+	for i, attachment := range task.Attachments {
+		content, err := e.content(attachment)
+		if err != nil {
+			return "", err
+		}
+		task.Attachments[i].Content = content
+	}
+	return jsonLine(task, false)
 }
 
 // jsonLine also escapes DEL and the C1 controls, which JSON lets through and terminals act on.
@@ -106,7 +118,9 @@ func jsonLine(value any, inHTML bool) (string, error) {
 	var encoded bytes.Buffer
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(inHTML)
-	err := encoder.Encode(value)
+	if err := encoder.Encode(value); err != nil {
+		return "", err
+	}
 	var line strings.Builder
 	line.Grow(encoded.Len())
 	for _, r := range strings.TrimSuffix(encoded.String(), "\n") {
@@ -116,5 +130,5 @@ func jsonLine(value any, inHTML bool) (string, error) {
 			line.WriteRune(r)
 		}
 	}
-	return line.String(), err
+	return line.String(), nil
 }

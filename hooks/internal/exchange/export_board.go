@@ -8,7 +8,7 @@ import (
 )
 
 // boardMark keeps an import from taking the page for a checklist.
-const boardMark = "<!-- A board, written by `kangentic export`. -->"
+var boardMark = "<!-- A board, written by " + schema.OpExport.Action().String() + ". -->"
 
 // Markdown returns the board on one page.
 func (e *Export) Markdown() string {
@@ -26,40 +26,67 @@ func (e *Export) page(title func(*entry) string) string {
 			page.WriteByte('\n')
 		}
 		for _, entry := range section.entries {
-			fmt.Fprintf(&page, "- `%s` %s\n", entry.shortID, strings.Join(append([]string{title(entry)}, e.facts(entry)...), " · "))
+			parts := append([]string{title(entry)}, e.facts(entry)...)
+			fmt.Fprintf(&page, "- `%s` %s\n", entry.shortID, strings.Join(parts, " · "))
 		}
 	}
 	return page.String()
 }
 
-func (e *Export) facts(entry *entry) (facts []string) {
-	add := func(holds bool, fact string) {
-		if holds {
-			facts = append(facts, fact)
-		}
+func (e *Export) facts(entry *entry) []string {
+	var facts []string
+	if entry.Canceled {
+		facts = append(facts, "**cancelled**")
 	}
-	var labels, after []string
-	for _, label := range entry.Labels {
-		labels = append(labels, escape(string(label)))
+	if entry.BlockedReason != "" {
+		facts = append(facts, "**blocked**")
 	}
-	for _, id := range entry.After {
-		if other := e.byID[id]; other != nil {
-			after = append(after, "`"+other.shortID+"`")
-		}
+	if entry.Priority != schema.PriorityNone {
+		facts = append(facts, "**"+string(entry.Priority)+"**")
 	}
-	add(entry.Canceled, "**cancelled**")
-	add(entry.BlockedReason != "", "**blocked**")
-	add(entry.Priority != schema.PriorityNone, "**"+string(entry.Priority)+"**")
-	add(len(labels) > 0, "*"+strings.Join(labels, ", ")+"*")
-	add(entry.Assignee != "", "for "+escape(entry.Assignee))
-	add(len(after) > 0, "after "+strings.Join(after, ", "))
+	if len(entry.Labels) > 0 {
+		facts = append(facts, "*"+labelList(entry.Labels)+"*")
+	}
+	if entry.Assignee != "" {
+		facts = append(facts, "for "+escape(entry.Assignee))
+	}
+	if after := e.shortIDList(entry.After); after != "" {
+		facts = append(facts, "after "+after)
+	}
 	if workflow := e.byID[entry.Workflow]; workflow != nil {
-		add(true, "in "+escape(workflow.Title))
+		facts = append(facts, "in "+escape(workflow.Title))
 	}
-	address := strings.NewReplacer("<", "%3C", ">", "%3E", `\`, "%5C").Replace(schema.OneLine(entry.PullRequest.URL()))
-	add(address != "", fmt.Sprintf("[pull request %s](<%s>)", entry.PullRequest.Number(), address))
-	add(address == "" && entry.PullRequest != "", "pull request "+entry.PullRequest.Number())
+	if entry.PullRequest != "" {
+		facts = append(facts, pullRequestLink(entry.PullRequest))
+	}
 	return facts
+}
+
+func labelList(labels []schema.Label) string {
+	var escaped []string
+	for _, label := range labels {
+		escaped = append(escaped, escape(string(label)))
+	}
+	return strings.Join(escaped, ", ")
+}
+
+// shortIDList leaves out a task that is not in the export.
+func (e *Export) shortIDList(ids []schema.TaskID) string {
+	var short []string
+	for _, id := range ids {
+		if other := e.byID[id]; other != nil {
+			short = append(short, "`"+other.shortID+"`")
+		}
+	}
+	return strings.Join(short, ", ")
+}
+
+func pullRequestLink(pull schema.PullRequest) string {
+	address := strings.NewReplacer("<", "%3C", ">", "%3E", `\`, "%5C").Replace(schema.OneLine(pull.URL()))
+	if address == "" {
+		return "pull request " + pull.Number()
+	}
+	return fmt.Sprintf("[pull request %s](<%s>)", pull.Number(), address)
 }
 
 // escape makes a line of anyone's text inert in Markdown, anywhere but at a line's start.

@@ -15,11 +15,11 @@ import (
 	"kangentic/schema"
 )
 
-// The manifest lists each file that an export wrote, with its hash. Only a file that still matches is replaced or removed.
-const (
-	manifestName   = ".kangentic-export"
-	manifestHeader = "# The files that `kangentic export` wrote here. It changes no others.\n"
-)
+// The manifest lists each file that an export wrote, with its hash. Only a file that still matches is replaced or
+// removed.
+const manifestName = ".kangentic-export"
+
+var manifestHeader = "# The files that " + schema.OpExport.Action().String() + " wrote here. It changes no others.\n"
 
 // Written says what an export did to its folder.
 type Written struct {
@@ -35,13 +35,14 @@ type exportedFile struct {
 }
 
 func textFile(content []byte) exportedFile {
-	return exportedFile{schema.HashContent(content), func() ([]byte, error) { return content, nil }}
+	return exportedFile{hash: schema.HashContent(content), content: func() ([]byte, error) { return content, nil }}
 }
 
 func (e *Export) files() (map[string]exportedFile, error) {
-	files := map[string]exportedFile{"README.md": textFile([]byte(e.page(func(t *entry) string {
+	readme := e.page(func(t *entry) string {
 		return fmt.Sprintf("[%s](%s/%s)", escape(t.Title), tasksDir, t.fileName())
-	})))}
+	})
+	files := map[string]exportedFile{"README.md": textFile([]byte(readme))}
 	for _, t := range e.entries() {
 		text, err := e.taskFile(t)
 		if err != nil {
@@ -50,7 +51,10 @@ func (e *Export) files() (map[string]exportedFile, error) {
 		files[path.Join(tasksDir, t.fileName())] = textFile(text)
 		for _, attachment := range t.Attachments {
 			files[path.Join(tasksDir, attachmentsDir, ".gitattributes")] = textFile([]byte(attributes))
-			files[path.Join(tasksDir, attachmentPath(attachment))] = exportedFile{attachment.Hash, func() ([]byte, error) { return e.content(attachment) }}
+			files[path.Join(tasksDir, attachmentPath(attachment))] = exportedFile{
+				hash:    attachment.Hash,
+				content: func() ([]byte, error) { return e.content(attachment) },
+			}
 		}
 	}
 	return files, nil
@@ -67,32 +71,13 @@ func (e *Export) WriteFolder(ctx context.Context, dir string, progress func(done
 	if err != nil {
 		return written, err
 	}
-	defer func() { _ = f.Close() }()
-	var outdated, stale []string
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		hashes, err := f.hashes(name)
-		switch {
-		case err != nil:
-			return written, err
-		case slices.Contains(hashes, files[name].hash):
-		case hashes == nil || f.wrote(name, hashes):
-			outdated = append(outdated, name)
-		case f.manifest[name] != nil:
-			return written, fmt.Errorf("%s was edited since it was exported, so nothing was written; move or delete it, or name another folder", f.path(name))
-		default:
-			return written, f.errForeign(name)
-		}
+	defer func() { _ = f.root.Close() }()
+	outdated, err := f.outdated(files)
+	if err != nil {
+		return written, err
 	}
-	for _, name := range slices.Sorted(maps.Keys(f.manifest)) {
-		if _, wanted := files[name]; wanted {
-			continue
-		}
-		if hashes, err := f.hashes(name); err == nil && f.wrote(name, hashes) {
-			stale = append(stale, name)
-		} else if err != nil || hashes != nil {
-			written.Kept = append(written.Kept, f.path(name))
-		}
-	}
+	stale, edited := f.unwanted(files)
+	written.Kept = edited
 	// Until the end the manifest has both versions of a file, so that an export that is cut short can be repeated.
 	final := map[string][]schema.ContentHash{}
 	for name, file := range files {
@@ -105,16 +90,21 @@ func (e *Export) WriteFolder(ctx context.Context, dir string, progress func(done
 	for at, name := range outdated {
 		progress(at, len(outdated))
 		content, err := files[name].content()
+		if err != nil {
+			return written, err
+		}
 		if content != nil {
-			err = f.write(name, content)
+			if err := f.write(name, content); err != nil {
+				return written, err
+			}
 			written.Changed++
 		}
-		if err = errors.Join(err, ctx.Err()); err != nil {
+		if err := ctx.Err(); err != nil {
 			return written, err
 		}
 	}
 	for _, name := range stale {
-		if err := f.Remove(name); err != nil {
+		if err := f.root.Remove(name); err != nil {
 			return written, err
 		}
 		written.Removed++
@@ -124,7 +114,7 @@ func (e *Export) WriteFolder(ctx context.Context, dir string, progress func(done
 
 // folder confines every path, and every link, to the folder that was named.
 type folder struct {
-	*os.Root
+	root     *os.Root
 	manifest map[string][]schema.ContentHash
 }
 
@@ -136,23 +126,75 @@ func openFolder(dir string) (*folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &folder{Root: root, manifest: map[string][]schema.ContentHash{}}
+	f := &folder{root: root, manifest: map[string][]schema.ContentHash{}}
 	if err := f.readManifest(); err != nil {
 		return nil, errors.Join(err, root.Close())
 	}
 	return f, nil
 }
 
+// outdated lists the files to write. It refuses if that would replace a file that is not as an export left it.
+func (f *folder) outdated(files map[string]exportedFile) ([]string, error) {
+	var outdated []string
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		hashes, err := f.hashes(name)
+		if err != nil {
+			return nil, err
+		}
+		switch {
+		case slices.Contains(hashes, files[name].hash):
+			// It is up to date.
+		case hashes == nil || f.wrote(name, hashes):
+			outdated = append(outdated, name)
+		case f.manifest[name] != nil:
+			return nil, fmt.Errorf("%s was edited since it was exported, so nothing was written; "+
+				"move or delete it, or name another folder", f.path(name))
+		default:
+			return nil, f.errForeign(name)
+		}
+	}
+	return outdated, nil
+}
+
+// unwanted finds the files of an earlier export that are not among files: the names of those that may go, and the
+// paths of those that someone has edited.
+func (f *folder) unwanted(files map[string]exportedFile) (stale, edited []string) {
+	for _, name := range slices.Sorted(maps.Keys(f.manifest)) {
+		if _, wanted := files[name]; wanted {
+			continue
+		}
+		hashes, err := f.hashes(name)
+		switch {
+		case err != nil:
+			edited = append(edited, f.path(name))
+		case hashes == nil:
+			// It is gone already.
+		case f.wrote(name, hashes):
+			stale = append(stale, name)
+		default:
+			edited = append(edited, f.path(name))
+		}
+	}
+	return stale, edited
+}
+
 func (f *folder) readManifest() error {
 	for _, name := range []string{manifestName, tasksDir, path.Join(tasksDir, attachmentsDir)} {
-		if info, err := f.Lstat(name); err == nil && (info.Mode()&fs.ModeSymlink != 0 || info.IsDir() == (name == manifestName)) {
+		info, err := f.root.Lstat(name)
+		if err != nil {
+			continue
+		}
+		isLink := info.Mode()&fs.ModeSymlink != 0
+		mustBeDir := name != manifestName
+		if isLink || info.IsDir() != mustBeDir {
 			return f.errForeign(name)
 		}
 	}
-	data, err := f.ReadFile(manifestName)
+	data, err := f.root.ReadFile(manifestName)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	lines, ours := strings.CutPrefix(schema.WithLF(string(data)), manifestHeader)
@@ -160,13 +202,26 @@ func (f *folder) readManifest() error {
 		return f.errForeign(manifestName)
 	}
 	for line := range strings.SplitSeq(lines, "\n") {
-		// The manifest may have come through git, so it is believed only about the places that an export writes to.
 		hash, name, _ := strings.Cut(line, "  ")
-		if dir, base := path.Split(name); name == "README.md" || dir == tasksDir+"/" && isMarkdown(base) || dir == tasksDir+"/"+attachmentsDir+"/" {
+		// The manifest may have come through git, so it is believed only about the places that an export writes to.
+		if isExportPath(name) {
 			f.manifest[name] = append(f.manifest[name], schema.ContentHash(hash))
 		}
 	}
 	return nil
+}
+
+func isExportPath(name string) bool {
+	dir, base := path.Split(name)
+	switch dir {
+	case "":
+		return base == "README.md"
+	case tasksDir + "/":
+		return isMarkdown(base)
+	case tasksDir + "/" + attachmentsDir + "/":
+		return true
+	}
+	return false
 }
 
 func (f *folder) writeManifest(manifest map[string][]schema.ContentHash) error {
@@ -179,40 +234,54 @@ func (f *folder) writeManifest(manifest map[string][]schema.ContentHash) error {
 	return f.write(manifestName, text)
 }
 
-func (f *folder) path(name string) string { return filepath.Join(f.Name(), filepath.FromSlash(name)) }
-
-func (f *folder) errForeign(name string) error {
-	return fmt.Errorf("%s is in the way and no export wrote it, so nothing was written; move it, or name another folder", f.path(name))
+func (f *folder) path(name string) string {
+	return filepath.Join(f.root.Name(), filepath.FromSlash(name))
 }
 
-// hashes returns a file's hash as it is and with LF line endings, since git may have checked it out with others. A missing file has none.
+func (f *folder) errForeign(name string) error {
+	return fmt.Errorf("%s is in the way and no export wrote it, so nothing was written; "+
+		"move it, or name another folder", f.path(name))
+}
+
+// hashes returns a file's hash as it is and with LF line endings, since git may have checked it out with others.
+// A missing file has none.
 func (f *folder) hashes(name string) ([]schema.ContentHash, error) {
-	info, err := f.Lstat(name)
+	info, err := f.root.Lstat(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	} else if err == nil && !info.Mode().IsRegular() {
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
 		return nil, f.errForeign(name)
 	}
-	data, err := f.ReadFile(name)
-	return []schema.ContentHash{schema.HashContent(data), schema.HashContent([]byte(schema.WithLF(string(data))))}, err
+	data, err := f.root.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	withLF := []byte(schema.WithLF(string(data)))
+	return []schema.ContentHash{schema.HashContent(data), schema.HashContent(withLF)}, nil
 }
 
 func (f *folder) wrote(name string, hashes []schema.ContentHash) bool {
-	return slices.ContainsFunc(hashes, func(hash schema.ContentHash) bool { return slices.Contains(f.manifest[name], hash) })
+	return slices.ContainsFunc(hashes, func(hash schema.ContentHash) bool {
+		return slices.Contains(f.manifest[name], hash)
+	})
 }
 
 // write never leaves half a file, which the next export would take for someone's edit.
 func (f *folder) write(name string, content []byte) error {
-	if err := f.MkdirAll(path.Dir(name), 0o777); err != nil {
+	if err := f.root.MkdirAll(path.Dir(name), 0o777); err != nil {
 		return err
 	}
 	temporary := manifestName + "-" + schema.RandomID(8)
-	err := f.WriteFile(temporary, content, 0o666)
-	if err == nil {
-		err = f.Rename(temporary, name)
+	if err := f.root.WriteFile(temporary, content, 0o666); err != nil {
+		_ = f.root.Remove(temporary) // it may never have been made
+		return fmt.Errorf("write %s: %w", f.path(name), err)
 	}
-	if err != nil {
-		_ = f.Remove(temporary) // it may never have been made
+	if err := f.root.Rename(temporary, name); err != nil {
+		_ = f.root.Remove(temporary)
 		return fmt.Errorf("write %s: %w", f.path(name), err)
 	}
 	return nil

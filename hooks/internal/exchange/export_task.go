@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -21,7 +22,8 @@ import (
 	"kangentic/schema"
 )
 
-// An import finds a task's parts by these. Comments are quoted and the last endMark counts, so no text can pass for one.
+// An import finds a task's parts by these. Comments are quoted and the last endMark counts, so no text can pass for
+// one.
 const (
 	endMark     = "<!-- kangentic: end of description -->"
 	commentMark = "<!-- kangentic: comment "
@@ -30,9 +32,10 @@ const (
 const (
 	tasksDir       = "tasks"
 	attachmentsDir = "attachments"
-	// attributes keeps git from changing the line endings in attachments.
-	attributes = "# Written by `kangentic export`.\n* -text\n"
 )
+
+// attributes keeps git from changing the line endings in attachments.
+var attributes = "# Written by " + schema.OpExport.Action().String() + ".\n* -text\n"
 
 // frontMatter is what the file of an exported task starts with.
 type frontMatter struct {
@@ -74,66 +77,107 @@ func (q quoted) MarshalYAML() (any, error) {
 
 // taskFile returns a task as Markdown that reads well and imports back exactly.
 func (e *Export) taskFile(t *entry) ([]byte, error) {
-	front := frontMatter{
-		ID: t.ID, IsWorkflow: t.IsWorkflow, Title: quoted(t.Title), Column: t.Column, Backlog: t.Backlog, Position: t.order, Canceled: t.Canceled,
-		BlockedReason: quoted(t.BlockedReason), Priority: t.Priority, Labels: t.Labels, After: t.After, Workflow: t.Workflow, Skip: t.Skip,
-		Assignee: t.Assignee, Pins: t.Pins, Base: t.Base, PullRequest: t.PullRequest, CreatedAt: t.CreatedAt, UpdatedAt: t.UpdatedAt,
-	}
+	front := frontMatterOf(t)
 	description := trimBlankLines(schema.Printable(t.Description))
 	if description != t.Description {
 		front.Description = quoted(t.Description)
 	}
-	var body strings.Builder
-	fmt.Fprintf(&body, "# %s\n\n%s%s\n", escape(t.Title), strings.TrimPrefix(description+"\n\n", "\n\n"), endMark)
-	heading := func(at int, text string) {
-		if at == 0 {
-			body.WriteString("\n## " + text + "\n\n")
+	fields, err := yaml.Marshal(front)
+	if err != nil {
+		return nil, err
+	}
+	var file bytes.Buffer
+	fmt.Fprintf(&file, "---\n%s---\n\n# %s\n\n", fields, escape(t.Title))
+	if description != "" {
+		file.WriteString(description + "\n\n")
+	}
+	file.WriteString(endMark + "\n")
+	if len(t.After) > 0 {
+		file.WriteString("\n## Waits for\n\n")
+	}
+	for _, id := range t.After {
+		if other := e.byID[id]; other != nil {
+			fmt.Fprintf(&file, "- [%s](%s)\n", escape(other.Title), other.fileName())
 		}
 	}
-	for at, id := range t.After {
-		heading(at, "Waits for")
-		if e.byID[id] != nil {
-			fmt.Fprintf(&body, "- [%s](%s)\n", escape(e.byID[id].Title), e.byID[id].fileName())
-		}
+	if len(t.Attachments) > 0 {
+		file.WriteString("\n## Attachments\n\n")
 	}
-	for at, attachment := range t.Attachments {
-		heading(at, "Attachments")
-		fmt.Fprintf(&body, "- [%s](%s)\n", escape(attachment.Name), attachmentPath(attachment))
-		front.Attachments = append(front.Attachments, frontMatterAttached{quoted(attachment.Name), attachment.Hash})
+	for _, attachment := range t.Attachments {
+		fmt.Fprintf(&file, "- [%s](%s)\n", escape(attachment.Name), attachmentPath(attachment))
 	}
 	for _, comment := range t.Comments {
-		text := schema.Printable(comment.Text)
-		if text == comment.Text {
-			comment.Text = ""
-		}
-		exact, err := jsonLine(comment, true)
-		if err != nil {
+		if err := writeComment(&file, comment); err != nil {
 			return nil, err
 		}
-		fmt.Fprintf(&body, "\n%s%s -->\n## %s, %s\n\n", commentMark, exact, escape(schema.Person(comment.Author).Name()), comment.At.Format("2006-01-02 15:04 UTC"))
-		for line := range strings.SplitSeq(text, "\n") {
-			if line != "" {
-				line = " " + line
-			}
-			body.WriteString(">" + line + "\n")
-		}
 	}
-	fields, err := yaml.Marshal(front)
-	return fmt.Appendf(nil, "---\n%s---\n\n%s", fields, body.String()), err
+	return file.Bytes(), nil
 }
 
-// readExportedBody takes the text on each side of endMark. It warns of an edit to a part that only repeats the front matter.
-func (b *Batch) readExportedBody(t *task, above, below string) error {
+func frontMatterOf(t *entry) frontMatter {
+	front := frontMatter{
+		ID:            t.ID,
+		IsWorkflow:    t.IsWorkflow,
+		Title:         quoted(t.Title),
+		Column:        t.Column,
+		Backlog:       t.Backlog,
+		Position:      t.order,
+		Canceled:      t.Canceled,
+		BlockedReason: quoted(t.BlockedReason),
+		Priority:      t.Priority,
+		Labels:        t.Labels,
+		Assignee:      t.Assignee,
+		After:         t.After,
+		Workflow:      t.Workflow,
+		Skip:          t.Skip,
+		Pins:          t.Pins,
+		Base:          t.Base,
+		PullRequest:   t.PullRequest,
+		CreatedAt:     t.CreatedAt,
+		UpdatedAt:     t.UpdatedAt,
+	}
+	for _, a := range t.Attachments {
+		front.Attachments = append(front.Attachments, frontMatterAttached{Name: quoted(a.Name), Hash: a.Hash})
+	}
+	return front
+}
+
+// writeComment quotes a comment below a mark that holds its fields. The mark has the text too, if the quote cannot
+// hold it exactly.
+func writeComment(file *bytes.Buffer, comment schema.PortableComment) error {
+	text := schema.Printable(comment.Text)
+	if text == comment.Text {
+		comment.Text = ""
+	}
+	fields, err := jsonLine(comment, true)
+	if err != nil {
+		return err
+	}
+	author := escape(schema.Person(comment.Author).Name())
+	fmt.Fprintf(file, "\n%s%s -->\n", commentMark, fields)
+	fmt.Fprintf(file, "## %s, %s\n\n", author, comment.At.Format("2006-01-02 15:04 UTC"))
+	for line := range strings.SplitSeq(text, "\n") {
+		if line != "" {
+			line = " " + line
+		}
+		file.WriteString(">" + line + "\n")
+	}
+	return nil
+}
+
+// readExportedBody takes the text on each side of endMark. It warns of an edit to a part that only repeats the
+// front matter.
+func (r taskReader) readExportedBody(t *task, above, below string) error {
 	heading, description := cutTitle(above)
 	t.Title = cmp.Or(t.Title, heading)
 	t.Description = cmp.Or(t.Description, trimBlankLines(description))
 	if fold(heading) != fold(escape(t.Title)) {
-		b.doubts.add("an edited heading is left out; change the title in the front matter", t.where)
+		r.warnings.add("an edited heading is left out; change the title in the front matter", t.where)
 	}
 	for line := range strings.Lines(below) {
 		isOurs := func(start string) bool { return strings.HasPrefix(line, start) }
 		if strings.TrimSpace(line) != "" && !slices.ContainsFunc([]string{"## ", "- [", ">", commentMark}, isOurs) {
-			b.doubts.add("text that was added below the end of the description is left out", t.where)
+			r.warnings.add("text that was added below the end of the description is left out", t.where)
 			break
 		}
 	}
@@ -162,12 +206,17 @@ func (t *task) readExportedComments(text string) error {
 // slug leaves nothing that a path, a link or any file system gives a meaning to.
 func slug(text, otherwise string) string {
 	const longest = 60
-	words := strings.FieldsFunc(strings.Map(func(r rune) rune {
+	unaccented := strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Mn, r) {
 			return -1
 		}
 		return unicode.ToLower(r)
-	}, norm.NFKD.String(text)), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	}, norm.NFKD.String(text))
+	words := strings.FieldsFunc(unaccented, func(r rune) bool {
+		isLetter := r >= 'a' && r <= 'z'
+		isDigit := r >= '0' && r <= '9'
+		return !isLetter && !isDigit
+	})
 	joined := strings.Join(words, "-")
 	return cmp.Or(strings.TrimRight(joined[:min(len(joined), longest)], "-"), otherwise)
 }
@@ -194,7 +243,8 @@ func readExportedAttachment(taskFile string, a schema.PortableAttachment) ([]byt
 	file, err := os.OpenInRoot(filepath.Dir(taskFile), filepath.FromSlash(attachmentPath(a)))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()

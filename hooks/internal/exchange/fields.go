@@ -1,7 +1,6 @@
 package exchange
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -48,13 +47,19 @@ func newFields(object map[string]any) *fields {
 }
 
 func isEmpty(value any) bool {
-	list, isList := value.([]any)
-	return value == nil || value == "" || isList && len(list) == 0
+	if list, isList := value.([]any); isList {
+		return len(list) == 0
+	}
+	return value == nil || value == ""
 }
 
 func (f *fields) failf(format string, args ...any) { f.fail(fmt.Errorf(format, args...)) }
 
-func (f *fields) fail(err error) { f.err = cmp.Or(f.err, err) }
+func (f *fields) fail(err error) {
+	if f.err == nil {
+		f.err = err
+	}
+}
 
 // take returns the first of the folded keys that has a value.
 func (f *fields) take(keys ...string) (key string, value any) {
@@ -92,7 +97,9 @@ func (f *fields) scalar(key string, value any) string {
 	case json.Number, bool:
 		return fmt.Sprint(value)
 	case map[string]any:
-		if name := newFields(value).text("login", "name", "url", "number", "id"); name != "" || value["login"] == "" {
+		name := newFields(value).text("login", "name", "url", "number", "id")
+		isDeletedAccount := value["login"] == ""
+		if name != "" || isDeletedAccount {
 			return name
 		}
 		f.failf("%q holds an object with no name; it must be text", key)
@@ -110,7 +117,10 @@ func (f *fields) items(keys ...string) (key string, items []any) {
 			value = nodes
 		}
 	}
-	if list, isList := value.([]any); isList || value == nil {
+	if value == nil {
+		return key, nil
+	}
+	if list, isList := value.([]any); isList {
 		return key, list
 	}
 	return key, []any{value}
@@ -128,7 +138,8 @@ func (f *fields) list(keys ...string) []string {
 	return f.texts(key, items)
 }
 
-func (f *fields) texts(key string, items []any) (list []string) {
+func (f *fields) texts(key string, items []any) []string {
+	var list []string
 	for _, item := range items {
 		if text := strings.TrimSpace(f.scalar(key, item)); text != "" {
 			list = append(list, text)
@@ -152,13 +163,14 @@ func (f *fields) within(key string, value any, plain string, read func(*fields))
 
 func (f *fields) flag(keys ...string) bool {
 	key, value := f.take(keys...)
-	switch text := f.scalar(key, value); fold(text) {
+	text := f.scalar(key, value)
+	switch fold(text) {
 	case "true", "yes", "1":
 		return true
 	case "", "false", "no", "0":
-	default:
-		f.failf("%q is %q; it must be true or false", key, text)
+		return false
 	}
+	f.failf("%q is %q; it must be true or false", key, text)
 	return false
 }
 

@@ -41,7 +41,8 @@ func quoteTitle(lines []string) string {
 		key, value, _ := strings.Cut(line, ":")
 		value = strings.TrimSpace(value)
 		continues := i+1 < len(lines) && strings.HasPrefix(lines[i+1], " ")
-		if strings.EqualFold(key, "title") && value != "" && value[0] != '"' && value[0] != '\'' && !continues {
+		isBare := value != "" && value[0] != '"' && value[0] != '\''
+		if strings.EqualFold(key, "title") && isBare && !continues {
 			line = key + ": " + strconv.Quote(value) + "\n"
 		}
 		text.WriteString(line)
@@ -50,27 +51,38 @@ func quoteTitle(lines []string) string {
 }
 
 func parseYAML(text string) (map[string]any, error) {
-	var document yaml.Node
-	err := yaml.Unmarshal([]byte(text), &document)
-	if err != nil && strings.Contains(text, "@") {
-		// People write `assignee: @ada`, and so did Backlog.md. YAML does not allow it.
-		quoted := regexp.MustCompile(`(?m)(^[\w ]+: +|^ *- +|[\[,] *)(@[\w.-]+(?:, *@[\w.-]+)* *$|@[\w.-]+)`).ReplaceAllString(text, `$1"$2"`)
-		if yaml.Unmarshal([]byte(quoted), &document) == nil {
-			err = nil
-		}
-	}
+	document, err := parseDocument(text)
 	if err != nil {
-		return nil, fmt.Errorf("the fields are not YAML (%s); put quotes around a value that has punctuation", strings.TrimPrefix(err.Error(), "yaml: "))
+		return nil, fmt.Errorf("the fields are not YAML (%s); put quotes around a value that has punctuation",
+			strings.TrimPrefix(err.Error(), "yaml: "))
 	}
 	if len(document.Content) == 0 {
 		return map[string]any{}, nil
 	}
 	value, err := plainValue(document.Content[0])
-	object, isObject := value.(map[string]any)
-	if err == nil && !isObject {
-		err = errors.New("the front matter must be `key: value` lines")
+	if err != nil {
+		return nil, err
 	}
-	return object, err
+	object, isObject := value.(map[string]any)
+	if !isObject {
+		return nil, errors.New("the front matter must be `key: value` lines")
+	}
+	return object, nil
+}
+
+// parseDocument also takes `assignee: @ada`. YAML does not allow it, but people write it, and so did Backlog.md.
+func parseDocument(text string) (*yaml.Node, error) {
+	var document yaml.Node
+	asWritten := yaml.Unmarshal([]byte(text), &document)
+	if asWritten == nil {
+		return &document, nil
+	}
+	handles := regexp.MustCompile(`(?m)(^[\w ]+: +|^ *- +|[\[,] *)(@[\w.-]+(?:, *@[\w.-]+)* *$|@[\w.-]+)`)
+	quoted := handles.ReplaceAllString(text, `$1"$2"`)
+	if err := yaml.Unmarshal([]byte(quoted), &document); err != nil {
+		return nil, asWritten
+	}
+	return &document, nil
 }
 
 // plainValue keeps every scalar as the text that was written, so that the id 1.10 is not 1.1.
@@ -79,15 +91,18 @@ func plainValue(node *yaml.Node) (any, error) {
 		return nil, fmt.Errorf("line %d: YAML aliases are not read; write the value out", node.Line)
 	}
 	// With no space after its #, that is a tag or an issue's number.
-	if comment := node.LineComment; node.Kind == yaml.ScalarNode && node.Style == 0 && len(comment) > 1 && comment[1] != ' ' {
+	comment := node.LineComment
+	isBare := node.Kind == yaml.ScalarNode && node.Style == 0
+	if isBare && len(comment) > 1 && comment[1] != ' ' {
 		return nil, fmt.Errorf("line %d: YAML takes %q for a comment; put quotes around the value", node.Line, comment)
 	}
 	items := make([]any, len(node.Content))
 	for i, child := range node.Content {
-		var err error
-		if items[i], err = plainValue(child); err != nil {
+		item, err := plainValue(child)
+		if err != nil {
 			return nil, err
 		}
+		items[i] = item
 	}
 	switch {
 	case node.Kind == yaml.SequenceNode:

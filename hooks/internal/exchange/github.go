@@ -8,7 +8,8 @@ import (
 	"kangentic/schema"
 )
 
-// issue is what tells one of GitHub's issues from another. Which parts there are depends on the fields that gh was asked for.
+// issue is what tells one of GitHub's issues from another. Which parts there are depends on the fields that gh
+// was asked for.
 type issue struct{ url, number string }
 
 // takeIssue returns the zero issue for any other object.
@@ -42,6 +43,7 @@ func (t *task) identifyIssue(i issue) {
 		t.name = i.number
 		t.key = byNumber
 	case strings.HasPrefix(t.name, "I_"):
+		// That is GitHub's internal id, which a later import may not have.
 		t.key = titleKey("", t.Title)
 	case t.name != "":
 		return
@@ -56,10 +58,14 @@ func (t *task) identifyIssue(i issue) {
 	}
 	// An earlier import may have had other fields.
 	t.wasImportedAs = func(created *schema.Event) bool {
-		_, source, hasSource := strings.Cut(created.Description[strings.LastIndexByte(created.Description, '\n')+1:], "- Source: ")
+		lastLine := created.Description[strings.LastIndexByte(created.Description, '\n')+1:]
+		_, source, hasSource := strings.Cut(lastLine, "- Source: ")
 		if hasSource && i.url == "" {
 			return i.number == "" || path.Base(source) == i.number
 		}
-		return i.number != "" && (created.Task == derivedID(byNumber) || created.Task == derivedID(titleKey("", t.Title)))
+		if i.number == "" {
+			return false
+		}
+		return created.Task == derivedID(byNumber) || created.Task == derivedID(titleKey("", t.Title))
 	}
 }

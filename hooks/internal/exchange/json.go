@@ -9,8 +9,9 @@ import (
 
 const jsonShape = `give one JSON object a line, such as {"title": "Fix the login"}, or an array of them`
 
-// readJSON reads objects and arrays of objects, one after another: JSON Lines, `list --json` and `gh issue list --json`.
-func (b *Batch) readJSON(file source) error {
+// readJSON reads objects and arrays of objects, one after another: JSON Lines, `list --json` and
+// `gh issue list --json`.
+func (r *reader) readJSON(file source) error {
 	// Files that were joined keep their byte order marks.
 	text := strings.ReplaceAll(file.text, "\n\ufeff", "\n")
 	decoder := json.NewDecoder(strings.NewReader(text))
@@ -22,14 +23,14 @@ func (b *Batch) readJSON(file source) error {
 	for {
 		rest := strings.TrimLeft(text[decoder.InputOffset():], ", \t\n")
 		start := len(text) - len(rest)
-		line = line + strings.Count(text[counted:start], "\n")
+		line += strings.Count(text[counted:start], "\n")
 		counted = start
 		where := fmt.Sprintf("%s: line %d", file.name, line)
 		switch {
 		case rest == "" && inArray:
 			return fmt.Errorf("%s: the closing ] is missing, so the file is cut short; save it again", where)
 		case rest == "":
-			return b.addScope(tasks)
+			return r.addScope(tasks)
 		case rest[0] == '[' && !inArray, rest[0] == ']' && inArray:
 			if _, err := decoder.Token(); err != nil {
 				return fmt.Errorf("%s: not JSON (%w); %s", where, err, jsonShape)
@@ -40,7 +41,7 @@ func (b *Batch) readJSON(file source) error {
 			if inArray {
 				t.where += fmt.Sprintf(", task %d", len(tasks)+1) // a compact array is all one line
 			}
-			if err := b.readObject(t, decoder); err != nil {
+			if err := r.readObject(t, decoder); err != nil {
 				return fmt.Errorf("%s: %w", t.where, err)
 			}
 			tasks = append(tasks, t)
@@ -48,7 +49,7 @@ func (b *Batch) readJSON(file source) error {
 	}
 }
 
-func (b *Batch) readObject(t *task, decoder *json.Decoder) error {
+func (r *reader) readObject(t *task, decoder *json.Decoder) error {
 	var value any
 	if err := decoder.Decode(&value); err != nil {
 		return fmt.Errorf("not JSON (%w); %s", err, jsonShape)
@@ -59,7 +60,7 @@ func (b *Batch) readObject(t *task, decoder *json.Decoder) error {
 	}
 	f := newFields(object)
 	issue := takeIssue(f)
-	if err := b.readFields(t, f); err != nil {
+	if err := r.taskReader.readFields(t, f); err != nil {
 		return err
 	}
 	if t.Title == "" {

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"kangentic/schema"
 )
 
 // readMarkdown reads a file that is one task, or a checklist of them.
-func (b *Batch) readMarkdown(file source) error {
+func (r *reader) readMarkdown(file source) error {
 	object, body, err := cutFrontMatter(file.text)
 	if err != nil {
 		return fmt.Errorf("%s: %w", file.name, err)
@@ -19,78 +21,99 @@ func (b *Batch) readMarkdown(file source) error {
 	case isBoard && file.inFolder:
 		return nil
 	case isBoard:
-		return fmt.Errorf("%s is a board for reading, and lacks most of each task; import what `kangentic export` or `export --dir` writes", file.name)
+		export := schema.OpExport.Action()
+		return schema.Errorf("%s is a board for reading, and lacks most of each task; import what %s or %s writes",
+			file.name, export, export.With("dir", "DIR"))
 	case file.inFolder && object == nil && slices.Contains([]string{"readme", "index"}, fold(file.stem)):
-		b.doubts.add("a folder's README or index is not taken for a task; name the file to import it", file.name)
+		r.warnings.add("a folder's README or index is not taken for a task; name the file to import it", file.name)
 		return nil
-	case b.shapeOf(file, object, body) == Checklist:
-		return b.readChecklist(file, body)
+	case r.shapeOf(file, object, body) == Checklist:
+		return r.readChecklist(file, body)
 	}
 	t := &task{where: file.name, file: file.stem}
-	b.markdown = append(b.markdown, t)
-	return b.readDocument(t, object, body)
+	r.markdown = append(r.markdown, t)
+	return r.taskReader.readDocument(t, object, body)
 }
 
 // shapeOf tells a list of tasks from one task that has steps, and says so where that is a guess.
-func (b *Batch) shapeOf(file source, object map[string]any, body string) Shape {
-	if b.options.Shape != "" {
-		return b.options.Shape
+func (r *reader) shapeOf(file source, object map[string]any, body string) Shape {
+	if r.options.Shape != "" {
+		return r.options.Shape
 	}
 	f := newFields(object)
 	if slices.ContainsFunc([]string{"id", "status", "column", "state", "priority", "assignee", "labels"}, f.has) {
 		return OneTask
 	}
 	title, rest := cutTitle(body)
-	namedAsList := slices.ContainsFunc([]string{file.stem, title, f.text("title")}, func(name string) bool {
-		return slices.Contains([]string{"todo", "todos", "todolist", "tasks", "tasklist", "checklist", "backlog", "roadmap", "kanban"}, fold(name))
-	})
-	var items, boxes int
-	hasProse := false
-	hasCriteria := false
-	for _, line := range outline(rest) {
-		switch {
-		case line.isItem:
-			items++
-			if line.box != "" {
-				boxes++
-			}
-		case line.level > 0:
-			hasCriteria = hasCriteria || slices.Contains([]string{"description", "acceptancecriteria", "definitionofdone"}, fold(line.text))
-		case items == 0 && !line.isBlank():
-			hasProse = true
-		}
-	}
+	namedAsList := slices.ContainsFunc([]string{file.stem, title, f.text("title")}, isNameOfList)
+	has := survey(rest)
 	switch {
-	case namedAsList && items > 0:
+	case namedAsList && has.items:
 		return Checklist
-	case boxes == 0 || hasCriteria:
+	case !has.boxes || has.taskHeading:
 		return OneTask
-	case hasProse || file.inFolder || object != nil:
-		b.doubts.add("a file with checkboxes is read as one task (--as checklist makes a task of each)", file.name)
+	case has.introduction || file.inFolder || object != nil:
+		r.warnings.add("a file with checkboxes is read as one task (--as checklist makes a task of each)", file.name)
 		return OneTask
 	case title != "":
-		b.doubts.add("each checkbox is read as a task (--as task makes one of the whole file)", file.name)
+		r.warnings.add("each checkbox is read as a task (--as task makes one of the whole file)", file.name)
 	}
 	return Checklist
 }
 
-// readDocument fills a task from a file's front matter and text.
-func (b *Batch) readDocument(t *task, object map[string]any, body string) error {
-	err := b.readFields(t, newFields(object))
-	if err == nil {
-		err = b.readBody(t, body)
+func isNameOfList(name string) bool {
+	switch fold(name) {
+	case "todo", "todos", "todolist", "tasks", "tasklist", "checklist", "backlog", "roadmap", "kanban":
+		return true
 	}
-	if err != nil {
+	return false
+}
+
+// contents says what a Markdown text has.
+type contents struct {
+	items, boxes bool
+	// taskHeading is a heading that belongs to the description of one task.
+	taskHeading bool
+	// introduction is prose before the first item.
+	introduction bool
+}
+
+func survey(text string) contents {
+	var has contents
+	for _, line := range outline(text) {
+		switch {
+		case line.isItem:
+			has.items = true
+			has.boxes = has.boxes || line.box != ""
+		case line.level > 0:
+			if slices.Contains([]string{"description", "acceptancecriteria", "definitionofdone"}, fold(line.text)) {
+				has.taskHeading = true
+			}
+		case !has.items && !line.isBlank():
+			has.introduction = true
+		}
+	}
+	return has
+}
+
+// readDocument fills a task from a file's front matter and text.
+func (r taskReader) readDocument(t *task, object map[string]any, body string) error {
+	if err := r.readFields(t, newFields(object)); err != nil {
+		return fmt.Errorf("%s: %w", t.where, err)
+	}
+	if err := r.readBody(t, body); err != nil {
 		return fmt.Errorf("%s: %w", t.where, err)
 	}
 	return nil
 }
 
-func (b *Batch) readBody(t *task, body string) (err error) {
+func (r taskReader) readBody(t *task, body string) error {
 	if at := strings.LastIndex(body, "\n"+endMark); at >= 0 {
-		return b.readExportedBody(t, body[:at], body[at+1+len(endMark):])
+		return r.readExportedBody(t, body[:at], body[at+1+len(endMark):])
 	}
-	if heading, rest := cutTitle(body); heading != "" && (t.Title == "" || plainTitle(heading) == plainTitle(t.Title)) {
+	heading, rest := cutTitle(body)
+	headingIsTitle := t.Title == "" || plainTitle(heading) == plainTitle(t.Title)
+	if heading != "" && headingIsTitle {
 		t.Title = cmp.Or(t.Title, heading)
 		body = rest
 	}
@@ -99,10 +122,14 @@ func (b *Batch) readBody(t *task, body string) (err error) {
 		return errors.New("the task has no title; start the text with a `# Title` line")
 	}
 	if t.lenient || strings.Contains(body, ":BEGIN -->") {
-		body, err = t.readBacklogSections(body)
+		withoutMarks, err := t.readBacklogSections(body)
+		if err != nil {
+			return err
+		}
+		body = withoutMarks
 	}
 	t.Description = trimBlankLines(t.Description + "\n\n" + trimBlankLines(body))
-	return err
+	return nil
 }
 
 // cutTitle takes off a heading that comes first. A lower one counts only if no other is as high.
@@ -113,9 +140,11 @@ func cutTitle(body string) (title, rest string) {
 		return "", body
 	}
 	heading := lines[first]
-	if heading.level > 1 && (fold(heading.text) == "description" ||
-		slices.ContainsFunc(lines[first+1:], func(l line) bool { return l.level > 0 && l.level <= heading.level })) {
-		return "", body
+	if heading.level > 1 {
+		isAsHigh := func(l line) bool { return l.level > 0 && l.level <= heading.level }
+		if fold(heading.text) == "description" || slices.ContainsFunc(lines[first+1:], isAsHigh) {
+			return "", body
+		}
 	}
 	var kept strings.Builder
 	for _, line := range slices.Delete(lines, first, first+1) {
@@ -125,7 +154,8 @@ func cutTitle(body string) (title, rest string) {
 }
 
 func titleFromName(stem string) string {
-	if _, title, numbered := strings.Cut(stem, " - "); numbered && strings.ContainsAny(stem[:len(stem)-len(title)], digits) {
+	prefix, title, found := strings.Cut(stem, " - ")
+	if found && strings.ContainsAny(prefix, digits) {
 		stem = title
 	}
 	if strings.Contains(stem, " ") {

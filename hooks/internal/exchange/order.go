@@ -8,18 +8,25 @@ import (
 
 // byPlace follows the places that tasks give themselves. Those with none come last.
 func byPlace(a, b *task) int {
-	position := func(t *task) string {
-		if t.position == "" {
-			return "~"
-		}
-		return t.position + t.name // as on the board, the id settles a tie
-	}
-	last := math.Inf(1)
-	return cmp.Or(cmp.Compare(position(a), position(b)), cmp.Compare(*cmp.Or(a.ordinal, &last), *cmp.Or(b.ordinal, &last)))
+	return cmp.Or(cmp.Compare(a.positionKey(), b.positionKey()), cmp.Compare(a.ordinalKey(), b.ordinalKey()))
 }
 
-// naturally puts task-2 before task-10.
-func naturally(a, b string) int {
+func (t *task) positionKey() string {
+	if t.position == "" {
+		return "~" // after every position
+	}
+	return t.position + t.name // as on the board, the id settles a tie
+}
+
+func (t *task) ordinalKey() float64 {
+	if t.ordinal == nil {
+		return math.Inf(1)
+	}
+	return *t.ordinal
+}
+
+// byNaturalOrder puts task-2 before task-10.
+func byNaturalOrder(a, b string) int {
 	for a != "" && b != "" {
 		restA := strings.TrimLeft(a, digits)
 		restB := strings.TrimLeft(b, digits)
@@ -27,6 +34,7 @@ func naturally(a, b string) int {
 		numberB := strings.TrimLeft(b[:len(b)-len(restB)], "0")
 		order := cmp.Or(cmp.Compare(len(numberA), len(numberB)), cmp.Compare(numberA, numberB))
 		if restA == a || restB == b {
+			// One of them does not start with a number.
 			order = cmp.Compare(a[0], b[0])
 			restA = a[1:]
 			restB = b[1:]
@@ -41,3 +49,6 @@ func naturally(a, b string) int {
 }
 
 const digits = "0123456789"
+
+// onlyDigits is also true of empty text.
+func onlyDigits(text string) bool { return strings.Trim(text, digits) == "" }

@@ -21,32 +21,26 @@ type line struct {
 func (l line) isBlank() bool { return l.hidden || strings.TrimSpace(l.raw) == "" }
 
 // outline finds headings and items, but not in code blocks or comments.
-func outline(text string) (lines []line) {
-	closer := ""
-	number := 0
-	for raw := range strings.SplitSeq(text, "\n") {
-		number++
+func outline(text string) []line {
+	var lines []line
+	inComment := false
+	fence := "" // what closes the code block that is open
+	for i, raw := range strings.Split(text, "\n") {
 		trimmed := strings.TrimSpace(raw)
-		lead := raw[:len(raw)-len(strings.TrimLeft(raw, " \t\u00a0"))]
-		l := line{raw: raw, number: number, indent: len([]rune(strings.ReplaceAll(lead, "\t", "    ")))}
+		l := line{raw: raw, number: i + 1, indent: indentOf(raw)}
 		switch {
-		case closer == "-->" || closer == "" && strings.HasPrefix(trimmed, "<!--"):
+		case fence != "":
+			if strings.HasPrefix(trimmed, fence) && strings.Trim(trimmed, fence) == "" {
+				fence = ""
+			}
+		case inComment || strings.HasPrefix(trimmed, "<!--"):
 			l.hidden = true
-			closer = "-->"
-			if strings.Contains(trimmed, closer) {
-				closer = ""
-			}
-		case closer != "":
-			if strings.HasPrefix(trimmed, closer) && strings.Trim(trimmed, closer) == "" {
-				closer = ""
-			}
+			inComment = !strings.Contains(trimmed, "-->")
 		case isFence(trimmed):
-			closer = trimmed[:len(trimmed)-len(strings.TrimLeft(trimmed, trimmed[:1]))]
-		case len(trimmed) > 2 && (strings.Trim(trimmed, "=") == "" || strings.Trim(trimmed, "-") == "") && underlines(lines):
-			above := &lines[len(lines)-1]
-			above.level = 1 + strings.Count(trimmed[:1], "-")
-			above.text = strings.TrimSpace(above.raw)
-			above.raw = above.raw + "\n" + raw
+			language := strings.TrimLeft(trimmed, trimmed[:1])
+			fence = strings.TrimSuffix(trimmed, language)
+		case isUnderline(trimmed) && endsInLoneLine(lines):
+			lines[len(lines)-1].underline(raw)
 			continue
 		case len(trimmed) > 2 && strings.Trim(trimmed, "-*_ ") == "":
 			l.hidden = true
@@ -58,17 +52,46 @@ func outline(text string) (lines []line) {
 	return lines
 }
 
-func isFence(text string) bool {
-	return strings.HasPrefix(text, "~~~") || strings.HasPrefix(text, "```") && !strings.Contains(strings.TrimLeft(text, "`"), "`")
+// indentOf counts a tab as four spaces.
+func indentOf(raw string) int {
+	lead := strings.TrimSuffix(raw, strings.TrimLeft(raw, " \t\u00a0"))
+	return len([]rune(strings.ReplaceAll(lead, "\t", "    ")))
 }
 
-// underlines reports whether the last line is a paragraph of its own, which a rule below makes a heading.
-func underlines(lines []line) bool {
+func isUnderline(text string) bool {
+	if len(text) < 3 {
+		return false
+	}
+	return strings.Trim(text, "=") == "" || strings.Trim(text, "-") == ""
+}
+
+// underline makes a heading of the line, given the row of = or - below it.
+func (l *line) underline(raw string) {
+	l.level = 1
+	if strings.Contains(raw, "-") {
+		l.level = 2
+	}
+	l.text = strings.TrimSpace(l.raw)
+	l.raw += "\n" + raw
+}
+
+func isFence(text string) bool {
+	if strings.HasPrefix(text, "~~~") {
+		return true
+	}
+	// With more backticks later on, the line is inline code.
+	return strings.HasPrefix(text, "```") && !strings.Contains(strings.TrimLeft(text, "`"), "`")
+}
+
+// endsInLoneLine reports whether the last line is a paragraph of its own, which an underline makes a heading.
+func endsInLoneLine(lines []line) bool {
 	if len(lines) == 0 {
 		return false
 	}
 	last := lines[len(lines)-1]
-	return !last.isBlank() && !last.isItem && last.level == 0 && last.indent == 0 && (len(lines) == 1 || lines[len(lines)-2].isBlank())
+	isProse := !last.isBlank() && !last.isItem && last.level == 0 && last.indent == 0
+	startsParagraph := len(lines) == 1 || lines[len(lines)-2].isBlank()
+	return isProse && startsParagraph
 }
 
 func (l *line) readMarks(text string) {
@@ -89,7 +112,7 @@ func (l *line) readMarks(text string) {
 		return
 	case mark == "-" || mark == "*" || mark == "+" || mark == "•":
 		l.isItem = true
-	case number != "" && len(number) == len(mark)-1 && strings.Trim(number, digits) == "":
+	case number != "" && len(number) == len(mark)-1 && onlyDigits(number):
 		l.isItem = true
 	case mark != "":
 		return
@@ -106,5 +129,8 @@ func (l *line) readMarks(text string) {
 }
 
 func isBoxMark(inside string) bool {
-	return inside == "" || len([]rune(inside)) == 1 && strings.ContainsAny(inside, "xX-/~>!?✓✔")
+	if inside == "" {
+		return true
+	}
+	return len([]rune(inside)) == 1 && strings.ContainsAny(inside, "xX-/~>!?✓✔")
 }

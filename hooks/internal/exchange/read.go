@@ -21,7 +21,7 @@ import (
 // Shape says how to take a Markdown file.
 type Shape string
 
-// The shapes. With none, each file's name and content decide.
+// A Markdown file is one task or a list of them. With no Shape, each file's name and content decide.
 const (
 	OneTask   Shape = "task"
 	Checklist Shape = "checklist"
@@ -39,71 +39,114 @@ type ReadOptions struct {
 
 // Read reads every path, in whichever format it has.
 func Read(ctx context.Context, options ReadOptions) (*Batch, error) {
-	b := &Batch{options: options, ignored: map[string]bool{}, doubts: tally{}, visited: map[string]bool{}}
-	projects := map[string]*backlogProject{}
+	r := newReader(options)
 	for _, path := range options.Paths {
-		if err := b.readPath(ctx, path, projects); err != nil {
+		if err := r.readPath(ctx, path); err != nil {
 			return nil, err
 		}
 	}
-	for _, dir := range slices.Sorted(maps.Keys(projects)) {
-		if err := b.readBacklog(ctx, projects[dir]); err != nil {
+	for _, dir := range slices.Sorted(maps.Keys(r.projects)) {
+		if err := r.readBacklog(ctx, r.projects[dir]); err != nil {
 			return nil, err
 		}
 	}
-	slices.SortStableFunc(b.markdown, byPlace)
-	if err := b.addScope(b.markdown); err != nil {
+	slices.SortStableFunc(r.markdown, byPlace)
+	if err := r.addScope(r.markdown); err != nil {
 		return nil, err
 	}
-	b.Notices = b.doubts.lines()
-	if len(b.ignored) > 0 {
-		b.Notices = append(b.Notices, "warning: these keys are not imported: "+strings.Join(slices.Sorted(maps.Keys(b.ignored)), ", "))
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
-	return b, ctx.Err()
+	return &Batch{Notices: asLines(r.notices()), tasks: r.tasks}, nil
 }
 
-func (b *Batch) readPath(ctx context.Context, path string, projects map[string]*backlogProject) error {
+// reader finds the tasks in the files of one import.
+type reader struct {
+	options    ReadOptions
+	taskReader taskReader
+	warnings   warnings
+	// visited has the absolute paths that were read.
+	visited map[string]bool
+	// projects are the Backlog.md projects that the paths point into, by absolute path. Each is read once, at the end.
+	projects map[string]*backlogProject
+	// markdown is shared by all Markdown files, so that a folder and a list of its files come to the same.
+	markdown scope
+	tasks    []*task
+}
+
+func newReader(options ReadOptions) *reader {
+	warn := warnings{}
+	return &reader{
+		options:    options,
+		taskReader: taskReader{warnings: warn, ignored: map[string]bool{}},
+		warnings:   warn,
+		visited:    map[string]bool{},
+		projects:   map[string]*backlogProject{},
+	}
+}
+
+func (r *reader) notices() []schema.Notice {
+	notices := r.warnings.notices()
+	if len(r.taskReader.ignored) > 0 {
+		keys := strings.Join(slices.Sorted(maps.Keys(r.taskReader.ignored)), ", ")
+		notices = append(notices, schema.AboutExchange.Warnf("these keys are not imported: %s", keys))
+	}
+	return notices
+}
+
+func (r *reader) readPath(ctx context.Context, path string) error {
 	if path == "-" {
-		if !b.isNew(path) {
-			return nil
-		}
-		text, err := readText("standard input", b.options.Stdin)
-		if err != nil {
-			return err
-		}
-		return b.readStream(source{name: "standard input", text: text})
+		return r.readStdin()
 	}
 	info, err := os.Stat(path)
 	if err != nil {
 		return err
 	}
 	project, err := findBacklog(path, info.IsDir())
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case project != nil:
-		if known := projects[absolute(project.dir)]; known != nil {
-			maps.Copy(known.wanted, project.wanted)
-		} else {
-			projects[absolute(project.dir)] = project
-		}
+	}
+	if project != nil {
+		r.addProject(project)
 		return nil
-	case info.IsDir():
-		return b.readFolder(ctx, path)
-	case !b.isNew(path):
+	}
+	if info.IsDir() {
+		return r.readFolder(ctx, path)
+	}
+	if !r.firstVisit(path) {
 		return nil
 	}
 	file, err := readFile(path)
 	if err != nil {
 		return err
 	}
-	return b.readStream(file)
+	return r.readNamed(file)
 }
 
-// isNew keeps a file that is named twice from counting as two tasks with one title.
-func (b *Batch) isNew(path string) bool {
-	seen := b.visited[absolute(path)]
-	b.visited[absolute(path)] = true
+func (r *reader) readStdin() error {
+	if !r.firstVisit("-") {
+		return nil
+	}
+	text, err := readText("standard input", r.options.Stdin)
+	if err != nil {
+		return err
+	}
+	return r.readNamed(source{name: "standard input", text: text})
+}
+
+func (r *reader) addProject(project *backlogProject) {
+	dir := absolute(project.dir)
+	if known := r.projects[dir]; known != nil {
+		maps.Copy(known.wanted, project.wanted)
+		return
+	}
+	r.projects[dir] = project
+}
+
+// firstVisit marks a path as read. It keeps a file that is named twice from counting as two tasks.
+func (r *reader) firstVisit(path string) bool {
+	seen := r.visited[absolute(path)]
+	r.visited[absolute(path)] = true
 	return !seen
 }
 
@@ -134,15 +177,24 @@ func readFile(path string) (source, error) {
 		return source{}, err
 	}
 	defer func() { _ = file.Close() }()
-	if info, err := file.Stat(); err == nil && info.Size() > maxSourceBytes {
+	info, err := file.Stat()
+	if err != nil {
+		return source{}, err
+	}
+	if info.Size() > maxSourceBytes {
 		return source{}, errTooLarge(path)
 	}
 	text, err := readText(path, file)
-	return source{name: path, text: text, stem: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))}, err
+	if err != nil {
+		return source{}, err
+	}
+	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	return source{name: path, text: text, stem: stem}, nil
 }
 
 func readText(name string, r io.Reader) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(schema.TextReader(r), encoding.UTF8Validator), maxSourceBytes+1))
+	validated := transform.NewReader(schema.TextReader(r), encoding.UTF8Validator)
+	data, err := io.ReadAll(io.LimitReader(validated, maxSourceBytes+1))
 	text, _, hasNUL := strings.Cut(schema.WithLF(string(data)), "\x00")
 	line := strings.Count(text, "\n") + 1
 	switch {
@@ -162,46 +214,59 @@ func isMarkdown(path string) bool {
 	return slices.Contains([]string{".md", ".markdown"}, strings.ToLower(filepath.Ext(path)))
 }
 
-func (b *Batch) isEmpty(file source) bool {
+// skipsEmpty warns of an empty file, and reports whether this is one.
+func (r *reader) skipsEmpty(file source) bool {
 	empty := strings.TrimSpace(file.text) == ""
 	if empty {
-		b.doubts.add("there is no task in an empty file", file.name)
+		r.warnings.add("there is no task in an empty file", file.name)
 	}
 	return empty
 }
 
-// readStream reads a file that the person named.
-func (b *Batch) readStream(file source) error {
-	start := strings.TrimSpace(file.text)
-	switch {
-	case b.isEmpty(file):
+// readNamed reads a file that the person named, which may be in any format.
+func (r *reader) readNamed(file source) error {
+	if r.skipsEmpty(file) {
 		return nil
-	case isMarkdown(file.name), strings.HasPrefix(start, "[ ] "), strings.HasPrefix(strings.ToLower(start), "[x] "):
-	case start[0] == '{' || start[0] == '[' || strings.Contains(strings.ToLower(filepath.Ext(file.name)), "json"):
-		return b.readJSON(file)
-	case b.options.Shape == "" && !looksLikeMarkdown(start):
+	}
+	text := strings.TrimSpace(file.text)
+	startsWithBox := strings.HasPrefix(text, "[ ] ") || strings.HasPrefix(strings.ToLower(text), "[x] ")
+	if isMarkdown(file.name) || startsWithBox {
+		return r.readMarkdown(file)
+	}
+	namedAsJSON := strings.Contains(strings.ToLower(filepath.Ext(file.name)), "json")
+	if text[0] == '{' || text[0] == '[' || namedAsJSON {
+		return r.readJSON(file)
+	}
+	if r.options.Shape == "" && !looksLikeMarkdown(text) {
 		return fmt.Errorf("%s is neither JSON nor Markdown with front matter, a heading or a checklist; "+
 			"for issues use `gh issue list --json FIELDS`, and for plain text pass --as task", file.name)
 	}
-	return b.readMarkdown(file)
+	return r.readMarkdown(file)
 }
 
-func (b *Batch) readFolder(ctx context.Context, dir string) error {
+func (r *reader) readFolder(ctx context.Context, dir string) error {
 	exported := exists(filepath.Join(dir, manifestName))
-	if exists(filepath.Join(dir, ".git")) && !exported && b.options.Shape == "" {
-		return fmt.Errorf("%s is a repository with no Backlog.md project; name the folder or the files that hold its tasks, "+
+	if exists(filepath.Join(dir, ".git")) && !exported && r.options.Shape == "" {
+		return fmt.Errorf("%s is a repository with no Backlog.md project; "+
+			"name the folder or the files that hold its tasks, "+
 			"or pass --as task to import every Markdown file in it", dir)
 	}
-	paths, err := b.markdownFiles(dir)
+	paths, err := r.markdownFiles(dir)
 	if err != nil {
 		return err
 	}
 	if len(paths) == 0 {
 		return fmt.Errorf("%s holds no Markdown file and no Backlog.md project; to import JSON, name the file", dir)
 	}
-	return b.eachFile(ctx, slices.DeleteFunc(paths, func(path string) bool { return !b.isNew(path) }), func(file source) error {
+	var unread []string
+	for _, path := range paths {
+		if r.firstVisit(path) {
+			unread = append(unread, path)
+		}
+	}
+	return r.eachFile(ctx, unread, func(file source) error {
 		file.inFolder = true
-		return b.readMarkdown(file)
+		return r.readMarkdown(file)
 	})
 }
 
@@ -211,37 +276,45 @@ func exists(path string) bool {
 }
 
 // markdownFiles follows no link in dir: one in a stranger's folder could put a private file on the team's board.
-func (b *Batch) markdownFiles(dir string) (paths []string, err error) {
-	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+func (r *reader) markdownFiles(dir string) ([]string, error) {
+	var paths []string
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		path := filepath.Join(dir, filepath.FromSlash(name))
 		switch {
 		case err != nil:
 			return fmt.Errorf("read %s: %w", dir, err)
 		case name == ".":
+			// The folder that was named is read whatever its name.
 		case entry.IsDir():
 			if entry.Name()[0] == '.' || entry.Name() == "node_modules" || isExportedAttachments(path) {
 				return fs.SkipDir
 			}
 		case entry.Name()[0] == '.' || !isMarkdown(name):
+			// It holds no task.
 		case entry.Type().IsRegular():
 			paths = append(paths, path)
 		default:
-			b.doubts.add("a link is not followed; name its file to import that", path)
+			r.warnings.add("a link is not followed; name its file to import that", path)
 		}
 		return nil
 	})
-	slices.SortFunc(paths, naturally)
+	slices.SortFunc(paths, byNaturalOrder)
 	return paths, err
 }
 
-func (b *Batch) eachFile(ctx context.Context, paths []string, read func(source) error) error {
+func (r *reader) eachFile(ctx context.Context, paths []string, read func(source) error) error {
 	for i, path := range paths {
-		b.options.Progress(i, len(paths))
+		r.options.Progress(i, len(paths))
 		file, err := readFile(path)
-		if err == nil && !b.isEmpty(file) {
-			err = read(file)
+		if err != nil {
+			return err
 		}
-		if err = errors.Join(err, ctx.Err()); err != nil {
+		if !r.skipsEmpty(file) {
+			if err := read(file); err != nil {
+				return err
+			}
+		}
+		if err := ctx.Err(); err != nil {
 			return err
 		}
 	}

@@ -103,6 +103,19 @@ func TestDerivedIDsNeverChange(t *testing.T) {
 	}
 }
 
+// Exports that are already on disk are recognized by these lines.
+func TestTheMarksOfAnExportNeverChange(t *testing.T) {
+	for got, want := range map[string]string{
+		boardMark:      "<!-- A board, written by `kangentic export`. -->",
+		manifestHeader: "# The files that `kangentic export` wrote here. It changes no others.\n",
+		attributes:     "# Written by `kangentic export`.\n* -text\n",
+	} {
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestATaskFileReadsBackExactly(t *testing.T) {
 	pieces := []string{
 		"a", "é", " ", "\t", "\n", "\n\n", "---", "===", "# ", "> ", "```", "<!--", "-->", endMark, commentMark, boardMark, "<!-- AC:BEGIN -->",
@@ -134,8 +147,10 @@ func TestATaskFileReadsBackExactly(t *testing.T) {
 		for i, comment := range b.tasks[0].Comments {
 			b.tasks[0].Comments[i].Text = strings.TrimSuffix(comment.Text, "\n")
 		}
-		if got, want := asJSON(b.tasks...), asJSON(&task{PortableTask: want}); got != want {
-			t.Fatalf("got  %s\nwant %s\nfrom\n%s", got, want, file)
+		gotJSON := asJSON(b.tasks...)
+		wantJSON := asJSON(&task{PortableTask: want})
+		if gotJSON != wantJSON {
+			t.Fatalf("got  %s\nwant %s\nfrom\n%s", gotJSON, wantJSON, file)
 		}
 	})
 }

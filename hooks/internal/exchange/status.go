@@ -41,11 +41,13 @@ func statusKey(status string) string { return cmp.Or(fold(status), strings.TrimS
 // placer finds the column for a status.
 type placer struct {
 	columns gitboard.Columns
-	mapped  map[string]*gitboard.Column
+	// mapped has the columns that the person chose, by statusKey.
+	mapped map[string]*gitboard.Column
 }
 
 func newPlacer(columns gitboard.Columns, mapping map[string]string) (placer, error) {
-	p := placer{slices.DeleteFunc(slices.Clone(columns), func(c *gitboard.Column) bool { return c.Ghost }), map[string]*gitboard.Column{}}
+	live := slices.DeleteFunc(slices.Clone(columns), func(c *gitboard.Column) bool { return c.Ghost })
+	p := placer{columns: live, mapped: map[string]*gitboard.Column{}}
 	for _, status := range slices.Sorted(maps.Keys(mapping)) {
 		name := mapping[status]
 		column, err := p.columns.FindOrBacklog(name)
@@ -53,14 +55,16 @@ func newPlacer(columns gitboard.Columns, mapping map[string]string) (placer, err
 			return p, fmt.Errorf("--map %q: %w", status+"="+name, err)
 		}
 		if other := p.mapped[statusKey(status)]; other != nil && other.Name != column.Name {
-			return p, fmt.Errorf("--map %q: another spelling of that status goes to %s; keep one", status+"="+name, other.Name)
+			return p, fmt.Errorf("--map %q: another spelling of that status goes to %s; keep one",
+				status+"="+name, other.Name)
 		}
 		p.mapped[statusKey(status)] = column
 	}
 	return p, nil
 }
 
-// byName returns the column that the person chose, else the one with that name, else one with the same meaning; or nil.
+// byName returns the column that the person chose, else the one with that name, else one with the same
+// meaning; or nil.
 func (p placer) byName(status string) *gitboard.Column {
 	if column := p.mapped[statusKey(status)]; column != nil {
 		return column
@@ -90,6 +94,11 @@ func (p placer) byName(status string) *gitboard.Column {
 	return nil
 }
 
+// cancels reports whether a status marks a task as cancelled. One that the person has mapped does not.
+func (p placer) cancels(status string) bool {
+	return meaningOf(status) == dropped && p.mapped[statusKey(status)] == nil
+}
+
 // place returns the status that decides where a task goes, and its column or nil.
 func (p placer) place(t *task) (string, *gitboard.Column) {
 	switch {
@@ -113,18 +122,26 @@ func (p placer) place(t *task) (string, *gitboard.Column) {
 	return t.Column, column
 }
 
-// errUnplaced names every status at once, so that one more try is enough.
-func (p placer) errUnplaced(tasks []*task) error {
-	var names, flags []string
+// checkAllPlaced names every status that has no column at once, so that one more try is enough.
+func (p placer) checkAllPlaced(tasks []*task) error {
+	const mostNamed = 10
+	var problems, flags []string
 	seen := map[string]bool{}
 	for _, t := range tasks {
-		if key := statusKey(t.Column); !seen[key] {
-			seen[key] = true
-			names = append(names, fmt.Sprintf("%s: no column %q", t.where, t.Column))
-			flags = append(flags, "--map '"+strings.ReplaceAll(t.Column, "'", `'\''`)+"=COLUMN'")
+		if _, column := p.place(t); column != nil {
+			continue
 		}
+		key := statusKey(t.Column)
+		if seen[key] || len(problems) == mostNamed {
+			continue
+		}
+		seen[key] = true
+		problems = append(problems, fmt.Sprintf("%s: no column %q", t.where, t.Column))
+		flags = append(flags, "--map '"+strings.ReplaceAll(t.Column, "'", `'\''`)+"=COLUMN'")
 	}
-	const most = 10
+	if len(problems) == 0 {
+		return nil
+	}
 	return fmt.Errorf("%s; pass %s, where COLUMN is one of %s or Backlog",
-		strings.Join(names[:min(len(names), most)], "; "), strings.Join(flags[:min(len(flags), most)], " "), strings.Join(p.columns.Names(), ", "))
+		strings.Join(problems, "; "), strings.Join(flags, " "), strings.Join(p.columns.Names(), ", "))
 }

@@ -10,8 +10,15 @@ import (
 	"kangentic/schema"
 )
 
+// taskReader fills one task from its fields and its text.
+type taskReader struct {
+	warnings warnings
+	// ignored collects the keys that no task has a place for.
+	ignored map[string]bool
+}
+
 // readFields fills a task from JSON or front matter. One reader serves both, so a key means the same in each.
-func (b *Batch) readFields(t *task, f *fields) error {
+func (r taskReader) readFields(t *task, f *fields) error {
 	t.name = f.text("id")
 	t.Title = f.text("title", "name")
 	t.Description = f.prose("description", "body")
@@ -37,15 +44,16 @@ func (b *Batch) readFields(t *task, f *fields) error {
 	t.PullRequest = pull
 	f.fail(err)
 	readStatus(t, f)
-	b.readPriority(t, f)
-	b.readPins(t, f)
-	b.readComments(t, f)
-	b.readAttachments(t, f)
+	r.readPriority(t, f)
+	r.readPins(t, f)
+	r.readComments(t, f)
+	r.readAttachments(t, f)
 	readDetails(t, f)
 	// These describe the board or the clone that the task came from.
-	f.drop("headingfor", "pullrequeststatus", "waitsfor", "deleterequest", "shortid", "blocked", "behind", "worktree", "session", "overridden")
+	f.drop("headingfor", "pullrequeststatus", "waitsfor", "deleterequest",
+		"shortid", "blocked", "behind", "worktree", "session", "overridden")
 	for _, key := range f.unreadKeys() {
-		b.ignored[key] = true
+		r.ignored[key] = true
 	}
 	return f.err
 }
@@ -56,35 +64,51 @@ func readStatus(t *task, f *fields) {
 	t.BlockedReason = f.text("blockedreason")
 	stage := fold(f.text("stage"))
 	reason := fold(f.text("statereason"))
-	t.Canceled = f.flag("cancelled", "canceled") || stage == "cancelled" || reason == "notplanned" || reason == "duplicate"
-	closed := f.flag("closed", "done", "completed")
+	flaggedCanceled := f.flag("cancelled", "canceled")
+	t.Canceled = flaggedCanceled || stage == "cancelled" || reason == "notplanned" || reason == "duplicate"
+	flaggedClosed := f.flag("closed", "done", "completed")
 	closedAt := f.time("closedat")
-	if t.Column == "" && (closed || t.Canceled || reason == "completed" || !closedAt.IsZero() && reason != "reopened") {
+	closedByDate := !closedAt.IsZero() && reason != "reopened"
+	closed := flaggedClosed || closedByDate || t.Canceled || reason == "completed"
+	if t.Column == "" && closed {
 		t.Column = "Closed"
 	}
 }
 
-func (b *Batch) readPriority(t *task, f *fields) {
+// priorityAliases are other tools' words for a priority, folded.
+var priorityAliases = map[string]schema.Priority{
+	"critical": schema.PriorityUrgent,
+	"highest":  schema.PriorityUrgent,
+	"blocker":  schema.PriorityUrgent,
+	"p0":       schema.PriorityUrgent,
+	"p1":       schema.PriorityHigh,
+	"normal":   schema.PriorityMedium,
+	"p2":       schema.PriorityMedium,
+	"lowest":   schema.PriorityLow,
+	"p3":       schema.PriorityLow,
+}
+
+func (r taskReader) readPriority(t *task, f *fields) {
 	typed := f.text("priority")
 	priority, err := schema.ParsePriority(typed)
 	if err != nil {
-		priority = map[string]schema.Priority{
-			"critical": schema.PriorityUrgent, "highest": schema.PriorityUrgent, "blocker": schema.PriorityUrgent, "p0": schema.PriorityUrgent,
-			"p1": schema.PriorityHigh, "normal": schema.PriorityMedium, "p2": schema.PriorityMedium, "lowest": schema.PriorityLow, "p3": schema.PriorityLow,
-		}[fold(typed)]
+		priority = priorityAliases[fold(typed)]
 	}
 	t.Priority = cmp.Or(priority, schema.PriorityNone)
-	switch {
-	case priority != "":
-	case t.lenient: // Backlog.md lets a project name its own
-		t.details = append(t.details, "- Priority: "+typed)
-		b.doubts.add("a priority that the board does not have is kept in the description", fmt.Sprintf("%s has %q", t.where, typed))
-	default:
-		f.fail(err)
+	if priority != "" {
+		return
 	}
+	if !t.lenient {
+		f.fail(err)
+		return
+	}
+	// Backlog.md lets a project name its own.
+	t.details = append(t.details, "- Priority: "+typed)
+	r.warnings.add("a priority that the board does not have is kept in the description",
+		fmt.Sprintf("%s has %q", t.where, typed))
 }
 
-func (b *Batch) readPins(t *task, f *fields) {
+func (r taskReader) readPins(t *task, f *fields) {
 	key, value := f.take("pins")
 	f.within(key, value, "pins", func(pins *fields) {
 		t.Pins = schema.Pins{}
@@ -94,22 +118,23 @@ func (b *Batch) readPins(t *task, f *fields) {
 			}
 		}
 		for _, unknown := range pins.unreadKeys() {
-			b.ignored["pins."+unknown] = true
+			r.ignored["pins."+unknown] = true
 		}
 	})
 }
 
-func (b *Batch) readComments(t *task, f *fields) {
+func (r taskReader) readComments(t *task, f *fields) {
 	key, items := f.items("comments")
 	for _, item := range items {
-		if _, isList := f.values[key].([]any); !isList && strings.Trim(fmt.Sprint(item), digits) == "" {
+		_, isList := f.values[key].([]any)
+		if !isList && onlyDigits(fmt.Sprint(item)) {
 			return // only their number
 		}
 		f.within(key, item, "text", func(inner *fields) {
 			if comment := readComment(inner); strings.TrimSpace(comment.Text) != "" {
 				t.Comments = append(t.Comments, comment)
 			} else {
-				b.doubts.add("a comment with no text is left out", t.where)
+				r.warnings.add("a comment with no text is left out", t.where)
 			}
 		})
 	}
@@ -118,7 +143,11 @@ func (b *Batch) readComments(t *task, f *fields) {
 func readComment(f *fields) schema.PortableComment {
 	// GitHub has no login for a deleted account, and shows it as "ghost".
 	named := f.has("author")
-	comment := schema.PortableComment{Author: f.text("author", "user"), Text: f.prose("text", "body"), At: f.time("at", "createdat", "created", "date")}
+	comment := schema.PortableComment{
+		Author: f.text("author", "user"),
+		Text:   f.prose("text", "body"),
+		At:     f.time("at", "createdat", "created", "date"),
+	}
 	if named && comment.Author == "" {
 		comment.Author = "ghost"
 	}
@@ -126,50 +155,77 @@ func readComment(f *fields) schema.PortableComment {
 }
 
 // readAttachments never opens a path that a file names: that would let it pick what to put on the team's board.
-func (b *Batch) readAttachments(t *task, f *fields) {
+func (r taskReader) readAttachments(t *task, f *fields) {
 	key, items := f.items("attachments")
 	for _, item := range items {
-		f.within(key, item, "name", func(inner *fields) {
-			attachment := schema.PortableAttachment{Name: inner.prose("name"), Hash: schema.ContentHash(inner.text("sha256"))}
-			var err error
-			encoded := inner.text("content")
-			switch {
-			case encoded != "" || attachment.Hash == schema.HashContent(nil):
-				attachment.Content, err = base64.StdEncoding.DecodeString(encoded)
-			case t.file != "" && attachment.Hash.Valid():
-				attachment.Content, err = readExportedAttachment(t.where, attachment)
-			}
-			hash := schema.HashContent(attachment.Content)
-			switch {
-			case err != nil:
-				inner.failf("the content of %q cannot be read: %w", attachment.Name, err)
-			case attachment.Content == nil:
-				b.doubts.add("an attachment that comes without its content is left out", fmt.Sprintf("%s has %q", t.where, attachment.Name))
-			case len(attachment.Content) > schema.MaxAttachmentBytes:
-				inner.failf("%q is over the limit of 25 MiB; remove it", attachment.Name)
-			case cmp.Or(attachment.Hash, hash) != hash:
-				inner.failf("the content of %q does not match its sha256; export it again", attachment.Name)
-			default:
-				attachment.Hash = hash
-				t.Attachments = append(t.Attachments, attachment)
-			}
-		})
+		f.within(key, item, "name", func(inner *fields) { r.readAttachment(t, inner) })
 	}
 }
 
+func (r taskReader) readAttachment(t *task, f *fields) {
+	attachment := schema.PortableAttachment{Name: f.prose("name"), Hash: schema.ContentHash(f.text("sha256"))}
+	content, err := attachmentContent(t, attachment, f.text("content"))
+	if err != nil {
+		f.failf("the content of %q cannot be read: %w", attachment.Name, err)
+		return
+	}
+	hash := schema.HashContent(content)
+	switch {
+	case content == nil:
+		r.warnings.add("an attachment that comes without its content is left out",
+			fmt.Sprintf("%s has %q", t.where, attachment.Name))
+	case len(content) > schema.MaxAttachmentBytes:
+		f.failf("%q is over the limit of 25 MiB; remove it", attachment.Name)
+	case attachment.Hash != "" && attachment.Hash != hash:
+		f.failf("the content of %q does not match its sha256; export it again", attachment.Name)
+	default:
+		attachment.Content = content
+		attachment.Hash = hash
+		t.Attachments = append(t.Attachments, attachment)
+	}
+}
+
+// attachmentContent returns nil if the content is neither in the task's file nor exported beside it.
+func attachmentContent(t *task, attachment schema.PortableAttachment, encoded string) ([]byte, error) {
+	isEmptyFile := attachment.Hash == schema.HashContent(nil)
+	if encoded != "" || isEmptyFile {
+		return base64.StdEncoding.DecodeString(encoded)
+	}
+	if t.file != "" && attachment.Hash.Valid() {
+		return readExportedAttachment(t.where, attachment)
+	}
+	return nil, nil
+}
+
+// detailFields are the fields that a card has no place for, and the labels that they get in its description.
+var detailFields = []struct {
+	label string
+	keys  []string
+}{
+	{"Type", []string{"type", "issuetype"}},
+	{"Project", []string{"project"}},
+	{"Milestone", []string{"milestone"}},
+	{"Due", []string{"duedate", "due"}},
+	{"Reported by", []string{"reporter", "author", "user"}},
+	{"References", []string{"references"}},
+	{"Documentation", []string{"documentation"}},
+	{"Modified files", []string{"modifiedfiles"}},
+	{"Source", []string{"htmlurl", "url"}},
+}
+
 func readDetails(t *task, f *fields) {
-	for _, detail := range [][]string{
-		{"Type", "type", "issuetype"}, {"Project", "project"}, {"Milestone", "milestone"}, {"Due", "duedate", "due"},
-		{"Reported by", "reporter", "author", "user"}, {"References", "references"}, {"Documentation", "documentation"},
-		{"Modified files", "modifiedfiles"}, {"Source", "htmlurl", "url"},
-	} {
-		key, items := f.items(detail[1:]...)
+	const deletedAccount = "app/" // as gh names it
+	for _, detail := range detailFields {
+		key, items := f.items(detail.keys...)
 		var values []string
 		for _, item := range items {
-			f.within(key, item, "name", func(inner *fields) { values = append(values, inner.text("login", "name", "title")) })
+			f.within(key, item, "name", func(inner *fields) {
+				values = append(values, inner.text("login", "name", "title"))
+			})
 		}
-		if text := strings.Join(values, ", "); text != "" && text != "app/" { // gh's name for a deleted account
-			t.details = append(t.details, "- "+detail[0]+": "+text)
+		text := strings.Join(values, ", ")
+		if text != "" && text != deletedAccount {
+			t.details = append(t.details, "- "+detail.label+": "+text)
 		}
 	}
 }

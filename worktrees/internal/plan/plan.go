@@ -144,7 +144,8 @@ func (p Planner) errNotPushed(req Request, remote repo.Remote) error {
 	teammate := schema.OneLine(req.StartedBy)
 	if p.Fetcher.Failed() {
 		return fmt.Errorf("%s started this task on branch %q, which could not be fetched; "+
-			"try again once they have pushed it and %s answers, or start over with --fresh", teammate, req.Branch, remote)
+			"try again once they have pushed it and %s answers, or start over with --fresh",
+			teammate, req.Branch, remote)
 	}
 	return fmt.Errorf("%s started this task on branch %q, which is not on the remote; ask them to push it, "+
 		"or if it has been merged or is not wanted, start from the base with --fresh", teammate, req.Branch)

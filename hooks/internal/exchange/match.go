@@ -1,0 +1,127 @@
+package exchange
+
+import (
+	"fmt"
+	"slices"
+
+	"kangentic/gitboard"
+	"kangentic/schema"
+)
+
+// idMap maps a task's id in the batch to the one that it has on the board, or is about to have.
+type idMap map[schema.TaskID]schema.TaskID
+
+// matchWithBoard recognizes the tasks that were imported before, and returns those that are still to be added.
+func matchWithBoard(board *gitboard.Board, tasks []*task, warn warnings) (fresh []*task, boardIDs idMap) {
+	earlier := newEarlierImports(board, tasks)
+	boardIDs = idMap{}
+	for _, t := range tasks {
+		if _, repeated := boardIDs[t.ID]; repeated {
+			continue
+		}
+		existing := earlier.find(t)
+		if existing == nil {
+			boardIDs[t.ID] = t.ID
+			fresh = append(fresh, t)
+			continue
+		}
+		boardIDs[t.ID] = existing.ID
+		warnOfSkipped(board, t, existing, warn)
+	}
+	return fresh, boardIDs
+}
+
+// warnOfSkipped speaks up if the person may have expected t to be added.
+func warnOfSkipped(board *gitboard.Board, t *task, existing *gitboard.Task, warn warnings) {
+	if existing.Deleted {
+		notice := schema.AboutExchange.Warnf("a task that was deleted here stays so; %s brings it back",
+			schema.OpRestore.Of("ID"))
+		warn.addNotice(notice, board.Describe(existing.Card))
+		return
+	}
+	created := creationOf(existing)
+	if t.key != "" && plainTitle(created.Title) != plainTitle(t.Title) {
+		text := "a task with a new title is skipped as imported before"
+		knownByIssueNumber := t.key == issueKey(t.name) && onlyDigits(t.name)
+		if knownByIssueNumber {
+			text += " (if it is another repository's issue, add url to gh's fields)"
+		}
+		warn.add(text, fmt.Sprintf("%s, %q, is %s", t.where, t.Title, board.Describe(existing.Card)))
+		return
+	}
+	knownByTitle := t.key == titleKey(t.name, t.Title)
+	if knownByTitle && t.Description != "" && plainTitle(created.Description) != plainTitle(t.Description) {
+		const text = "a task with a new description is skipped as imported before " +
+			"(if it is another task, give it another title or an id)"
+		warn.add(text, fmt.Sprintf("%s is %s", t.where, board.Describe(existing.Card)))
+	}
+}
+
+// wasUndone is true of a task that `undo` took off the board. A person who undoes an import means
+// to try it again.
+func wasUndone(t *gitboard.Task) bool {
+	last := t.Events[len(t.Events)-1]
+	return last.Kind == schema.Deleted && last.Undoes != ""
+}
+
+func creationOf(t *gitboard.Task) *schema.Event {
+	return &t.Events[slices.IndexFunc(t.Events, func(e schema.Event) bool { return e.Kind == schema.Created })]
+}
+
+// earlierImports finds the tasks of a batch on the board.
+type earlierImports struct {
+	board *gitboard.Board
+	// byTitle has the events that created the board's tasks, by the title that they came with. It is filled on demand.
+	byTitle map[string][]*schema.Event
+	// taken has the board's tasks that already stand for one of the batch.
+	taken map[schema.TaskID]bool
+}
+
+func newEarlierImports(board *gitboard.Board, batch []*task) *earlierImports {
+	e := &earlierImports{board: board, taken: map[schema.TaskID]bool{}}
+	for _, t := range batch {
+		e.taken[t.ID] = true
+	}
+	return e
+}
+
+// find returns nil for a task that was never imported, or whose import was undone.
+func (e *earlierImports) find(t *task) *gitboard.Task {
+	existing := e.board.Task(t.ID)
+	if existing == nil {
+		return e.findUnderOtherID(t)
+	}
+	if wasUndone(existing) {
+		return nil
+	}
+	return existing
+}
+
+func (e *earlierImports) findUnderOtherID(t *task) *gitboard.Task {
+	if t.wasImportedAs == nil {
+		return nil
+	}
+	if e.byTitle == nil {
+		e.indexTitles()
+	}
+	for _, created := range e.byTitle[plainTitle(t.Title)] {
+		if !e.taken[created.Task] && t.wasImportedAs(created) {
+			e.taken[created.Task] = true
+			return e.board.Task(created.Task)
+		}
+	}
+	return nil
+}
+
+func (e *earlierImports) indexTitles() {
+	e.byTitle = map[string][]*schema.Event{}
+	for _, id := range slices.Collect(e.board.IDs("")) {
+		existing := e.board.Task(id)
+		if e.taken[id] || wasUndone(existing) {
+			continue
+		}
+		created := creationOf(existing)
+		title := plainTitle(created.Title)
+		e.byTitle[title] = append(e.byTitle[title], created)
+	}
+}
