@@ -32,3 +32,23 @@ func TestOnNoticeGetsDataInPlaceOfNotify(t *testing.T) {
 	equal(t, offersArtifacts, true)
 	contains(t, copied.Text, "`kangentic artifacts "+string(task)+"` lists them")
 }
+
+func TestABoundCheckoutOnAnotherBranchOffersToBindAgain(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.options.Enabled = false
+	p.Git("switch", "--create", "mine")
+	p.ensure(worktrees.Request{Here: true})
+	p.Git("switch", "main")
+
+	_, _, err := p.try(worktrees.Request{Branch: "mine"})
+	if err == nil {
+		t.Fatal("the task started on a branch that is not its own")
+	}
+	notice := schema.NoticeOf(err)
+	equal(t, notice.Kind, schema.ErrorConflict)
+	if len(notice.Next) != 1 {
+		t.Fatalf("got actions %v, want one", notice.Next)
+	}
+	equal(t, notice.Next[0].Command(), "kangentic spawn "+string(task)+" --here")
+}
