@@ -42,7 +42,7 @@ type callFitter interface {
 // callUnder returns the call that allows what a profile does and no more, if the CLI has one.
 func (c Capabilities) callUnder(access schema.Access) (call oneShotCall, offered bool) {
 	if access == schema.AccessRead {
-		return oneShotCall{c.oneShot, c.oneShotEnv}, c.oneShot != nil
+		return oneShotCall{args: c.oneShot, env: c.oneShotEnv}, c.oneShot != nil
 	}
 	if !access.Limited() {
 		access = schema.AccessFull
@@ -53,10 +53,13 @@ func (c Capabilities) callUnder(access schema.Access) (call oneShotCall, offered
 
 // Work is Ask under a permission profile. With no limit, the agent may edit the files in dir.
 // Nobody is there to approve anything, so whatever else would need that is refused.
-func (i Installation) Work(ctx context.Context, dir, prompt, model, effort string, access schema.Access) (string, error) {
+func (i Installation) Work(
+	ctx context.Context, dir, prompt, model, effort string, access schema.Access,
+) (string, error) {
 	if i.Custom {
 		if access.Limited() {
-			return "", fmt.Errorf("%s cannot be held to permission_profile %s; choose another agent, or the profile full", i.Name, access)
+			return "", fmt.Errorf("%s cannot be held to permission_profile %s; "+
+				"choose another agent, or the profile full", i.Name, access)
 		}
 		return i.Ask(ctx, dir, prompt, model, effort)
 	}
@@ -67,8 +70,8 @@ func (i Installation) Work(ctx context.Context, dir, prompt, model, effort strin
 	caps := adapter.Capabilities()
 	call, offered := caps.callUnder(access)
 	if !offered {
-		return "", fmt.Errorf("%s cannot take a script's call under permission_profile %s; choose another agent, such as claude or codex",
-			caps.DisplayName, access)
+		return "", fmt.Errorf("%s cannot take a script's call under permission_profile %s; "+
+			"choose another agent, such as claude or codex", caps.DisplayName, access)
 	}
 	caps.oneShot = call.args
 	caps.oneShotEnv = call.env

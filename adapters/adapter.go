@@ -60,12 +60,14 @@ type Capabilities struct {
 	MidTurn bool
 	// planExit says that the CLI announces an approved plan, and planApproval that a hook can approve one.
 	planExit, planApproval bool
-	// CapacityRetry says that the CLI gives up on a turn when its model is overloaded, so the supervisor tries again.
+	// CapacityRetry says that the CLI gives up on a turn when its model is overloaded,
+	// so the supervisor tries again.
 	CapacityRetry bool
 	// Tools says whether a session takes the board's MCP server, and ToolsSetup how the user's own sessions get it.
 	Tools      ToolAccess
 	ToolsSetup ToolsSetup
-	// History names the format of the conversations that the CLI keeps, if it keeps any that can be read.
+	// History names the format of the conversations that the CLI keeps,
+	// if it keeps any that can be read.
 	History HistoryFormat
 	// oneShot holds the arguments that make the CLI answer one prompt on standard output and change nothing.
 	// The prompt goes to standard input, unless one of them holds {{prompt}}.
@@ -143,7 +145,7 @@ type Command struct {
 // EventKind is what an agent says has happened.
 type EventKind string
 
-// The kinds of event. An event of no kind is of no interest.
+// An event of no kind is of no interest.
 const (
 	EventStarted   EventKind = "started"   // the CLI is past its start-up dialogs
 	EventSubmitted EventKind = "submitted" // it accepted a prompt
@@ -181,7 +183,7 @@ type Meter struct {
 // Look is what an agent's terminal suggests that it is doing.
 type Look int
 
-// The looks.
+// An adapter gives LookUnknown for a screen that it cannot read.
 const (
 	LookUnknown Look = iota
 	LookBusy

@@ -19,22 +19,27 @@ const promptPlaceholder = "{{prompt}}"
 
 // vetSettings checks a model and an effort, which can come from a teammate.
 func vetSettings(caps Capabilities, model, effort string) error {
-	for _, setting := range [][2]string{{"model", model}, {"effort", effort}} {
-		name := setting[0]
-		value := setting[1]
-		if !plainWord(value) {
-			return fmt.Errorf("%s %q is not a name that %s takes; change the %s of the task or its column",
-				name, value, caps.DisplayName, name)
-		}
+	if err := vetSetting(caps, "model", model); err != nil {
+		return err
 	}
-	return nil
+	return vetSetting(caps, "effort", effort)
+}
+
+func vetSetting(caps Capabilities, name, value string) error {
+	if plainWord(value) {
+		return nil
+	}
+	return fmt.Errorf("%s %q is not a name that %s takes; change the %s of the task or its column",
+		name, value, caps.DisplayName, name)
 }
 
 // settingArgs passes a vetted model and effort, where the CLI has a way to take them.
-func settingArgs(caps Capabilities, model, effort string) (args []string) {
+func settingArgs(caps Capabilities, model, effort string) []string {
+	var args []string
 	model = cmp.Or(model, caps.defaultModel)
 	switch {
 	case model == "":
+		// The CLI chooses.
 	case caps.modelArgs != nil:
 		args = fill(caps.modelArgs, "{{model}}", model)
 	case caps.model:
@@ -49,15 +54,23 @@ func settingArgs(caps Capabilities, model, effort string) (args []string) {
 // nearestMode returns the widest mode that the CLI offers and that allows no more than asked.
 func nearestMode(caps Capabilities, asked schema.PermissionMode) (schema.PermissionMode, error) {
 	asked = cmp.Or(asked, schema.PermissionDefault)
-	modes := schema.PermissionModes()
-	offered := func(mode schema.PermissionMode) bool { _, ok := caps.permissions[mode]; return ok }
-	for _, mode := range slices.Backward(modes[:slices.Index(modes, asked)+1]) {
-		if offered(mode) {
+	offered := slices.DeleteFunc(schema.PermissionModes(), func(mode schema.PermissionMode) bool {
+		_, ok := caps.permissions[mode]
+		return !ok
+	})
+	for _, mode := range slices.Backward(offered) {
+		if !allowsMore(mode, asked) {
 			return mode, nil
 		}
 	}
-	return "", fmt.Errorf("%s cannot be held to permission mode %q; give the task or its column one of %v, or another agent",
-		caps.DisplayName, asked, slices.DeleteFunc(modes, func(mode schema.PermissionMode) bool { return !offered(mode) }))
+	return "", fmt.Errorf("%s cannot be held to permission mode %q; "+
+		"give the task or its column one of %v, or another agent", caps.DisplayName, asked, offered)
+}
+
+// allowsMore reports whether a mode is wider than another. Every mode is wider than one that is unknown.
+func allowsMore(mode, other schema.PermissionMode) bool {
+	modes := schema.PermissionModes()
+	return slices.Index(modes, mode) > slices.Index(modes, other)
 }
 
 // permissionArgs also vets the launch's model and effort.
@@ -66,7 +79,10 @@ func permissionArgs(caps Capabilities, launch Launch) ([]string, error) {
 		return nil, err
 	}
 	mode, err := nearestMode(caps, launch.Permission)
-	return slices.Clone(caps.permissions[mode]), err
+	if err != nil {
+		return nil, err
+	}
+	return slices.Clone(caps.permissions[mode]), nil
 }
 
 // plainWord reports whether value cannot be read as an option or as several words.
@@ -104,7 +120,11 @@ func fillPrompt(template []string, prompt, dir string) ([]string, error) {
 		return args, nil
 	}
 	path, err := savePrompt(prompt, dir)
-	return fill(template, promptPlaceholder, "Your task is too long for a command line. Read it from this file: "+path), err
+	if err != nil {
+		return nil, err
+	}
+	pointer := "Your task is too long for a command line. Read it from this file: " + path
+	return fill(template, promptPlaceholder, pointer), nil
 }
 
 func savePrompt(prompt, dir string) (path string, err error) {

@@ -30,8 +30,8 @@ func (i Installation) Ask(ctx context.Context, dir, prompt, model, effort string
 	}
 	caps := adapter.Capabilities()
 	if !i.Custom && caps.oneShot == nil {
-		return "", fmt.Errorf("%s cannot answer a single question without being able to change files; choose another agent, such as claude or codex",
-			caps.DisplayName)
+		return "", fmt.Errorf("%s cannot answer a single question without being able to change files; "+
+			"choose another agent, such as claude or codex", caps.DisplayName)
 	}
 	return i.call(ctx, caps, dir, prompt, model, effort)
 }
@@ -46,24 +46,12 @@ func (i Installation) call(ctx context.Context, caps Capabilities, dir, prompt, 
 		return "", fmt.Errorf("ask %s: %w", caps.DisplayName, err)
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	template := caps.oneShot
-	for name, text := range caps.oneShotFiles {
-		path := filepath.Join(scratch, name)
-		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-			return "", fmt.Errorf("ask %s: %w", caps.DisplayName, err)
-		}
-		template = fill(template, "{{"+name+"}}", path)
-	}
-	// No argument can hold a NUL.
-	args, err := fillPrompt(template, strings.ReplaceAll(prompt, "\x00", "␀"), scratch)
+	args, err := oneShotArgs(caps, prompt, settingArgs(caps, model, effort), scratch)
 	if err != nil {
 		return "", err
 	}
-	optionsEnd := slices.Index(caps.oneShot, "--")
-	if optionsEnd < 0 {
-		optionsEnd = len(args)
-	}
-	cmd := exec.CommandContext(ctx, i.Path, slices.Insert(args, optionsEnd, settingArgs(caps, model, effort)...)...)
+
+	cmd := exec.CommandContext(ctx, i.Path, args...)
 	cmd.Dir = dir
 	cmd.Env = append(OutsideSession(), caps.oneShotEnv...)
 	if caps.permissionEnv != "" {
@@ -72,26 +60,53 @@ func (i Installation) call(ctx context.Context, caps Capabilities, dir, prompt, 
 	if !takesPrompt(caps.oneShot) {
 		cmd.Stdin = strings.NewReader(prompt)
 	}
-	var answer, complaint tail
-	cmd.Stdout = &answer
-	cmd.Stderr = &complaint
+	var stdout, stderr tail
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	cmd.WaitDelay = time.Second
 
-	switch err := runGroup(cmd); {
-	case err == nil, errors.Is(err, exec.ErrWaitDelay):
-		return strings.TrimSpace(string(answer.data)), nil
-	case ctx.Err() != nil:
-		return "", fmt.Errorf("%s did not answer: %w", caps.DisplayName, ctx.Err())
-	default:
-		return "", fmt.Errorf("%s did not answer (%w%s); check that it runs and is signed in",
-			caps.DisplayName, err, lastLine(slices.Concat(answer.data, []byte("\n"), complaint.data)))
+	err = runGroup(cmd)
+	if succeeded(err) {
+		return strings.TrimSpace(string(stdout.data)), nil
 	}
+	if ctx.Err() != nil {
+		return "", fmt.Errorf("%s did not answer: %w", caps.DisplayName, ctx.Err())
+	}
+	output := slices.Concat(stdout.data, []byte("\n"), stderr.data)
+	return "", fmt.Errorf("%s did not answer (%w%s); check that it runs and is signed in",
+		caps.DisplayName, err, lastLine(output))
 }
+
+// oneShotArgs fills in the oneShot of caps, and writes the files that it names into scratch.
+func oneShotArgs(caps Capabilities, prompt string, settings []string, scratch string) ([]string, error) {
+	template := caps.oneShot
+	for name, text := range caps.oneShotFiles {
+		path := filepath.Join(scratch, name)
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			return nil, fmt.Errorf("ask %s: %w", caps.DisplayName, err)
+		}
+		template = fill(template, "{{"+name+"}}", path)
+	}
+	// No argument can hold a NUL.
+	args, err := fillPrompt(template, strings.ReplaceAll(prompt, "\x00", "␀"), scratch)
+	if err != nil {
+		return nil, err
+	}
+	optionsEnd := slices.Index(caps.oneShot, "--")
+	if optionsEnd < 0 {
+		optionsEnd = len(args)
+	}
+	return slices.Insert(args, optionsEnd, settings...), nil
+}
+
+// succeeded reports whether a program exited with code 0, even if a child of it still held its output open.
+func succeeded(runErr error) bool { return runErr == nil || errors.Is(runErr, exec.ErrWaitDelay) }
 
 // OutsideSession is this process's environment without the named variables, and
 // without what ties it to a git hook, an automation or an agent's session.
 func OutsideSession(also ...string) []string {
-	drop := slices.Concat(sessionEnv(), also, []string{"KANGENTIC_TASK_ID", "KANGENTIC_SESSION_ID", "KANGENTIC_RUN_ID", "KANGENTIC_AUTOMATION", "PWD"})
+	own := []string{"KANGENTIC_TASK_ID", "KANGENTIC_SESSION_ID", "KANGENTIC_RUN_ID", "KANGENTIC_AUTOMATION", "PWD"}
+	drop := slices.Concat(sessionEnv(), also, own)
 	return slices.DeleteFunc(repo.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains(drop, name)
@@ -105,7 +120,8 @@ func lastLine(output []byte) string {
 	if len(line) == 0 {
 		return ""
 	}
-	return ": " + schema.OneLine(strings.ToValidUTF8(string(line[:min(len(line), maxCauseBytes)]), ""))
+	line = line[:min(len(line), maxCauseBytes)]
+	return ": " + schema.OneLine(strings.ToValidUTF8(string(line), ""))
 }
 
 // tail keeps the end of what is written to it, where a verdict or an error is.

@@ -1,7 +1,6 @@
 package adapters
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +16,9 @@ import (
 
 // maxProbes bounds how many programs of one name on PATH are run to find one that works.
 const maxProbes = 4
+
+// usualHomeDirs are where package managers put programs, under HOME.
+var usualHomeDirs = []string{".local/bin", ".npm-global/bin", ".bun/bin", ".volta/bin"}
 
 // systemDirs are searched last, for a caller whose PATH is not a login shell's.
 var systemDirs = []string{"/opt/homebrew/bin", "/usr/local/bin", "/home/linuxbrew/.linuxbrew/bin"}
@@ -44,7 +46,7 @@ type Installation struct {
 // Adapter returns the adapter that drives the installation.
 func (i Installation) Adapter() (Adapter, error) {
 	if i.Custom {
-		return custom{i.Name, i.Args}, nil
+		return custom{name: i.Name, args: i.Args}, nil
 	}
 	return Catalog{}.builtin(i.Name)
 }
@@ -82,8 +84,8 @@ func (c Catalog) builtin(name schema.AgentName) (Adapter, error) {
 	for _, name := range c.Names() {
 		known = append(known, string(name))
 	}
-	return nil, schema.Invalid.Errorf("agent", "unknown agent %q; use one of %s, or define it with `kangentic config set agent.custom.NAME ARGV`",
-		name, strings.Join(known, ", "))
+	return nil, schema.Invalid.Errorf("agent", "unknown agent %q; use one of %s, or define it with %s",
+		name, strings.Join(known, ", "), schema.OpConfigSet.Of("agent.custom.NAME", "ARGV"))
 }
 
 // Detect finds an agent's program. With an error, the installation still has
@@ -98,64 +100,92 @@ func (c Catalog) Detect(ctx context.Context, name schema.AgentName) (Installatio
 	}
 	caps := adapter.Capabilities()
 	found := Installation{Name: name, DisplayName: caps.DisplayName}
-	setPath := fmt.Sprintf("`kangentic config set agent.cliPaths.%s PATH`", name)
-
 	// A configured path is never traded for another program.
 	if configured := c.Paths[name]; configured != "" {
-		path, err := locate(configured)
-		if err != nil {
-			return found, fmt.Errorf("%s does not run at %q (%w); correct it with %s", caps.DisplayName, configured, err, setPath)
-		}
-		if found.Version, err = c.version(ctx, path, caps); errors.Is(err, errSlow) {
-			return found, slowError(caps, path)
-		} else if err != nil {
-			return found, fmt.Errorf("%s is set to %q, which %w; correct it with %s", caps.DisplayName, configured, err, setPath)
-		}
-		found.Path = path
-		return found, nil
+		found.Path, found.Version, err = c.checkConfigured(ctx, caps, configured)
+	} else {
+		found.Path, found.Version, err = c.search(ctx, caps)
 	}
+	return found, err
+}
 
-	problem := fmt.Sprintf("command %q not found", caps.binary)
+func customKey(name schema.AgentName) string { return "agent.custom." + string(name) }
+func pathKey(name schema.AgentName) string   { return "agent.cliPaths." + string(name) }
+
+func setPath(caps Capabilities) schema.Action {
+	return schema.OpConfigSet.Of(pathKey(caps.Name), "PATH")
+}
+
+// checkConfigured makes sure that the program which a person named is the CLI.
+func (c Catalog) checkConfigured(
+	ctx context.Context, caps Capabilities, program string,
+) (path, version string, err error) {
+	path, err = locate(program)
+	if err != nil {
+		return "", "", schema.Errorf("%s does not run at %q (%w); correct it with %s",
+			caps.DisplayName, program, err, setPath(caps))
+	}
+	version, err = c.version(ctx, path, caps)
+	if errors.Is(err, errSlow) {
+		return "", "", slowError(caps, path)
+	}
+	if err != nil {
+		return "", "", schema.Errorf("%s is set to %q, which %w; correct it with %s",
+			caps.DisplayName, program, err, setPath(caps))
+	}
+	return path, version, nil
+}
+
+// search returns the first of the candidates that is the CLI.
+func (c Catalog) search(ctx context.Context, caps Capabilities) (path, version string, err error) {
 	paths := candidates(caps.binary, caps.homeDirs)
 	for _, alias := range caps.aliases {
 		paths = append(paths, candidates(alias, caps.homeDirs)...)
 	}
-	var slow error
+	problem := fmt.Sprintf("command %q not found", caps.binary)
+	firstSlow := ""
 	for _, path := range paths {
-		if found.Version, err = c.version(ctx, path, caps); err == nil {
-			found.Path = path
-			return found, nil
+		version, err := c.version(ctx, path, caps)
+		if err == nil {
+			return path, version, nil
 		}
 		if ctx.Err() != nil {
-			return found, ctx.Err()
+			return "", "", ctx.Err()
 		}
-		if errors.Is(err, errSlow) && slow == nil {
-			slow = slowError(caps, path)
+		if errors.Is(err, errSlow) && firstSlow == "" {
+			firstSlow = path
 		}
 		problem = fmt.Sprintf("%q %v", path, err)
 	}
-	return found, cmp.Or(slow, fmt.Errorf("%s is not installed: %s; run `%s`, or %s", caps.DisplayName, problem, caps.install, setPath))
+	if firstSlow != "" {
+		return "", "", slowError(caps, firstSlow)
+	}
+	return "", "", schema.Errorf("%s is not installed: %s; run `%s`, or %s",
+		caps.DisplayName, problem, caps.install, setPath(caps))
 }
 
 func slowError(caps Capabilities, path string) error {
-	return fmt.Errorf("%s did not answer `%s %s` within %s; run that to see what it waits for, or try again when the machine is less busy",
+	return fmt.Errorf("%s did not answer `%s %s` within %s; "+
+		"run that to see what it waits for, or try again when the machine is less busy",
 		caps.DisplayName, path, strings.Join(caps.versionArgs, " "), probeTimeout)
 }
 
 func (c Catalog) detectCustom(name schema.AgentName, argv []string) (Installation, error) {
 	found := Installation{Name: name, DisplayName: string(name), Custom: true}
 	if len(argv) == 0 {
-		return found, fmt.Errorf(`agent %q has no command; run: kangentic config set agent.custom.%s '["PROGRAM", "{{prompt}}"]'`, name, name)
+		define := schema.OpConfigSet.Of(customKey(name), `'["PROGRAM", "{{prompt}}"]'`)
+		return found, schema.Errorf("agent %q has no command; run: %s", name, define)
 	}
 	program := argv[0]
-	key := "agent.custom." + string(name)
+	key := customKey(name)
 	if configured := c.Paths[name]; configured != "" {
 		program = configured
-		key = "agent.cliPaths." + string(name)
+		key = pathKey(name)
 	}
 	path, err := locate(program)
 	if err != nil {
-		return found, fmt.Errorf("agent %q cannot run %q (%w); install it, or correct it with `kangentic config set %s`", name, program, err, key)
+		return found, schema.Errorf("agent %q cannot run %q (%w); install it, or correct it with %s",
+			name, program, err, schema.OpConfigSet.Of(key))
 	}
 	found.Path = path
 	found.Args = argv[1:]
@@ -194,7 +224,7 @@ func candidates(binary string, homeDirs []string) []string {
 	paths = paths[:min(len(paths), maxProbes)]
 
 	if home, err := os.UserHomeDir(); err == nil {
-		for _, dir := range slices.Concat(homeDirs, []string{".local/bin", ".npm-global/bin", ".bun/bin", ".volta/bin"}) {
+		for _, dir := range slices.Concat(homeDirs, usualHomeDirs) {
 			search([]string{filepath.Join(home, dir)})
 		}
 	}

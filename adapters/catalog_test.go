@@ -159,3 +159,22 @@ func TestDetectionTellsNamesakesApart(t *testing.T) {
 		})
 	}
 }
+
+func TestAnAgentThatCannotBeUsedSaysWhatToSet(t *testing.T) {
+	catalog := Catalog{
+		Custom: map[schema.AgentName][]string{"empty": {}, "lost": {"/no/such/program"}},
+		Paths:  map[schema.AgentName]string{"codex": "/no/such/program"},
+	}
+	for name, key := range map[schema.AgentName]string{
+		"empty":   "agent.custom.empty",
+		"lost":    "agent.custom.lost",
+		"codex":   "agent.cliPaths.codex",
+		"unheard": "agent.custom.NAME",
+	} {
+		_, err := catalog.Detect(t.Context(), name)
+		next := schema.ActionsOf(err)
+		if len(next) != 1 || next[0].Op != schema.OpConfigSet || next[0].Args[0] != key {
+			t.Errorf("%s: %v has the actions %v", name, err, next)
+		}
+	}
+}

@@ -14,6 +14,9 @@ import (
 type claude struct{}
 
 func (claude) Capabilities() Capabilities {
+	once := func(mode string) []string {
+		return []string{"--print", "--no-session-persistence", "--permission-mode", mode}
+	}
 	return Capabilities{
 		Name:        "claude",
 		DisplayName: "Claude Code",
@@ -30,22 +33,25 @@ func (claude) Capabilities() Capabilities {
 			schema.PermissionBypass:      {"--dangerously-skip-permissions"},
 		},
 		calls: map[schema.Access]oneShotCall{
-			schema.AccessTest: {args: slices.Concat([]string{"--print", "--no-session-persistence", "--permission-mode", "dontAsk"}, claudeLimit(schema.AccessTest))},
-			schema.AccessFull: {args: []string{"--print", "--no-session-persistence", "--permission-mode", "acceptEdits"}},
+			schema.AccessTest: {args: slices.Concat(once("dontAsk"), claudeLimit(schema.AccessTest))},
+			schema.AccessFull: {args: once("acceptEdits")},
 		},
-		accesses:         limitedAccesses(),
-		Release:          claudeToolApproval,
-		Hooks:            true,
-		Resume:           true,
-		model:            true,
-		effort:           true,
-		MidTurn:          true,
-		planExit:         true,
-		planApproval:     true,
-		Tools:            ToolsAllowed,
-		ToolsSetup:       mcpAdd("--scope", "user", toolServer, "--", "kangentic", "mcp"),
-		History:          "claude",
-		oneShot:          []string{"--print", "--tools", "Read,Grep,Glob", "--strict-mcp-config", "--no-session-persistence", "--permission-mode", "dontAsk"},
+		accesses:     limitedAccesses(),
+		Release:      claudeToolApproval,
+		Hooks:        true,
+		Resume:       true,
+		model:        true,
+		effort:       true,
+		MidTurn:      true,
+		planExit:     true,
+		planApproval: true,
+		Tools:        ToolsAllowed,
+		ToolsSetup:   mcpAdd("--scope", "user", toolServer, "--", "kangentic", "mcp"),
+		History:      "claude",
+		oneShot: []string{
+			"--print", "--tools", "Read,Grep,Glob", "--strict-mcp-config",
+			"--no-session-persistence", "--permission-mode", "dontAsk",
+		},
 		effortArgs:       []string{"--effort", "{{effort}}"},
 		tested:           true,
 		LostConversation: "No conversation found",
@@ -56,7 +62,8 @@ func (claude) Capabilities() Capabilities {
 			"CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_CHILD_SESSION",
 			"CLAUDE_CODE_SSE_PORT", "CLAUDE_CODE_EXECPATH", "CLAUDE_PROJECT_DIR", "CLAUDE_ENV_FILE",
 			"CLAUDE_CODE_MESSAGING_SOCKET", "CLAUDE_CODE_MESSAGING_TOKEN", "CLAUDE_CODE_SESSION_ATTENDED",
-			"CLAUDE_CODE_CHILD_NOTES_DIR", "CLAUDE_CODE_STARTER_READS_FOLDER_SETTINGS", "CLAUDE_PID", "CLAUDE_EFFORT", "AI_AGENT",
+			"CLAUDE_CODE_CHILD_NOTES_DIR", "CLAUDE_CODE_STARTER_READS_FOLDER_SETTINGS",
+			"CLAUDE_PID", "CLAUDE_EFFORT", "AI_AGENT",
 		},
 	}
 }
@@ -90,16 +97,18 @@ func (c claude) Prepare(launch Launch) (Command, error) {
 		}
 		wiring = append(wiring, "--mcp-config="+servers) // apart, the option would take what follows too
 	}
-	return Command{
+	command := Command{
 		Args:    slices.Concat(args, wiring),
 		Display: args,
 		Warning: trustInClaude(launch.Dir), // without trust it asks, and the session shows as waiting
-	}.withPrompt(launch.Prompt), nil
+	}
+	return command.withPrompt(launch.Prompt), nil
 }
 
 // claudeLimit leaves out the user's MCP servers too, whose tools could change anything.
 func claudeLimit(access schema.Access) []string {
-	return []string{"--tools=" + strings.Join(toolsUnder(access, []string{"Read", "Grep", "Glob"}, "Bash"), ","), "--strict-mcp-config"}
+	tools := toolsUnder(access, []string{"Read", "Grep", "Glob"}, "Bash")
+	return []string{"--tools=" + strings.Join(tools, ","), "--strict-mcp-config"}
 }
 
 func (claude) ReadHook(payload io.Reader) (Event, error) { return readClaudeStyleHook(payload) }
@@ -110,9 +119,8 @@ func (claude) ReadScreen(title string, lines []string) Look {
 		return LookBusy
 	}
 	// A dialog takes the place of the input box, which is a pointer under a rule.
-	i := lastLineStarting(lines, "❯")
 	switch {
-	case i > 0 && strings.HasPrefix(lines[i-1], "─"):
+	case isUnderRule(lines, lastLineStarting(lines, "❯")):
 		return LookResting
 	case hasNumberedChoice(lines, "❯"), endsWithHint(lines, "esc to cancel", "enter to confirm"):
 		return LookAsking

@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	claudeApproval     = `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"allow","updatedInput":{}}}}`
+	claudeApproval = `{"hookSpecificOutput":{"hookEventName":"PermissionRequest",` +
+		`"decision":{"behavior":"allow","updatedInput":{}}}}`
 	claudeToolApproval = `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"allow"}}}`
 )
 
@@ -38,7 +39,7 @@ type claudeCommand struct {
 }
 
 func claudeHook(matcher string, argv ...string) claudeHookGroup {
-	return claudeHookGroup{matcher, []claudeCommand{{Type: "command", Command: shellLine(argv)}}}
+	return claudeHookGroup{Matcher: matcher, Hooks: []claudeCommand{{Type: "command", Command: shellLine(argv)}}}
 }
 
 // writeClaudeSettings writes a layer that Claude Code adds to the user's own settings.
@@ -61,11 +62,12 @@ func writeClaudeSettings(path string, launch Launch) error {
 }
 
 // claudePermissionHooks answers the requests that need no person, and reports the others.
-func claudePermissionHooks(launch Launch) (groups []claudeHookGroup) {
-	others := ""
+func claudePermissionHooks(launch Launch) []claudeHookGroup {
+	var groups []claudeHookGroup
+	others := "" // a pattern for the tools that no group approves
 	approve := func(pattern, answer string) {
 		groups = append(groups, claudeHook("^"+pattern, "echo", answer))
-		others = others + "(?!" + pattern + ")"
+		others += "(?!" + pattern + ")"
 	}
 	if launch.ApprovePlans {
 		approve(planExitTool+"$", claudeApproval)
@@ -86,7 +88,10 @@ func claudeStatusLine(launch Launch) claudeCommand {
 	line := ownClaudeStatusLine(launch.Dir)
 	command := shellLine(launch.Hook)
 	if line.Command != "" {
-		command = `input=$(cat); printf '%s\n' "$input" | ` + command + ` >/dev/null 2>&1; printf '%s\n' "$input" | (` + "\n" + line.Command + "\n)"
+		const pipeInput = `printf '%s\n' "$input" | `
+		report := pipeInput + command + " >/dev/null 2>&1"
+		show := pipeInput + "(\n" + line.Command + "\n)"
+		command = "input=$(cat); " + report + "; " + show
 	}
 	line.Type = "command"
 	line.Command = command
@@ -98,11 +103,14 @@ func ownClaudeStatusLine(dir string) claudeCommand {
 	if home, err := os.UserHomeDir(); user == "" && err == nil {
 		user = filepath.Join(home, ".claude")
 	}
-	for _, path := range []string{
-		filepath.Join(dir, ".claude", "settings.local.json"), filepath.Join(dir, ".claude", "settings.json"), filepath.Join(user, "settings.json"),
-	} {
+	layers := []string{
+		filepath.Join(dir, ".claude", "settings.local.json"),
+		filepath.Join(dir, ".claude", "settings.json"),
+		filepath.Join(user, "settings.json"),
+	}
+	for _, path := range layers {
 		var settings struct{ StatusLine claudeCommand }
-		if data, err := os.ReadFile(path); err == nil && json.Unmarshal(data, &settings) == nil && settings.StatusLine.Command != "" {
+		if readJSON(path, &settings) && settings.StatusLine.Command != "" {
 			return settings.StatusLine
 		}
 	}

@@ -23,10 +23,11 @@ type jsonObject map[string]json.RawMessage
 func trustInClaude(dir string) error {
 	folder := os.Getenv("CLAUDE_CONFIG_DIR")
 	if folder == "" {
-		var err error
-		if folder, err = os.UserHomeDir(); err != nil {
+		home, err := os.UserHomeDir()
+		if err != nil {
 			return fmt.Errorf("find Claude Code's configuration: %w", err)
 		}
+		folder = home
 	}
 	path := filepath.Join(folder, ".claude.json")
 	if err := addClaudeTrust(path, realPath(dir)); err != nil {
@@ -70,15 +71,20 @@ func setTrue(document json.RawMessage, keys ...string) (edited json.RawMessage, 
 	if object == nil {
 		object = jsonObject{}
 	}
-	if object[keys[0]], changed, err = setTrue(object[keys[0]], keys[1:]...); err != nil || !changed {
+	member, changed, err := setTrue(object[keys[0]], keys[1:]...)
+	if err != nil || !changed {
 		return nil, false, err
 	}
+	object[keys[0]] = member
+
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	err = encoder.Encode(object)
-	return out.Bytes(), true, err
+	if err := encoder.Encode(object); err != nil {
+		return nil, false, err
+	}
+	return out.Bytes(), true, nil
 }
 
 // lockClaudeConfig takes the lock that Claude Code itself takes: a folder beside the file.
@@ -87,7 +93,8 @@ func lockClaudeConfig(path string) (unlock func(), err error) {
 		return nil, err
 	}
 	lock := path + ".lock"
-	for deadline := time.Now().Add(claudeLockLifetime + time.Second); time.Now().Before(deadline); {
+	deadline := time.Now().Add(claudeLockLifetime + time.Second)
+	for time.Now().Before(deadline) {
 		err := os.Mkdir(lock, 0o700)
 		if err == nil {
 			return func() { _ = os.Remove(lock) }, nil

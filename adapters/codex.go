@@ -39,7 +39,10 @@ func (codex) Capabilities() Capabilities {
 			schema.PermissionAuto:        mode(codexWritable, "on-request"),
 			schema.PermissionBypass:      {"--dangerously-bypass-approvals-and-sandbox"},
 		},
-		calls:            map[schema.Access]oneShotCall{schema.AccessTest: {args: once("read-only")}, schema.AccessFull: {args: once(codexWritable)}},
+		calls: map[schema.Access]oneShotCall{
+			schema.AccessTest: {args: once("read-only")},
+			schema.AccessFull: {args: once(codexWritable)},
+		},
 		accesses:         limitedAccesses(),
 		Release:          claudeToolApproval,
 		Hooks:            true,
@@ -57,7 +60,9 @@ func (codex) Capabilities() Capabilities {
 		EnterDelay:       150 * time.Millisecond,
 		ClearInput:       "\x0b\x15", // Ctrl-K, Ctrl-U; Ctrl-C would quit
 		Shortcuts:        true,
-		sessionEnv:       []string{"CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_CI", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"},
+		sessionEnv: []string{
+			"CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_CI", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED",
+		},
 	}
 }
 
@@ -111,11 +116,11 @@ type codexHook struct {
 
 func codexReports(hook []string) []codexHook {
 	return []codexHook{
-		{event: "UserPromptSubmit", key: "user_prompt_submit", timeout: 600, command: hook, matcher: ""},
-		{event: "PermissionRequest", key: "permission_request", timeout: 600, command: hook, matcher: ""},
-		{event: "PostToolUse", key: "post_tool_use", timeout: 600, command: hook, matcher: ""},
-		{event: "Stop", key: "stop", timeout: 600, command: hook, matcher: ""},
-		{event: "Interrupt", key: "interrupt", timeout: 1, command: hook, matcher: ""},
+		{event: "UserPromptSubmit", key: "user_prompt_submit", timeout: 600, command: hook},
+		{event: "PermissionRequest", key: "permission_request", timeout: 600, command: hook},
+		{event: "PostToolUse", key: "post_tool_use", timeout: 600, command: hook},
+		{event: "Stop", key: "stop", timeout: 600, command: hook},
+		{event: "Interrupt", key: "interrupt", timeout: 1, command: hook},
 	}
 }
 
@@ -127,9 +132,11 @@ func codexHookArgs(hooks ...codexHook) []string {
 		command := quoted(shellLine(hook.command))
 		var matcher, hashedMatcher string
 		if hook.matcher != "" {
-			matcher, hashedMatcher = ",matcher="+quoted(hook.matcher), `,"matcher":`+quoted(hook.matcher)
+			matcher = ",matcher=" + quoted(hook.matcher)
+			hashedMatcher = `,"matcher":` + quoted(hook.matcher)
 		}
-		args = append(args, "-c", fmt.Sprintf(`hooks.%s=[{hooks=[{type="command",command=%s}]%s}]`, hook.event, command, matcher))
+		definition := fmt.Sprintf(`hooks.%s=[{hooks=[{type="command",command=%s}]%s}]`, hook.event, command, matcher)
+		args = append(args, "-c", definition)
 		hash := sha256.Sum256(fmt.Appendf(nil,
 			`{"event_name":"%s","hooks":[{"async":false,"command":%s,"timeout":%d,"type":"command"}]%s}`,
 			hook.key, command, hook.timeout, hashedMatcher))
@@ -176,14 +183,16 @@ func (codex) ReadScreen(title string, lines []string) Look {
 	// The input box has the same pointer as a menu, and a message in it can start with "1. ".
 	i := lastLineStarting(lines, "›")
 	numbered := i >= 0 && hasNumberedChoice(lines[i:i+1], "›")
+	loaded := title != "" || strings.Contains(strings.Join(lines[i+1:], ""), " · ")
 	switch {
 	case strings.Contains(title, "Action Required"):
 		return LookAsking
 	case startsWithSpinner(title):
 		return LookBusy
-	case numbered && endsWithHint(lines, "enter ", "esc "), endsWithHint(lines, "enter to confirm", "enter to continue"):
+	case numbered && endsWithHint(lines, "enter ", "esc "),
+		endsWithHint(lines, "enter to confirm", "enter to continue"):
 		return LookAsking
-	case i >= 0 && !numbered && (title != "" || strings.Contains(strings.Join(lines[i+1:], ""), " · ")):
+	case i >= 0 && !numbered && loaded:
 		// The input box is drawn at once; the title and the status line come when it has loaded.
 		return LookResting
 	}

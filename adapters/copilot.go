@@ -20,9 +20,9 @@ import (
 type copilot struct{}
 
 const (
-	// copilotPatience bounds the waits for Copilot CLI to write its history and to release its lock.
-	copilotPatience = 10 * time.Second
-	copilotPoll     = 20 * time.Millisecond
+	// copilotTimeout bounds the waits for Copilot CLI to write its history and to release its lock.
+	copilotTimeout = 10 * time.Second
+	copilotPoll    = 20 * time.Millisecond
 )
 
 func (copilot) Capabilities() Capabilities {
@@ -43,7 +43,9 @@ func (copilot) Capabilities() Capabilities {
 			schema.PermissionAuto:        {"--mode", "interactive", "--allow-tool=write"},
 			schema.PermissionBypass:      {"--mode", "interactive", "--yolo"},
 		},
-		calls:            map[schema.Access]oneShotCall{schema.AccessFull: {args: []string{"--silent", "--allow-tool=write"}}},
+		calls: map[schema.Access]oneShotCall{
+			schema.AccessFull: {args: []string{"--silent", "--allow-tool=write"}},
+		},
 		accesses:         limitedAccesses(),
 		Hooks:            true,
 		Resume:           true,
@@ -62,7 +64,8 @@ func (copilot) Capabilities() Capabilities {
 		Shortcuts:        true,
 		TextMark:         "\u200b", // it trims a space, and runs what follows "!"
 		sessionEnv: []string{
-			"COPILOT_CLI", "COPILOT_AGENT_SESSION_ID", "COPILOT_LOADER_PID", "COPILOT_CLI_BINARY_VERSION", "COPILOT_CLI_RESOLVED_DIST_DIR",
+			"COPILOT_CLI", "COPILOT_AGENT_SESSION_ID", "COPILOT_LOADER_PID",
+			"COPILOT_CLI_BINARY_VERSION", "COPILOT_CLI_RESOLVED_DIST_DIR",
 		},
 	}
 }
@@ -75,7 +78,8 @@ func (c copilot) Prepare(launch Launch) (Command, error) {
 	}
 	args = append(args, settingArgs(caps, launch.Model, launch.Effort)...)
 	if launch.Access.Limited() {
-		tools := toolsUnder(launch.Access, []string{"view", "grep", "rg", "glob", toolServer}, "bash", "read_bash", "list_bash", "stop_bash")
+		reading := []string{"view", "grep", "rg", "glob", toolServer}
+		tools := toolsUnder(launch.Access, reading, "bash", "read_bash", "list_bash", "stop_bash")
 		args = append(args, "--available-tools="+strings.Join(tools, ","))
 	}
 	if launch.Resume != "" {
@@ -98,7 +102,8 @@ func (c copilot) Prepare(launch Launch) (Command, error) {
 	}
 	config := copilotPath("config.json")
 	if err := addCopilotTrust(config, realPath(launch.Dir)); err != nil {
-		command.Warning = fmt.Errorf("trust %q in %s: %w", launch.Dir, config, err) // it asks, and the session shows as waiting
+		// Without trust it asks, and the session shows as waiting.
+		command.Warning = fmt.Errorf("trust %q in %s: %w", launch.Dir, config, err)
 	}
 	if strings.HasPrefix(strings.TrimSpace(launch.Prompt), "!") {
 		launch.Prompt = caps.TextMark + launch.Prompt
@@ -116,19 +121,23 @@ func writeCopilotPlugin(dir string, hook []string) error {
 	file := struct {
 		Version int                  `json:"version"`
 		Hooks   map[string][]handler `json:"hooks"`
-	}{1, map[string][]handler{}}
-	for _, event := range []string{"userPromptSubmitted", "preToolUse", "notification", "postToolUse", "agentStop", "errorOccurred"} {
+	}{Version: 1, Hooks: map[string][]handler{}}
+	events := []string{"userPromptSubmitted", "preToolUse", "notification", "postToolUse", "agentStop", "errorOccurred"}
+	for _, event := range events {
 		ending := "|| true" // a hook that fails before a tool would refuse the tool
 		if event == "errorOccurred" {
 			ending = ">/dev/null 2>&1 &" // what comes of the error is decided once the hook has returned
 		}
 		// A payload does not name its event.
-		file.Hooks[event] = []handler{{"command",
-			fmt.Sprintf(`data=$(cat); printf '{"event":"%s","data":%%s}' "$data" | %s %s`, event, shellLine(hook), ending)}}
+		script := fmt.Sprintf(`data=$(cat); printf '{"event":"%s","data":%%s}' "$data" | %s %s`,
+			event, shellLine(hook), ending)
+		file.Hooks[event] = []handler{{Type: "command", Bash: script}}
 	}
-	return errors.Join(
-		writeWiringJSON(filepath.Join(dir, "hooks.json"), file),
-		writeWiringJSON(filepath.Join(dir, "plugin.json"), map[string]string{"name": "kangentic", "version": "1.0.0", "hooks": "hooks.json"}))
+	if err := writeWiringJSON(filepath.Join(dir, "hooks.json"), file); err != nil {
+		return err
+	}
+	manifest := map[string]string{"name": "kangentic", "version": "1.0.0", "hooks": "hooks.json"}
+	return writeWiringJSON(filepath.Join(dir, "plugin.json"), manifest)
 }
 
 // addCopilotTrust edits the file that Copilot CLI manages by itself. It has no per-session way to trust a folder.
@@ -136,7 +145,7 @@ func addCopilotTrust(path, dir string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), copilotPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), copilotTimeout)
 	defer cancel()
 	lock := flock.New(path + ".trusted-folders.lock") // the one that the CLI uses
 	if _, err := lock.TryLockContext(ctx, copilotPoll); err != nil {
@@ -152,18 +161,21 @@ func addCopilotTrust(path, dir string) error {
 		return err
 	}
 	var config struct{ TrustedFolders []string }
-	if err := decodeSettings(data, &config); err != nil || slices.Contains(config.TrustedFolders, dir) {
+	if err := decodeSettings(data, &config); err != nil {
 		return err
+	}
+	if slices.Contains(config.TrustedFolders, dir) {
+		return nil
 	}
 	patch := `[{"op":"add","path":"/trustedFolders/-","value":%s}]`
 	if config.TrustedFolders == nil {
 		patch = `[{"op":"add","path":"/trustedFolders","value":[%s]}]`
 	}
 	document, err := hujson.Parse(data)
-	if err == nil {
-		err = document.Patch(fmt.Appendf(nil, patch, quoted(dir)))
-	}
 	if err != nil {
+		return err
+	}
+	if err := document.Patch(fmt.Appendf(nil, patch, quoted(dir))); err != nil {
 		return err
 	}
 	return writeWiring(path, document.Pack())
@@ -171,11 +183,12 @@ func addCopilotTrust(path, dir string) error {
 
 // ReadScreen goes by the last line, which lists a dialog's keys or has a spinner. The title never shows the state.
 func (copilot) ReadScreen(_ string, lines []string) Look {
-	i := lastLineStarting(lines, "❯")
-	input := i > 0 && strings.HasPrefix(lines[i-1], "─")
+	input := isUnderRule(lines, lastLineStarting(lines, "❯"))
+	dialogKeys := []string{"esc to ", "esc cancel", "enter to ", "shell mode"}
+	dialog := hasNumberedChoice(lines, "❯") || showsHint(lines, 3, dialogKeys)
 	spinning := len(lines) > 0 && strings.IndexAny(strings.TrimSpace(lines[len(lines)-1]), "●◉◎○") == 0
 	switch {
-	case !input && (hasNumberedChoice(lines, "❯") || showsHint(lines, 3, []string{"esc to ", "esc cancel", "enter to ", "shell mode"})):
+	case dialog && !input:
 		return LookAsking
 	case spinning && endsWithHint(lines, " esc "):
 		return LookBusy

@@ -20,18 +20,21 @@ func (copilot) ReadHook(payload io.Reader) (Event, error) {
 		Event string
 		Data  copilotHook
 	}](payload)
+	if err != nil {
+		return Event{}, err
+	}
 	event := wrapped.Event
 	hook := wrapped.Data
 	switch {
-	case err != nil:
-		return Event{}, err
 	case event == "notification" && hook.Notification == "permission_prompt":
 		return askingFor(""), nil
 	case event == "notification" && hook.Notification == "elicitation_dialog":
 		return askingFor("ask_user"), nil
-	case hook.AgentID != "": // a subagent's turns are not the session's
+	case hook.AgentID != "":
+		return Event{}, nil // a subagent's turns are not the session's
 	case event == "userPromptSubmitted":
-		return hookPayload{Conversation: hook.SessionID, HistoryFile: hook.history()}.inConversation(Event{Kind: EventSubmitted}), nil
+		named := hookPayload{Conversation: hook.SessionID, HistoryFile: hook.history()}
+		return named.inConversation(Event{Kind: EventSubmitted}), nil
 	case event == "preToolUse" && hook.ToolName == planTool: // no notification comes for this dialog
 		return askingFor(planTool), nil
 	case event == "postToolUse":
@@ -40,7 +43,8 @@ func (copilot) ReadHook(payload io.Reader) (Event, error) {
 		mode, _, _ = strings.Cut(mode, " ")
 		return afterTool(hook.ToolName, result, "Plan approved", modeNamed(mode)), nil
 	case event == "agentStop":
-		return awaitCopilot(hook.answer, Event{Kind: EventAborted, Text: "the turn ended, but its reply is missing from " + hook.history()}), nil
+		missing := Event{Kind: EventAborted, Text: "the turn ended, but its reply is missing from " + hook.history()}
+		return awaitCopilot(hook.answer, missing), nil
 	case event == "errorOccurred":
 		return awaitCopilot(hook.failure, Event{}), nil
 	}
@@ -53,10 +57,12 @@ func (hook copilotHook) history() string {
 
 // awaitCopilot waits for the history, which is written a moment late, to tell what happened.
 func awaitCopilot(read func() (event Event, known bool), otherwise Event) Event {
-	for deadline := time.Now().Add(copilotPatience); time.Now().Before(deadline); time.Sleep(copilotPoll) {
+	deadline := time.Now().Add(copilotTimeout)
+	for time.Now().Before(deadline) {
 		if event, known := read(); known {
 			return event
 		}
+		time.Sleep(copilotPoll)
 	}
 	return otherwise
 }
@@ -82,6 +88,7 @@ func (hook copilotHook) answer() (Event, bool) {
 		case !written:
 			written = record.starts(hook, "agentStop")
 		case record.AgentID != "":
+			continue // a subagent's
 		case record.Type == "assistant.message":
 			return Event{Kind: EventAnswered, Text: record.Data.Content}, true
 		case record.Type == "user.message":
@@ -91,7 +98,8 @@ func (hook copilotHook) answer() (Event, bool) {
 	return Event{Kind: EventAnswered}, written
 }
 
-// failure finds what followed the hook, which fires alike for an error that is retried and for one that ends the turn.
+// failure finds what followed the hook,
+// which fires alike for an error that is retried and for one that ends the turn.
 func (hook copilotHook) failure() (Event, bool) {
 	var event Event
 	wentOn := false
@@ -103,6 +111,7 @@ func (hook copilotHook) failure() (Event, bool) {
 			}
 			return event, event.Kind != ""
 		case record.AgentID != "":
+			continue // a subagent's
 		case record.Type == "session.error":
 			event = failedTurn(record.Data.Message)
 		case record.Type == "assistant.message", record.Type == "user.message",

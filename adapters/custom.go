@@ -1,7 +1,6 @@
 package adapters
 
 import (
-	"errors"
 	"io"
 	"time"
 
@@ -21,11 +20,14 @@ func (c custom) Capabilities() Capabilities {
 // Prepare never types a prompt for a command that takes it as an argument, which may never read its terminal.
 func (c custom) Prepare(launch Launch) (Command, error) {
 	args, err := fillPrompt(c.args, launch.Prompt, launch.StateDir)
-	return Command{Args: args, Display: c.args, TypePrompt: !takesPrompt(c.args)}, err
+	if err != nil {
+		return Command{}, err
+	}
+	return Command{Args: args, Display: c.args, TypePrompt: !takesPrompt(c.args)}, nil
 }
 
 func (custom) ReadHook(io.Reader) (Event, error) {
-	return Event{}, errors.New("a custom agent has no hooks; report with `kangentic activity`")
+	return Event{}, schema.Errorf("a custom agent has no hooks; report with %s", schema.OpActivity.Action())
 }
 
 func (custom) ReadScreen(string, []string) Look { return LookUnknown }

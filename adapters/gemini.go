@@ -3,7 +3,6 @@ package adapters
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -53,24 +52,31 @@ func (gemini) Capabilities() Capabilities {
 			schema.PermissionBypass:      mode("yolo"),
 		},
 		calls: map[schema.Access]oneShotCall{
-			schema.AccessFull: {args: []string{"--skip-trust", "--approval-mode", "auto_edit", "--policy={{no-plans.toml}}"}},
+			schema.AccessFull: {
+				args: []string{"--skip-trust", "--approval-mode", "auto_edit", "--policy={{no-plans.toml}}"},
+			},
 		},
-		accesses:         limitedAccesses(),
-		Hooks:            true,
-		Resume:           true,
-		model:            true,
-		planExit:         true,
-		Tools:            ToolsAllowed,
-		ToolsSetup:       mcpAdd("--scope", "user", toolServer, "kangentic", "mcp"),
-		History:          "gemini",
-		oneShot:          []string{"--skip-trust", "--approval-mode", "default", "--policy", "{{read-only.toml}}"},
-		oneShotFiles:     map[string]string{"read-only.toml": geminiReadOnly, "no-plans.toml": geminiDenial("enter_plan_mode", planTool)},
+		accesses:   limitedAccesses(),
+		Hooks:      true,
+		Resume:     true,
+		model:      true,
+		planExit:   true,
+		Tools:      ToolsAllowed,
+		ToolsSetup: mcpAdd("--scope", "user", toolServer, "kangentic", "mcp"),
+		History:    "gemini",
+		oneShot:    []string{"--skip-trust", "--approval-mode", "default", "--policy", "{{read-only.toml}}"},
+		oneShotFiles: map[string]string{
+			"read-only.toml": geminiReadOnly,
+			"no-plans.toml":  geminiDenial("enter_plan_mode", planTool),
+		},
 		tested:           true,
 		LostConversation: "Error resuming session",
 		EnterDelay:       500 * time.Millisecond,
 		ClearInput:       "\x0b\x15", // Ctrl-K, Ctrl-U; Ctrl-C twice would quit
 		Shortcuts:        true,
-		sessionEnv:       []string{geminiRelay.variable, geminiRelay.nested, geminiToolsEnv, "GEMINI_CLI_IN_SHELL", "GEMINI_CLI_NO_RELAUNCH"},
+		sessionEnv: []string{
+			geminiRelay.variable, geminiRelay.nested, geminiToolsEnv, "GEMINI_CLI_IN_SHELL", "GEMINI_CLI_NO_RELAUNCH",
+		},
 	}
 }
 
@@ -90,7 +96,8 @@ func (g gemini) Prepare(launch Launch) (Command, error) {
 	command := Command{Args: slices.Clone(args), Display: args, Env: []string{geminiRelay.env(launch.Hook)}}
 
 	var rules folderRules
-	command.Warning = readSettings(cmp.Or(os.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), geminiPath("trustedFolders.json")), &rules)
+	rulesFile := cmp.Or(os.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), geminiPath("trustedFolders.json"))
+	command.Warning = readSettings(rulesFile, &rules)
 	trusted := command.Warning == nil && !rules.distrust(launch.Dir) && os.Getenv(geminiTrustEnv) != "false"
 	// Set either way: a session that another one started would inherit its trust.
 	command.Env = append(command.Env, geminiTrustEnv+"="+strconv.FormatBool(trusted))
@@ -121,12 +128,15 @@ func writeGeminiExtension(dir string) error {
 	for _, event := range []string{"SessionStart", "BeforeAgent", "Notification", "AfterTool", "AfterAgent"} {
 		hooks[event] = []json.RawMessage{group}
 	}
-	return errors.Join(
-		writeWiringJSON(filepath.Join(dir, "hooks", "hooks.json"), map[string]map[string][]json.RawMessage{"hooks": hooks}),
-		writeWiringJSON(filepath.Join(dir, "gemini-extension.json"), map[string]string{
-			"name": "kangentic", "version": "1.0.0",
-			"description": "Reports the state of sessions that kangentic starts. It does nothing in others.",
-		}))
+	file := map[string]map[string][]json.RawMessage{"hooks": hooks}
+	if err := writeWiringJSON(filepath.Join(dir, "hooks", "hooks.json"), file); err != nil {
+		return err
+	}
+	return writeWiringJSON(filepath.Join(dir, "gemini-extension.json"), map[string]string{
+		"name":        "kangentic",
+		"version":     "1.0.0",
+		"description": "Reports the state of sessions that kangentic starts. It does nothing in others.",
+	})
 }
 
 type geminiHook struct {
@@ -138,15 +148,21 @@ type geminiHook struct {
 
 func (gemini) ReadHook(payload io.Reader) (Event, error) {
 	hook, err := decodeHook[geminiHook](payload)
-	switch {
-	case err != nil:
+	if err != nil {
 		return Event{}, err
+	}
+	switch {
 	case hook.Event == "SessionStart":
 		return Event{Kind: EventStarted}, nil // after a resume, its history file is not the one that lasts
 	case hook.Event == "BeforeAgent":
 		return hook.inConversation(Event{Kind: EventSubmitted}), nil
 	case hook.Event == "Notification" && hook.Notification == "ToolPermission":
-		tools := map[string]string{"exec": "the shell", "edit": "the editor", "ask_user": "ask_user", planTool: planTool}
+		tools := map[string]string{
+			"exec":     "the shell",
+			"edit":     "the editor",
+			"ask_user": "ask_user",
+			planTool:   planTool,
+		}
 		return askingFor(tools[hook.Details.Type]), nil
 	case hook.Event == "AfterTool":
 		switching, _, _ := strings.Cut(string(hook.Result.LLMContent), `\n`) // a path follows
@@ -193,17 +209,23 @@ func (gemini) ReadScreen(title string, lines []string) Look {
 	rule := lastLineStarting(lines, "─")
 	status := lines[:max(0, rule)]
 	composer := input > rule && rule > frame
+	framedDialog := false
+	if frame > input {
+		hasChoices := hasNumberedChoice(lines[input+1:], "●")
+		framedDialog = hasChoices || showsHint(lines[:frame], 4, []string{"esc to ", "(esc)"})
+	}
+	shellMode := shell > max(frame, input) // a message would run as a command
 	switch {
 	case strings.HasPrefix(title, "✋") && !composer: // that title can outlast a refused tool
 		return LookAsking
 	case strings.HasPrefix(title, "✦"), strings.HasPrefix(title, "⏲"):
 		return LookBusy
-	case frame > input && (hasNumberedChoice(lines[input+1:], "●") || showsHint(lines[:frame], 4, []string{"esc to ", "(esc)"})),
-		shell > max(frame, input): // in shell mode, a message would run as a command
+	case framedDialog, shellMode:
 		return LookAsking
 	case showsHint(status, 1, []string{"esc to cancel"}):
 		return LookBusy
-	case composer && onlyWarnings(status): // the box is drawn first, and a message typed now would race the resumed history
+	case composer && onlyWarnings(status):
+		// The box is drawn first, and a message typed now would race the resumed history.
 		return LookUnknown
 	case input > frame && !showsHint(status, 2, []string{"resuming session"}):
 		return LookResting
@@ -211,7 +233,8 @@ func (gemini) ReadScreen(title string, lines []string) Look {
 	return LookUnknown
 }
 
-// onlyWarnings reports whether lines hold neither the banner nor a message. Hints are set far in, like a warning's later lines.
+// onlyWarnings reports whether lines hold neither the banner nor a message.
+// Hints are set far in, like a warning's later lines.
 func onlyWarnings(lines []string) bool {
 	return !slices.ContainsFunc(lines, func(line string) bool {
 		return line != "" && !strings.HasPrefix(line, "⚠") && !strings.HasPrefix(line, "   ")

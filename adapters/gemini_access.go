@@ -29,7 +29,8 @@ func limitGemini(command *Command, launch Launch, trusted bool) error {
 	}
 	own = slices.DeleteFunc(own, func(arg string) bool { return slices.Contains(command.Args, arg) })
 	command.Args = slices.Concat(command.Args, own, args, []string{"--allowed-mcp-server-names=" + toolServer})
-	denied := toolsBeyond(launch.Access, []string{"write_file", "replace", "save_memory", "invoke_agent", "web_fetch"}, "run_shell_command")
+	changing := []string{"write_file", "replace", "save_memory", "invoke_agent", "web_fetch"}
+	denied := toolsBeyond(launch.Access, changing, "run_shell_command")
 	return writeWiring(policy, []byte(geminiDenial(denied...)))
 }
 
@@ -53,7 +54,8 @@ func ownGeminiPolicyArgs(dir string, trusted bool) ([]string, error) {
 	return geminiPolicyArgs(paths...)
 }
 
-func geminiPolicyArgs(paths ...string) (args []string, err error) {
+func geminiPolicyArgs(paths ...string) ([]string, error) {
+	var args []string
 	for _, path := range paths {
 		if strings.Contains(path, ",") {
 			return nil, fmt.Errorf("it would split the path %q at the comma", path)

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 )
 
@@ -28,6 +27,33 @@ priority = 900
 
 // addGeminiTools uses an extension of its own, which a user who has turned the tools off never gets.
 func addGeminiTools(command *Command, launch Launch, trusted bool) error {
+	policy, err := writeGeminiToolsExtension()
+	if err != nil {
+		return fmt.Errorf("give Gemini CLI the board's tools: %w", err)
+	}
+	command.Env = append(command.Env, geminiToolsEnv+"="+shellLine(launch.Tools))
+
+	args, err := geminiPolicyArgsWith(policy, launch.Dir, trusted)
+	if err != nil {
+		warning := fmt.Errorf("the board's tools are not allowed beforehand in Gemini CLI: %w", err)
+		command.Warning = errors.Join(command.Warning, warning)
+		return nil
+	}
+	command.Args = append(command.Args, args...)
+	return nil
+}
+
+// geminiPolicyArgsWith names the user's own policies, and then one more.
+func geminiPolicyArgsWith(policy, dir string, trusted bool) ([]string, error) {
+	own, err := ownGeminiPolicies(dir, trusted)
+	if err != nil {
+		return nil, err
+	}
+	return geminiPolicyArgs(append(own, policy)...)
+}
+
+// writeGeminiToolsExtension returns the path of the policy that allows the tools.
+func writeGeminiToolsExtension() (string, error) {
 	dir := geminiPath("extensions", "kangentic-tools")
 	script := filepath.Join(dir, "serve.sh")
 	policy := filepath.Join(dir, "allow.toml")
@@ -42,39 +68,29 @@ func addGeminiTools(command *Command, launch Launch, trusted bool) error {
 		Description: "Gives the board's tools to sessions that kangentic starts, and none to others.",
 		Servers:     serverOf([]string{"sh", script}).named(),
 	}
-	if err := errors.Join(
-		writeWiring(script, geminiToolsScript),
-		writeWiring(policy, []byte(geminiToolsPolicy)),
-		writeWiringJSON(filepath.Join(dir, "gemini-extension.json"), manifest),
-	); err != nil {
-		return fmt.Errorf("give Gemini CLI the board's tools: %w", err)
+	if err := writeWiring(script, geminiToolsScript); err != nil {
+		return "", err
 	}
-	command.Env = append(command.Env, geminiToolsEnv+"="+shellLine(launch.Tools))
-
-	own, ownErr := ownGeminiPolicyArgs(launch.Dir, trusted)
-	ours, err := geminiPolicyArgs(policy)
-	if err := cmp.Or(ownErr, err); err != nil {
-		command.Warning = errors.Join(command.Warning, fmt.Errorf("the board's tools are not allowed beforehand in Gemini CLI: %w", err))
-		return nil
+	if err := writeWiring(policy, []byte(geminiToolsPolicy)); err != nil {
+		return "", err
 	}
-	command.Args = slices.Concat(command.Args, own, ours)
-	return nil
+	return policy, writeWiringJSON(filepath.Join(dir, "gemini-extension.json"), manifest)
 }
 
 // ownGeminiPolicies lists what the CLI loads when it is given no --policy.
-func ownGeminiPolicies(dir string, trusted bool) (paths []string, err error) {
+func ownGeminiPolicies(dir string, trusted bool) ([]string, error) {
 	system := "/etc/gemini-cli/settings.json"
 	if runtime.GOOS == "darwin" {
 		system = "/Library/Application Support/GeminiCli/settings.json"
 	}
 	system = cmp.Or(os.Getenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), system)
-	layers := []string{
-		cmp.Or(os.Getenv("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"), filepath.Join(filepath.Dir(system), "system-defaults.json")),
-		geminiPath("settings.json"), system,
-	}
+	defaults := filepath.Join(filepath.Dir(system), "system-defaults.json")
+	defaults = cmp.Or(os.Getenv("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"), defaults)
+	layers := []string{defaults, geminiPath("settings.json"), system}
 	if trusted {
 		layers = append(layers, filepath.Join(dir, ".gemini", "settings.json"))
 	}
+	var paths []string
 	for _, layer := range layers {
 		var settings struct{ PolicyPaths []string }
 		if err := readSettings(layer, &settings); err != nil {

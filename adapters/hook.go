@@ -3,7 +3,6 @@ package adapters
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"io"
 	"slices"
 
@@ -34,9 +33,9 @@ type hookPayload struct {
 }
 
 func readClaudeStyleHook(payload io.Reader) (Event, error) {
-	var hook hookPayload
-	if err := json.NewDecoder(payload).Decode(&hook); err != nil {
-		return Event{}, fmt.Errorf("read the hook's payload: %w", err)
+	hook, err := decodeHook[hookPayload](payload)
+	if err != nil {
+		return Event{}, err
 	}
 	if hook.Subagent != "" && hook.Event != "PermissionRequest" {
 		return Event{}, nil // a subagent's turns are not the session's
@@ -56,7 +55,8 @@ func readClaudeStyleHook(payload io.Reader) (Event, error) {
 		}
 		return Event{Kind: EventWorking}, nil
 	case "PermissionRequest":
-		return Event{Kind: EventAsking, Text: permissionReason(hook.Tool), Command: hook.commandOf("Bash", "bash")}, nil
+		command := hook.commandOf("Bash", "bash")
+		return Event{Kind: EventAsking, Text: permissionReason(hook.Tool), Command: command}, nil
 	case "Notification":
 		if hook.Notification == "elicitation_dialog" {
 			return Event{Kind: EventAsking, Text: "a tool asks for input"}, nil
@@ -64,7 +64,7 @@ func readClaudeStyleHook(payload io.Reader) (Event, error) {
 	case "Stop":
 		return hook.inConversation(Event{Kind: EventAnswered, Text: hook.Reply}), nil
 	case "StopFailure":
-		return Event{Kind: EventFailed, Text: "the turn failed: " + cmp.Or(hook.Reply, "no cause was given")}, nil
+		return failedTurn(hook.Reply), nil
 	case "Interrupt":
 		return Event{Kind: EventAborted, Text: "the turn was interrupted"}, nil
 	}
@@ -81,10 +81,16 @@ func (hook hookPayload) inConversation(event Event) Event {
 
 // commandOf returns the command of a call to the shell. Other tools have an argument of that name too.
 func (hook hookPayload) commandOf(shells ...string) string {
+	if !slices.Contains(shells, hook.Tool) {
+		return ""
+	}
 	// A struct would also take "Command", which is not what the CLI runs.
 	var input map[string]json.RawMessage
+	if json.Unmarshal(hook.Input, &input) != nil {
+		return ""
+	}
 	var command string
-	if !slices.Contains(shells, hook.Tool) || json.Unmarshal(hook.Input, &input) != nil || json.Unmarshal(input["command"], &command) != nil {
+	if json.Unmarshal(input["command"], &command) != nil {
 		return ""
 	}
 	return command

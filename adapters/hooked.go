@@ -40,8 +40,11 @@ func (r relay) write(dir string) (group json.RawMessage, err error) {
 	path := filepath.Join(dir, "kangentic-hook.sh")
 	script := fmt.Sprintf("# Reports to the kangentic session that started this CLI, if one did.\n"+
 		"[ -n \"$%[1]s\" ] && [ -z \"$%[2]s\" ] || exit 0\neval \"exec $%[1]s\"\n", r.variable, r.nested)
-	group = fmt.Appendf(nil, `{"hooks":[{"type":"command","name":"kangentic","command":%s}]}`, quoted(shellLine([]string{"sh", path})))
-	return group, writeWiring(path, []byte(script))
+	if err := writeWiring(path, []byte(script)); err != nil {
+		return nil, err
+	}
+	command := quoted(shellLine([]string{"sh", path}))
+	return fmt.Appendf(nil, `{"hooks":[{"type":"command","name":"kangentic","command":%s}]}`, command), nil
 }
 
 // folderRules is a trustedFolders.json of Gemini CLI or Qwen Code.
@@ -50,24 +53,29 @@ type folderRules map[string]string
 // distrust reports whether the nearest rule that covers dir refuses it.
 func (rules folderRules) distrust(dir string) bool {
 	dir = realPath(dir)
-	nearest := -1
+	nearest := -1 // the length of its folder's path
 	refused := false
 	for folder, level := range rules {
 		if level == "TRUST_PARENT" {
 			folder = filepath.Dir(folder)
 		}
-		folder := realPath(folder)
+		folder = realPath(folder)
+		if rest, err := filepath.Rel(folder, dir); err != nil || !filepath.IsLocal(rest) {
+			continue
+		}
 		refuses := level == "DO_NOT_TRUST"
-		if rest, err := filepath.Rel(folder, dir); err == nil && filepath.IsLocal(rest) &&
-			(len(folder) > nearest || len(folder) == nearest && refuses) {
+		if len(folder) > nearest {
 			nearest = len(folder)
 			refused = refuses
+		} else if len(folder) == nearest && refuses {
+			refused = true // of two rules for one folder, the refusal counts
 		}
 	}
 	return refused
 }
 
-func decodeHook[T any](payload io.Reader) (hook T, err error) {
+func decodeHook[T any](payload io.Reader) (T, error) {
+	var hook T
 	if err := json.NewDecoder(payload).Decode(&hook); err != nil {
 		return hook, fmt.Errorf("read the hook's payload: %w", err)
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -39,13 +40,22 @@ func readSettings[T any](path string, into *T) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	if err == nil {
-		err = decodeSettings(data, into)
-	}
 	if err != nil {
 		return fmt.Errorf("read %s: %w", path, err)
 	}
+	if err := decodeSettings(data, into); err != nil {
+		return fmt.Errorf("read %s: %w", path, err)
+	}
 	return nil
+}
+
+// readJSON reports whether it could read and decode a file that the caller can do without.
+func readJSON[T any](path string, into *T) bool {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return false
+	}
+	return json.Unmarshal(data, into) == nil
 }
 
 func decodeSettings[T any](data []byte, into *T) error {
@@ -79,7 +89,7 @@ func writeWiringJSON[T any](path string, value T) error {
 }
 
 // lastRecords decodes the lines at the end of a history, newest first, and skips those that it cannot.
-func lastRecords[T any](path string) func(yield func(T) bool) {
+func lastRecords[T any](path string) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		file, err := os.Open(path)
 		if err != nil {
@@ -90,7 +100,10 @@ func lastRecords[T any](path string) func(yield func(T) bool) {
 		data, _ := io.ReadAll(file)
 		for _, line := range slices.Backward(bytes.Split(data, []byte("\n"))) {
 			var record T
-			if json.Unmarshal(line, &record) == nil && !yield(record) {
+			if json.Unmarshal(line, &record) != nil {
+				continue
+			}
+			if !yield(record) {
 				return
 			}
 		}
@@ -110,6 +123,9 @@ func editMember[T any](object *jsonObject, key string, edit func(*T) error) erro
 		*object = jsonObject{}
 	}
 	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
 	(*object)[key] = data
-	return err
+	return nil
 }

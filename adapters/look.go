@@ -9,7 +9,9 @@ import (
 // startsWithSpinner reports whether a title begins with a braille or half-circle frame.
 func startsWithSpinner(title string) bool {
 	r, _ := utf8.DecodeRuneInString(title)
-	return r >= '⠁' && r <= '⣿' || r >= '◐' && r <= '◓'
+	braille := r >= '⠁' && r <= '⣿'
+	halfCircle := r >= '◐' && r <= '◓'
+	return braille || halfCircle
 }
 
 // lastLineStarting returns the index of the lowest line that starts with pointer, or -1.
@@ -21,6 +23,9 @@ func lastLineStarting(lines []string, pointer string) int {
 	}
 	return -1
 }
+
+// isUnderRule reports whether the line at index i, which may be -1, has a horizontal rule above it.
+func isUnderRule(lines []string, i int) bool { return i > 0 && strings.HasPrefix(lines[i-1], "─") }
 
 // hasNumberedChoice reports whether a line is a menu's selected entry, such as "> 1. Yes".
 func hasNumberedChoice(lines []string, pointer string) bool {

@@ -59,7 +59,10 @@ func (opencode) Capabilities() Capabilities {
 			schema.PermissionBypass:      {"--agent", "build", "--auto"},
 		},
 		calls: map[schema.Access]oneShotCall{
-			schema.AccessFull: {args: []string{"run", "--agent", "build"}, env: []string{`OPENCODE_PERMISSION={"bash":"deny","task":"deny"}`}},
+			schema.AccessFull: {
+				args: []string{"run", "--agent", "build"},
+				env:  []string{`OPENCODE_PERMISSION={"bash":"deny","task":"deny"}`},
+			},
 		},
 		accesses:   limitedAccesses(),
 		Release:    "once",
@@ -133,23 +136,26 @@ func (o opencode) Prepare(launch Launch) (Command, error) {
 	if err != nil {
 		return Command{}, err
 	}
-	return Command{
-		Args: slices.Clone(args), Display: args,
-		Env: append(env, opencodeConfigEnv+"="+string(config), opencodeLaunchEnv+"="+string(told)),
-	}.withPromptOption("--prompt", launch.Prompt), nil
+	env = append(env, opencodeConfigEnv+"="+string(config), opencodeLaunchEnv+"="+string(told))
+	command := Command{Args: slices.Clone(args), Display: args, Env: env}
+	return command.withPromptOption("--prompt", launch.Prompt), nil
 }
 
-// withOpencodePlugin adds the plugin to a configuration, in place of that of a session from which this one was started.
+// withOpencodePlugin adds the plugin to a configuration,
+// in place of that of a session from which this one was started.
 func withOpencodePlugin(inherited, plugin string) ([]byte, error) {
 	var config jsonObject
 	if err := decodeSettings([]byte(inherited), &config); err != nil {
 		return nil, err
 	}
-	if err := editMember(&config, "plugin", func(plugins *[]json.RawMessage) error {
-		*plugins = slices.DeleteFunc(*plugins, func(entry json.RawMessage) bool { return strings.Contains(string(entry), opencodePluginName) })
-		*plugins = append(*plugins, json.RawMessage(quoted((&url.URL{Scheme: "file", Path: plugin}).String())))
+	isOurs := func(entry json.RawMessage) bool { return strings.Contains(string(entry), opencodePluginName) }
+	address := url.URL{Scheme: "file", Path: plugin}
+	err := editMember(&config, "plugin", func(plugins *[]json.RawMessage) error {
+		*plugins = slices.DeleteFunc(*plugins, isOurs)
+		*plugins = append(*plugins, json.RawMessage(quoted(address.String())))
 		return nil
-	}); err != nil {
+	})
+	if err != nil {
 		return nil, err
 	}
 	return json.Marshal(config)

@@ -47,9 +47,9 @@ type plain struct {
 	modelEnv string
 	// sticky are the modes that a conversation keeps, whatever it is resumed with.
 	sticky []schema.PermissionMode
-	// litter holds git patterns for what it leaves in the folder where it works.
-	litter []string
-	tools  toolWiring
+	// leftovers holds git patterns for what it leaves in the folder where it works.
+	leftovers []string
+	tools     toolWiring
 
 	// history says where a conversation is kept. find is for a CLI that names them itself.
 	history func(Launch, Conversation) string
@@ -79,7 +79,7 @@ func (p plain) Prepare(launch Launch) (Command, error) {
 	if err != nil {
 		return Command{}, err
 	}
-	command := Command{Env: env, Warning: p.hideLitter(launch)}
+	command := Command{Env: env, Warning: p.hideLeftovers(launch)}
 	naming := p.fresh
 	if launch.Resume != "" && p.resume != nil {
 		command.Conversation = launch.Resume
@@ -88,9 +88,12 @@ func (p plain) Prepare(launch Launch) (Command, error) {
 		command.Conversation = Conversation(uuid.NewString())
 	}
 	if !plainWord(string(command.Conversation)) {
-		return Command{}, fmt.Errorf("%q is not the id of a conversation of %s; start a new one", command.Conversation, p.caps.DisplayName)
+		return Command{}, fmt.Errorf("%q is not the id of a conversation of %s; start a new one",
+			command.Conversation, p.caps.DisplayName)
 	}
-	if p.history != nil && (command.Conversation != "" || p.resume == nil) {
+	// A CLI that names its conversations itself has a history file only once FindConversation has found one.
+	namedLater := command.Conversation == "" && p.resume != nil
+	if p.history != nil && !namedLater {
 		command.HistoryFile = p.history(launch, command.Conversation)
 	}
 
@@ -102,7 +105,9 @@ func (p plain) Prepare(launch Launch) (Command, error) {
 	if prompt != nil && p.promptCommand != nil {
 		start = p.promptCommand
 	}
-	command.Display = slices.Concat(fill(start, statePlaceholder, launch.StateDir), fill(naming, idPlaceholder, string(command.Conversation)), options)
+	start = fill(start, statePlaceholder, launch.StateDir)
+	naming = fill(naming, idPlaceholder, string(command.Conversation))
+	command.Display = slices.Concat(start, naming, options)
 	wiring, warning := p.toolArgs(launch)
 	command.Args = slices.Concat(command.Display, wiring, prompt)
 	command.Warning = errors.Join(command.Warning, warning)
@@ -112,14 +117,16 @@ func (p plain) Prepare(launch Launch) (Command, error) {
 
 // options passes the permission mode, the model and the effort.
 func (p plain) options(launch Launch) (args, env []string, err error) {
-	if args, err = permissionArgs(p.caps, launch); err == nil {
-		err = p.keepMode(launch)
-	}
+	args, err = permissionArgs(p.caps, launch)
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := p.keepMode(launch); err != nil {
+		return nil, nil, err
+	}
 	if p.caps.permissionEnv != "" {
-		args, env = nil, []string{p.caps.permissionEnv + "=" + args[0]}
+		env = []string{p.caps.permissionEnv + "=" + args[0]}
+		args = nil
 	}
 	if p.modelEnv != "" && launch.Model != "" {
 		env = append(env, p.modelEnv+"="+launch.Model)
@@ -145,9 +152,9 @@ func (p plain) keepMode(launch Launch) error {
 	path := filepath.Join(launch.StateDir, string(p.caps.Name)+"-mode")
 	earlier, _ := os.ReadFile(path) // no file, no earlier run
 	kept := schema.PermissionMode(earlier)
-	modes := schema.PermissionModes()
-	if launch.Resume != "" && slices.Contains(p.sticky, kept) && slices.Index(modes, kept) > slices.Index(modes, mode) {
-		return fmt.Errorf("%s would keep permission mode %q in this conversation; resume in that mode, or set the column's sessionSpawnStrategy to %s",
+	if launch.Resume != "" && slices.Contains(p.sticky, kept) && allowsMore(kept, mode) {
+		return fmt.Errorf("%s would keep permission mode %q in this conversation; "+
+			"resume in that mode, or set the column's sessionSpawnStrategy to %s",
 			p.caps.DisplayName, kept, schema.SpawnAlwaysNew)
 	}
 	if err := os.WriteFile(path, []byte(mode), 0o600); err != nil {
@@ -169,7 +176,10 @@ func (p plain) promptArgs(launch Launch) ([]string, error) {
 	switch {
 	case !takesPrompt(p.prompt):
 		path, err := savePrompt(prompt, launch.StateDir)
-		return fill(p.prompt, promptFilePlaceholder, path), err
+		if err != nil {
+			return nil, err
+		}
+		return fill(p.prompt, promptFilePlaceholder, path), nil
 	case p.readsLongPrompt:
 		return fillPrompt(p.prompt, prompt, launch.StateDir)
 	case len(prompt) > maxArgumentBytes:
@@ -178,15 +188,16 @@ func (p plain) promptArgs(launch Launch) ([]string, error) {
 	return fill(p.prompt, promptPlaceholder, prompt), nil
 }
 
-func (p plain) hideLitter(launch Launch) error {
-	if p.litter == nil || launch.GitDirs == nil {
+func (p plain) hideLeftovers(launch Launch) error {
+	if p.leftovers == nil || launch.GitDirs == nil {
 		return nil
 	}
 	repository, err := repo.Open(launch.Dir)
 	if err != nil {
 		return err
 	}
-	return repository.Exclude(p.litter...)
+	defer repository.Close()
+	return repository.Exclude(p.leftovers...)
 }
 
 func (p plain) ReadHook(io.Reader) (Event, error) {
@@ -194,11 +205,13 @@ func (p plain) ReadHook(io.Reader) (Event, error) {
 }
 
 func (p plain) ReadScreen(_ string, lines []string) Look {
+	blank := strings.TrimSpace(strings.Join(lines, "")) == ""
 	switch {
 	case showsHint(lines, dialogDepth, p.dialog), showsHint(lines, 1, p.question):
 		return LookAsking
-	// Until it has drawn something, typing could be lost or answer its first question.
-	case !p.caps.OneTurn && strings.TrimSpace(strings.Join(lines, "")) == "", showsHint(lines, dialogDepth, p.busy):
+	case blank && !p.caps.OneTurn:
+		return LookBusy // until it has drawn something, typing could be lost or answer its first question
+	case showsHint(lines, dialogDepth, p.busy):
 		return LookBusy
 	case showsHint(lines, inputDepth, p.input):
 		return LookResting
@@ -208,7 +221,8 @@ func (p plain) ReadScreen(_ string, lines []string) Look {
 
 // A Finder is an adapter that can look up a conversation which its CLI named and never announced.
 type Finder interface {
-	// FindConversation returns the latest conversation in dir that was written to since a run began, if there is one.
+	// FindConversation returns the latest conversation in dir that was written to since a run began,
+	// if there is one.
 	FindConversation(dir string, since time.Time) (id Conversation, historyFile string)
 }
 
@@ -234,7 +248,8 @@ func dataDir(variable, underHome string) string {
 }
 
 // newestFile returns the path under dir, among those that match pattern, that was written last and not before since.
-func newestFile(dir, pattern string, since time.Time) (newest string) {
+func newestFile(dir, pattern string, since time.Time) string {
+	newest := ""
 	folder := os.DirFS(dir)
 	paths, _ := fs.Glob(folder, pattern) // the patterns are well formed
 	for _, path := range paths {

@@ -12,26 +12,32 @@ func aider() plain {
 	const history = "aider.chat.history.md"
 	return plain{
 		caps: Capabilities{
-			Name: "aider", DisplayName: "Aider", binary: "aider", homeDirs: []string{".local/share/uv/tools/aider-chat/bin"},
-			install: "uv tool install --python 3.12 aider-chat",
+			Name:        "aider",
+			DisplayName: "Aider",
+			binary:      "aider",
+			homeDirs:    []string{".local/share/uv/tools/aider-chat/bin"},
+			install:     "uv tool install --python 3.12 aider-chat",
 			permissions: modeArgs{
 				schema.PermissionPlan:    {"--chat-mode", "ask", "--dry-run"},
 				schema.PermissionDefault: {},
 				schema.PermissionBypass:  {"--yes-always"},
 			},
-			model: true, effort: true, effortArgs: []string{"--reasoning-effort", "{{effort}}"},
-			OneTurn: true,
-			History: "aider",
+			model:      true,
+			effort:     true,
+			effortArgs: []string{"--reasoning-effort", "{{effort}}"},
+			OneTurn:    true,
+			History:    "aider",
 		},
 		// Left alone, it edits .gitignore and keeps its histories in the worktree, which does not outlast the task.
 		command: []string{
 			"--no-gitignore", "--no-auto-commits", "--no-check-update",
-			"--chat-history-file", statePlaceholder + "/" + history, "--input-history-file", statePlaceholder + "/aider.input.history",
+			"--chat-history-file", statePlaceholder + "/" + history,
+			"--input-history-file", statePlaceholder + "/aider.input.history",
 		},
-		prompt:   []string{"--message-file", promptFilePlaceholder},
-		litter:   []string{".aider.tags.cache.v*/"},
-		history:  func(launch Launch, _ Conversation) string { return filepath.Join(launch.StateDir, history) },
-		question: []string{"(y)es/(n)o", "[yes]:", "[no]:"},
+		prompt:    []string{"--message-file", promptFilePlaceholder},
+		leftovers: []string{".aider.tags.cache.v*/"},
+		history:   func(launch Launch, _ Conversation) string { return filepath.Join(launch.StateDir, history) },
+		question:  []string{"(y)es/(n)o", "[yes]:", "[no]:"},
 	}
 }
 
@@ -39,13 +45,17 @@ func aider() plain {
 func warp() plain {
 	return plain{
 		caps: Capabilities{
-			Name: "warp", DisplayName: "Warp (Oz CLI)", binary: "oz",
-			versionArgs: []string{"dump-debug-info"}, versionPattern: `Warp version:\s+Some\("v?([^"]+)"`,
-			install:     "brew install --cask warpdotdev/warp/oz",
-			permissions: modeArgs{schema.PermissionBypass: {}},
-			model:       true,
-			OneTurn:     true,
-			Tools:       ToolsAsked, ToolsSetup: ToolsSetup{File: "~/.warp/.mcp.json", Entry: ToolsEntry},
+			Name:           "warp",
+			DisplayName:    "Warp (Oz CLI)",
+			binary:         "oz",
+			versionArgs:    []string{"dump-debug-info"},
+			versionPattern: `Warp version:\s+Some\("v?([^"]+)"`,
+			install:        "brew install --cask warpdotdev/warp/oz",
+			permissions:    modeArgs{schema.PermissionBypass: {}},
+			model:          true,
+			OneTurn:        true,
+			Tools:          ToolsAsked,
+			ToolsSetup:     ToolsSetup{File: "~/.warp/.mcp.json", Entry: ToolsEntry},
 		},
 		command:         []string{"agent", "run"},
 		prompt:          []string{"--prompt=" + promptPlaceholder},
@@ -58,13 +68,17 @@ func warp() plain {
 func ollama() plain {
 	return plain{
 		caps: Capabilities{
-			Name: "ollama", DisplayName: "Ollama", binary: "ollama",
+			Name:           "ollama",
+			DisplayName:    "Ollama",
+			binary:         "ollama",
 			versionPattern: `version is (\S+)`, // after a warning, if its server is down
 			install:        "curl -fsSL https://ollama.com/install.sh | sh",
 			permissions:    modeArgs{schema.PermissionPlan: {}},
-			model:          true, modelArgs: []string{"{{model}}"}, defaultModel: "llama3.2",
-			OneTurn: true,
-			oneShot: []string{"run", "--hidethinking", "--nowordwrap"},
+			model:          true,
+			modelArgs:      []string{"{{model}}"},
+			defaultModel:   "llama3.2",
+			OneTurn:        true,
+			oneShot:        []string{"run", "--hidethinking", "--nowordwrap"},
 		},
 		command: []string{"run"},
 		prompt:  []string{"--", promptPlaceholder},

@@ -2,7 +2,6 @@ package adapters
 
 import (
 	"crypto/md5"
-	"encoding/json"
 	"fmt"
 	"net/url"
 	"os"
@@ -24,7 +23,10 @@ func folderHash(dir string) string { return fmt.Sprintf("%x", md5.Sum([]byte(rea
 func cursor() plain {
 	return plain{
 		caps: Capabilities{
-			Name: "cursor", DisplayName: "Cursor CLI", binary: "cursor-agent", aliases: []string{"agent"},
+			Name:           "cursor",
+			DisplayName:    "Cursor CLI",
+			binary:         "cursor-agent",
+			aliases:        []string{"agent"},
 			versionPattern: `^(\d{4}\.\d\d\.\d\d\S*)`, // Grok also installs an "agent"
 			install:        "curl -fsS https://cursor.com/install | bash",
 			permissions: modeArgs{
@@ -34,9 +36,10 @@ func cursor() plain {
 				schema.PermissionAuto:    {"--auto-review"},
 				schema.PermissionBypass:  {"--force"},
 			},
-			model: true,
-			Tools: ToolsAsked, ToolsSetup: ToolsSetup{File: "~/.cursor/mcp.json", Entry: ToolsEntry},
-			oneShot: []string{"--print", "--trust", "--mode", "ask", "--", promptPlaceholder},
+			model:      true,
+			Tools:      ToolsAsked,
+			ToolsSetup: ToolsSetup{File: "~/.cursor/mcp.json", Entry: ToolsEntry},
+			oneShot:    []string{"--print", "--trust", "--mode", "ask", "--", promptPlaceholder},
 		},
 		command: []string{"--trust"},
 		tools:   cursorTools,
@@ -62,14 +65,22 @@ func grok() plain {
 	modes[schema.PermissionPlan] = append(modes[schema.PermissionPlan], "--deny", "Edit", "--deny", "Write")
 	return plain{
 		caps: Capabilities{
-			Name: "grok", DisplayName: "Grok Build", binary: "grok", homeDirs: []string{".grok/bin"},
+			Name:           "grok",
+			DisplayName:    "Grok Build",
+			binary:         "grok",
+			homeDirs:       []string{".grok/bin"},
 			versionPattern: `^grok (\d\S*)`,
 			install:        "npm install -g @xai-official/grok",
 			permissions:    modes,
-			model:          true, effort: true, effortArgs: []string{"--reasoning-effort", "{{effort}}"},
-			Tools: ToolsAllowed, ToolsSetup: mcpAdd(toolServer, "--", "kangentic", "mcp"),
-			History: "grok",
-			oneShot: []string{"--permission-mode", "dontAsk", "--sandbox", "read-only", "--single=" + promptPlaceholder},
+			model:          true,
+			effort:         true,
+			effortArgs:     []string{"--reasoning-effort", "{{effort}}"},
+			Tools:          ToolsAllowed,
+			ToolsSetup:     mcpAdd(toolServer, "--", "kangentic", "mcp"),
+			History:        "grok",
+			oneShot: []string{
+				"--permission-mode", "dontAsk", "--sandbox", "read-only", "--single=" + promptPlaceholder,
+			},
 		},
 		tools:  grokTools,
 		fresh:  []string{"--session-id", idPlaceholder},
@@ -92,8 +103,10 @@ func antigravity() plain {
 	}
 	return plain{
 		caps: Capabilities{
-			Name: "antigravity", DisplayName: "Antigravity CLI", binary: "agy",
-			install: "curl -fsSL https://antigravity.google/cli/install.sh | bash",
+			Name:        "antigravity",
+			DisplayName: "Antigravity CLI",
+			binary:      "agy",
+			install:     "curl -fsSL https://antigravity.google/cli/install.sh | bash",
 			permissions: modeArgs{
 				schema.PermissionPlan:        {"--mode", "plan"},
 				schema.PermissionDefault:     {},
@@ -101,9 +114,12 @@ func antigravity() plain {
 				schema.PermissionAuto:        {"--mode", "auto"},
 				schema.PermissionBypass:      {"--dangerously-skip-permissions"},
 			},
-			model: true, effort: true, effortArgs: []string{"--effort", "{{effort}}"},
-			Tools: ToolsAsked, ToolsSetup: mcpAdd(toolServer, "kangentic", "mcp"),
-			History: "antigravity",
+			model:      true,
+			effort:     true,
+			effortArgs: []string{"--effort", "{{effort}}"},
+			Tools:      ToolsAsked,
+			ToolsSetup: mcpAdd(toolServer, "kangentic", "mcp"),
+			History:    "antigravity",
 		},
 		resume:  []string{"--conversation", idPlaceholder},
 		prompt:  []string{"--prompt-interactive=" + promptPlaceholder},
@@ -111,7 +127,7 @@ func antigravity() plain {
 		history: history,
 		find: func(dir string, since time.Time) Conversation {
 			var latest map[string]Conversation // by folder
-			if text, err := os.ReadFile(filepath.Join(data(), "cache", "last_conversations.json")); err != nil || json.Unmarshal(text, &latest) != nil {
+			if !readJSON(filepath.Join(data(), "cache", "last_conversations.json"), &latest) {
 				return ""
 			}
 			if info, err := os.Stat(history(Launch{}, latest[dir])); err != nil || info.ModTime().Before(since) {
@@ -128,7 +144,9 @@ func antigravity() plain {
 func goose() plain {
 	return plain{
 		caps: Capabilities{
-			Name: "goose", DisplayName: "Goose", binary: "goose",
+			Name:           "goose",
+			DisplayName:    "Goose",
+			binary:         "goose",
 			versionPattern: `^(?:goose )?(\d\S*)`, // the migration tool answers "goose version: v3.26.0"
 			install:        "brew install block-goose-cli",
 			permissionEnv:  "GOOSE_MODE",
@@ -137,9 +155,10 @@ func goose() plain {
 				schema.PermissionDefault: {"smart_approve"},
 				schema.PermissionBypass:  {"auto"},
 			},
-			model: true,
-			Tools: ToolsAsked, ToolsSetup: ToolsSetup{File: "~/.config/goose/config.yaml", Entry: gooseToolsEntry},
-			oneShot: []string{"run", "--no-session", "--quiet", "--instructions", "-"},
+			model:      true,
+			Tools:      ToolsAsked,
+			ToolsSetup: ToolsSetup{File: "~/.config/goose/config.yaml", Entry: gooseToolsEntry},
+			oneShot:    []string{"run", "--no-session", "--quiet", "--instructions", "-"},
 		},
 		command:       []string{"session"},
 		promptCommand: []string{"run", "--interactive"},
@@ -159,7 +178,10 @@ func kimi() plain {
 	session := []string{"--session", idPlaceholder}
 	return plain{
 		caps: Capabilities{
-			Name: "kimi", DisplayName: "Kimi CLI", binary: "kimi", homeDirs: []string{".local/share/uv/tools/kimi-cli/bin"},
+			Name:           "kimi",
+			DisplayName:    "Kimi CLI",
+			binary:         "kimi",
+			homeDirs:       []string{".local/share/uv/tools/kimi-cli/bin"},
 			versionPattern: `^kimi, version (\S+)`, // its successor prints a bare number, and takes other options
 			install:        "uv tool install --python 3.13 kimi-cli",
 			permissions: modeArgs{
@@ -167,16 +189,18 @@ func kimi() plain {
 				schema.PermissionDefault: {},
 				schema.PermissionBypass:  {"--yolo"},
 			},
-			model: true,
-			Tools: ToolsAsked, ToolsSetup: mcpAdd(toolServer, "--", "kangentic", "mcp"),
-			History: "kimi",
+			model:      true,
+			Tools:      ToolsAsked,
+			ToolsSetup: mcpAdd(toolServer, "--", "kangentic", "mcp"),
+			History:    "kimi",
 		},
 		fresh:  session,
 		resume: session,
 		tools:  kimiTools,
 		sticky: []schema.PermissionMode{schema.PermissionBypass},
 		history: func(launch Launch, id Conversation) string {
-			return filepath.Join(dataDir("KIMI_SHARE_DIR", ".kimi"), "sessions", folderHash(launch.Dir), string(id), "wire.jsonl")
+			data := dataDir("KIMI_SHARE_DIR", ".kimi")
+			return filepath.Join(data, "sessions", folderHash(launch.Dir), string(id), "wire.jsonl")
 		},
 		dialog: []string{"is requesting approval to", "approve once", "▲/▼ select"},
 		input:  []string{"  context: "},
@@ -185,12 +209,15 @@ func kimi() plain {
 
 func droid() plain {
 	sessions := func(dir string) string {
-		return filepath.Join(dataDir("FACTORY_HOME_OVERRIDE", ""), ".factory", "sessions", strings.ReplaceAll(realPath(dir), "/", "-"))
+		folder := strings.ReplaceAll(realPath(dir), "/", "-")
+		return filepath.Join(dataDir("FACTORY_HOME_OVERRIDE", ""), ".factory", "sessions", folder)
 	}
 	return plain{
 		caps: Capabilities{
-			Name: "droid", DisplayName: "Factory Droid", binary: "droid",
-			install: "npm install -g @factory/cli",
+			Name:        "droid",
+			DisplayName: "Factory Droid",
+			binary:      "droid",
+			install:     "npm install -g @factory/cli",
 			permissions: modeArgs{
 				schema.PermissionPlan:        {"--use-spec"},
 				schema.PermissionDefault:     {},
@@ -198,11 +225,13 @@ func droid() plain {
 				schema.PermissionAuto:        {"--auto", "medium"},
 				schema.PermissionBypass:      {"--auto", "high"},
 			},
-			Tools: ToolsAsked, ToolsSetup: mcpAdd(toolServer, "kangentic mcp"),
-			History: "droid",
+			Tools:      ToolsAsked,
+			ToolsSetup: mcpAdd(toolServer, "kangentic mcp"),
+			History:    "droid",
 			// Only exec, which is read-only by default, takes a model and an effort.
-			oneShot:   []string{"exec"},
-			modelArgs: []string{"--model", "{{model}}"}, effortArgs: []string{"--reasoning-effort", "{{effort}}"},
+			oneShot:    []string{"exec"},
+			modelArgs:  []string{"--model", "{{model}}"},
+			effortArgs: []string{"--reasoning-effort", "{{effort}}"},
 		},
 		resume: []string{"--resume", idPlaceholder},
 		prompt: []string{"--", promptPlaceholder},

@@ -1,11 +1,12 @@
 package adapters
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
 	"unicode"
+
+	"kangentic/schema"
 )
 
 // toolWiring gives the board's MCP server to a plain adapter's CLI. It has either part, or both.
@@ -16,37 +17,55 @@ type toolWiring struct {
 
 // toolArgs fails with a warning: the session goes on without the tools.
 func (p plain) toolArgs(launch Launch) (args []string, warning error) {
-	files := p.tools.files
 	if launch.Tools == nil {
-		if files != nil {
-			return nil, files([]string{""}).withdraw(launch.Dir)
-		}
-		return nil, nil
+		return nil, p.tools.withdraw(launch.Dir)
 	}
-	if files != nil {
-		warning = files(launch.Tools).place(launch.Dir)
-	}
-	if p.tools.args != nil && warning == nil {
-		args, warning = p.tools.args(launch)
-	}
-	if warning != nil {
-		return nil, fmt.Errorf("%s is not given the board's tools: %w; `kangentic mcp install %s` sets them up for all its sessions",
-			p.caps.DisplayName, warning, p.caps.Name)
+	args, err := p.tools.wire(launch)
+	if err != nil {
+		return nil, schema.Errorf("%s is not given the board's tools: %w; %s sets them up for all its sessions",
+			p.caps.DisplayName, err, schema.OpMCPInstall.Of(string(p.caps.Name)))
 	}
 	return args, nil
+}
+
+func (w toolWiring) wire(launch Launch) ([]string, error) {
+	if w.files != nil {
+		if err := w.files(launch.Tools).place(launch.Dir); err != nil {
+			return nil, err
+		}
+	}
+	if w.args == nil {
+		return nil, nil
+	}
+	return w.args(launch)
+}
+
+// withdraw removes the files that an earlier session was given.
+func (w toolWiring) withdraw(dir string) error {
+	if w.files == nil {
+		return nil
+	}
+	anyCommand := []string{""} // only the names of the files matter
+	return w.files(anyCommand).withdraw(dir)
 }
 
 // Cursor CLI's --approve-mcps is no way to allow ours: it would also start any server that the repository names.
 var cursorTools = toolWiring{args: func(launch Launch) ([]string, error) {
 	plugin := filepath.Join(launch.StateDir, "cursor-plugin")
-	_, err := serverOf(launch.Tools).save(plugin)
-	return []string{"--plugin-dir", plugin}, errors.Join(err,
-		writeWiringJSON(filepath.Join(plugin, ".cursor-plugin", "plugin.json"), map[string]string{"name": toolServer, "mcpServers": "./mcp.json"}))
+	if _, err := serverOf(launch.Tools).save(plugin); err != nil {
+		return nil, err
+	}
+	manifest := map[string]string{"name": toolServer, "mcpServers": "./mcp.json"}
+	if err := writeWiringJSON(filepath.Join(plugin, ".cursor-plugin", "plugin.json"), manifest); err != nil {
+		return nil, err
+	}
+	return []string{"--plugin-dir", plugin}, nil
 }}
 
 var grokTools = toolWiring{
 	files: func(argv []string) worktreeFiles {
-		return worktreeFiles{".grok/config.toml": fmt.Appendf(nil, "[mcp_servers.%s]\n%s\n", toolServer, strings.Join(tomlServer(argv), "\n"))}
+		keys := strings.Join(tomlServer(argv), "\n")
+		return worktreeFiles{".grok/config.toml": fmt.Appendf(nil, "[mcp_servers.%s]\n%s\n", toolServer, keys)}
 	},
 	args: func(Launch) ([]string, error) { return []string{"--allow", "MCPTool(" + toolServer + "__*)"}, nil },
 }
@@ -54,14 +73,19 @@ var grokTools = toolWiring{
 // A plugin leaves .agents/mcp_config.json to the project.
 var antigravityTools = toolWiring{files: func(argv []string) worktreeFiles {
 	const plugin = ".agents/plugins/" + toolServer
-	return worktreeFiles{plugin + "/plugin.json": []byte(`{"name":"` + toolServer + `"}`), plugin + "/mcp_config.json": serverOf(argv).config()}
+	return worktreeFiles{
+		plugin + "/plugin.json":     []byte(`{"name":"` + toolServer + `"}`),
+		plugin + "/mcp_config.json": serverOf(argv).config(),
+	}
 }}
 
-// Goose names a server after its program. It splits the line itself: it knows quotes, no escapes, and a leading NAME=value.
+// Goose names a server after its program.
+// It splits the line itself: it knows quotes, no escapes, and a leading NAME=value.
 var gooseTools = toolWiring{args: func(launch Launch) ([]string, error) {
 	var words []string
 	for i, word := range launch.Tools {
-		if strings.Contains(word, `"`) || i == 0 && strings.ContainsAny(word, "=:") {
+		misreadProgram := i == 0 && strings.ContainsAny(word, "=:")
+		if misreadProgram || strings.Contains(word, `"`) {
 			return nil, fmt.Errorf("it would misread the path %q", word)
 		}
 		if strings.ContainsFunc(word, func(r rune) bool { return unicode.IsSpace(r) || r == '\'' }) {

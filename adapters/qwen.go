@@ -53,8 +53,10 @@ func (qwen) Capabilities() Capabilities {
 		Shortcuts:        true,
 		sessionEnv: []string{
 			qwenRelay.variable, qwenRelay.nested, "QWEN_CODE_SESSION_ID", "QWEN_CODE_AGENT_ID", "QWEN_CODE_PROMPT_ID",
-			"QWEN_CODE_PROJECT_DIR", "QWEN_CODE_CLI", "QWEN_CODE_MODEL", "QWEN_CODE_MODEL_IDENTITY", "QWEN_CODE_NO_RELAUNCH",
-			"QWEN_CODE_LAUNCHER_PID", "QWEN_CODE_STARTUP_VERSION", "QWEN_CODE_MESSAGING_SOCKET", "QWEN_CODE_MESSAGING_TOKEN",
+			"QWEN_CODE_PROJECT_DIR", "QWEN_CODE_CLI", "QWEN_CODE_MODEL",
+			"QWEN_CODE_MODEL_IDENTITY", "QWEN_CODE_NO_RELAUNCH",
+			"QWEN_CODE_LAUNCHER_PID", "QWEN_CODE_STARTUP_VERSION",
+			"QWEN_CODE_MESSAGING_SOCKET", "QWEN_CODE_MESSAGING_TOKEN",
 			"QWEN_CODE_MANAGED_NPM_ROOT", "QWEN_CODE_MANAGED_NPM_PIN", "QWEN_CODE_PRIVATE_RELAUNCH_ENV_PROVENANCE",
 		},
 	}
@@ -110,9 +112,14 @@ func (q qwen) Prepare(launch Launch) (Command, error) {
 func qwenLimit(access schema.Access) []string {
 	kept := toolsUnder(access, []string{"read_file", "list_directory", "glob", "grep_search"}, "run_shell_command")
 	removed := toolsBeyond(access, []string{
-		"write_file", "edit", "notebook_edit", "artifact", "agent", "skill", "workflow", "enter_worktree", "exit_worktree",
+		"write_file", "edit", "notebook_edit", "artifact", "agent", "skill",
+		"workflow", "enter_worktree", "exit_worktree",
 	}, "run_shell_command", "monitor")
-	return []string{"--core-tools=" + strings.Join(kept, ","), "--exclude-tools=" + strings.Join(removed, ","), "--allowed-mcp-server-names=" + toolServer}
+	return []string{
+		"--core-tools=" + strings.Join(kept, ","),
+		"--exclude-tools=" + strings.Join(removed, ","),
+		"--allowed-mcp-server-names=" + toolServer,
+	}
 }
 
 // writeQwenDefaults adds to the machine's defaults, the one layer of settings that a run can be given.
@@ -123,7 +130,11 @@ func writeQwenDefaults(launch Launch) (env string, err error) {
 	} else if runtime.GOOS == "darwin" {
 		folder = "/Library/Application Support/QwenCode"
 	}
-	layer := qwenLayer{"QWEN_CODE_SYSTEM_DEFAULTS_PATH", "kangentic-qwen-defaults.json", filepath.Join(folder, "system-defaults.json")}
+	layer := qwenLayer{
+		variable: "QWEN_CODE_SYSTEM_DEFAULTS_PATH",
+		copyName: "kangentic-qwen-defaults.json",
+		usual:    filepath.Join(folder, "system-defaults.json"),
+	}
 	var settings jsonObject
 	if err := readSettings(layer.original(), &settings); err != nil {
 		return "", err
@@ -132,23 +143,11 @@ func writeQwenDefaults(launch Launch) (env string, err error) {
 	if err != nil {
 		return "", err
 	}
-	for _, event := range []string{"SessionStart", "UserPromptSubmit", "PermissionRequest", "PostToolUse", "Stop", "StopFailure"} {
-		if err := editMember(&settings, "hooks", func(hooks *jsonObject) error {
-			return editMember(hooks, event, func(groups *[]json.RawMessage) error {
-				*groups = append(*groups, group)
-				return nil
-			})
-		}); err != nil {
-			return "", fmt.Errorf("read %s: %w", layer.original(), err)
-		}
+	if err := addQwenHooks(&settings, group); err != nil {
+		return "", fmt.Errorf("read %s: %w", layer.original(), err)
 	}
 	if launch.Effort != "" {
-		if err := editMember(&settings, "model", func(model *jsonObject) error {
-			return editMember(model, "reasoningEffort", func(effort *string) error {
-				*effort = launch.Effort
-				return nil
-			})
-		}); err != nil {
+		if err := setQwenEffort(&settings, launch.Effort); err != nil {
 			return "", fmt.Errorf("read %s: %w", layer.original(), err)
 		}
 	}
@@ -156,9 +155,38 @@ func writeQwenDefaults(launch Launch) (env string, err error) {
 	return layer.variable + "=" + path, writeWiringJSON(path, settings)
 }
 
+func addQwenHooks(settings *jsonObject, group json.RawMessage) error {
+	events := []string{"SessionStart", "UserPromptSubmit", "PermissionRequest", "PostToolUse", "Stop", "StopFailure"}
+	addGroup := func(groups *[]json.RawMessage) error {
+		*groups = append(*groups, group)
+		return nil
+	}
+	return editMember(settings, "hooks", func(hooks *jsonObject) error {
+		for _, event := range events {
+			if err := editMember(hooks, event, addGroup); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func setQwenEffort(settings *jsonObject, effort string) error {
+	return editMember(settings, "model", func(model *jsonObject) error {
+		return editMember(model, "reasoningEffort", func(value *string) error {
+			*value = effort
+			return nil
+		})
+	})
+}
+
 // writeQwenTrust matters only to a user who has turned folder trust on.
 func writeQwenTrust(launch Launch) (env string, err error) {
-	layer := qwenLayer{"QWEN_CODE_TRUSTED_FOLDERS_PATH", "kangentic-qwen-trust.json", homePath("QWEN_HOME", ".qwen", "trustedFolders.json")}
+	layer := qwenLayer{
+		variable: "QWEN_CODE_TRUSTED_FOLDERS_PATH",
+		copyName: "kangentic-qwen-trust.json",
+		usual:    homePath("QWEN_HOME", ".qwen", "trustedFolders.json"),
+	}
 	var rules folderRules
 	if err := readSettings(layer.original(), &rules); err != nil {
 		return "", err
@@ -181,14 +209,16 @@ type qwenHook struct {
 
 func (qwen) ReadHook(payload io.Reader) (Event, error) {
 	hook, err := decodeHook[qwenHook](payload)
-	switch {
-	case err != nil:
+	if err != nil {
 		return Event{}, err
+	}
+	switch {
 	case hook.Event == "PermissionRequest":
 		event := askingFor(hook.Tool)
 		event.Command = hook.commandOf("run_shell_command")
 		return event, nil
 	case hook.Subagent != "":
+		return Event{}, nil // a subagent's turns are not the session's
 	case hook.Event == "SessionStart":
 		return Event{Kind: EventStarted}, nil
 	case hook.Event == "UserPromptSubmit" && hook.Prompt != "": // it also fires, empty, after each tool
@@ -207,11 +237,11 @@ func (qwen) ReadHook(payload io.Reader) (Event, error) {
 func (qwen) ReadScreen(title string, lines []string) Look {
 	// Only the input box starts at the margin, under a rule. A dialog takes its place.
 	i := max(lastLineStarting(lines, ">"), lastLineStarting(lines, "*"), lastLineStarting(lines, "!"))
-	input := i > 0 && strings.HasPrefix(lines[i-1], "─")
+	input := isUnderRule(lines, i)
+	shellMode := input && lines[i][0] == '!' // a message would run as a command
+	dialog := hasNumberedChoice(lines, "›") || showsHint(lines, 4, []string{"esc to close", "enter to select", "(esc)"})
 	switch {
-	case strings.HasPrefix(title, "✳"),
-		input && lines[i][0] == '!', // in shell mode, a message would run as a command
-		!input && (hasNumberedChoice(lines, "›") || showsHint(lines, 4, []string{"esc to close", "enter to select", "(esc)"})):
+	case strings.HasPrefix(title, "✳"), shellMode, dialog && !input:
 		return LookAsking
 	case startsWithSpinner(title), input && showsHint(lines[:i-1], 2, []string{"esc to cancel)"}):
 		return LookBusy

@@ -12,7 +12,7 @@ const toolServer = "kangentic"
 // ToolAccess says how far a CLI takes the board's MCP server for one session.
 type ToolAccess int
 
-// The degrees of access.
+// With ToolsNone, a session of the CLI cannot be given the server.
 const (
 	ToolsNone    ToolAccess = iota
 	ToolsAsked              // the CLI's own rules decide whether a call needs a person

@@ -3,12 +3,13 @@ package adapters
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"strings"
 	"time"
+
+	"kangentic/schema"
 )
 
 // ToolsEntry is `kangentic mcp` in the form that most MCP clients read.
@@ -21,8 +22,8 @@ const ToolsEntry = `{
   }
 }`
 
-// setupPatience ends a CLI that waits for something other than its closed input, such as a sign-in.
-const setupPatience = 2 * time.Minute
+// setupTimeout ends a CLI that waits for something other than its closed input, such as a sign-in.
+const setupTimeout = 2 * time.Minute
 
 // ToolsSetup is how a person gives a CLI `kangentic mcp`, for the sessions that they start themselves.
 // It has either Add, or File and Entry. The zero value is for a CLI that takes no MCP server.
@@ -50,7 +51,8 @@ func (c Capabilities) AddToolsCommand() string {
 	return line
 }
 
-// AddTools has the CLI add `kangentic mcp` to the user's settings. It reports false if the CLI kept an entry that it had.
+// AddTools has the CLI add `kangentic mcp` to the user's settings.
+// It reports false if the CLI kept an entry that it had.
 func (i Installation) AddTools(ctx context.Context) (written bool, err error) {
 	adapter, err := i.Adapter()
 	if err != nil {
@@ -66,7 +68,7 @@ func (i Installation) AddTools(ctx context.Context) (written bool, err error) {
 		return false, fmt.Errorf("run %s: %w", i.DisplayName, err)
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	ctx, cancel := context.WithTimeout(ctx, setupPatience)
+	ctx, cancel := context.WithTimeout(ctx, setupTimeout)
 	defer cancel()
 	var output tail
 	cmd := exec.CommandContext(ctx, i.Path, args...)
@@ -76,13 +78,13 @@ func (i Installation) AddTools(ctx context.Context) (written bool, err error) {
 	cmd.Stderr = &output
 	cmd.WaitDelay = time.Second
 
-	switch err := runGroup(cmd); {
-	case err == nil, errors.Is(err, exec.ErrWaitDelay):
+	err = runGroup(cmd)
+	if succeeded(err) {
 		return true, nil
-	case bytes.Contains(output.data, []byte("already exists")): // no CLI has an exit code for that
-		return false, nil
-	default:
-		return false, fmt.Errorf("%s did not add the server (%w%s); `kangentic mcp install %s --print` gives the command to run yourself",
-			i.DisplayName, err, lastLine(output.data), i.Name)
 	}
+	if bytes.Contains(output.data, []byte("already exists")) { // no CLI has an exit code for that
+		return false, nil
+	}
+	return false, schema.Errorf("%s did not add the server (%w%s); %s gives the command to run yourself",
+		i.DisplayName, err, lastLine(output.data), schema.OpMCPInstall.Of(string(i.Name)).With("print", ""))
 }

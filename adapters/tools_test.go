@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"kangentic/adapters/selfcall"
 	"kangentic/schema"
 )
 
@@ -37,7 +38,8 @@ func linkedWorktree(t *testing.T) string {
 }
 
 func toolsOf(session string) []string {
-	return []string{"/bin/k", "internal", "mcp", "/it's a repo", "task", session}
+	call := selfcall.Tools{Session: selfcall.Session{Dir: "/it's a repo", Task: "task", ID: schema.SessionID(session)}}
+	return append([]string{"/bin/k"}, call.Args()...)
 }
 
 // told is all that a launch puts before its CLI.

@@ -30,7 +30,8 @@ func (files worktreeFiles) place(dir string) error {
 	}
 	names := slices.Sorted(maps.Keys(files))
 	for _, name := range names {
-		if _, err := os.Lstat(filepath.Join(dir, name)); !errors.Is(err, fs.ErrNotExist) && !placed(worktree, name) {
+		_, err := os.Lstat(filepath.Join(dir, name))
+		if !errors.Is(err, fs.ErrNotExist) && !placed(worktree, name) {
 			return fmt.Errorf("the worktree has a %s of its own", name)
 		}
 		if err := worktree.Exclude("/" + name); err != nil {
@@ -41,7 +42,10 @@ func (files worktreeFiles) place(dir string) error {
 		}
 	}
 	for _, name := range names {
-		if err := errors.Join(writeWiring(placedCopy(worktree, name), files[name]), writeWiring(filepath.Join(dir, name), files[name])); err != nil {
+		if err := writeWiring(placedCopy(worktree, name), files[name]); err != nil {
+			return err
+		}
+		if err := writeWiring(filepath.Join(dir, name), files[name]); err != nil {
 			return err
 		}
 	}

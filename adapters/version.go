@@ -1,11 +1,8 @@
 package adapters
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -14,8 +11,6 @@ import (
 	"regexp"
 	"strings"
 	"time"
-
-	"github.com/natefinch/atomic"
 
 	"kangentic/schema"
 )
@@ -57,16 +52,14 @@ func (c Catalog) version(ctx context.Context, path string, caps Capabilities) (s
 	file := filepath.Join(c.CacheDir, fmt.Sprintf("agent-%x.json", hash[:8]))
 
 	var cached cachedVersion
-	if data, err := os.ReadFile(file); err == nil && json.Unmarshal(data, &cached) == nil && cached.program == build {
+	if readJSON(file, &cached) && cached.program == build {
 		return cached.Version, nil
 	}
 	version, err := probe(ctx, path, caps)
 	if err != nil {
 		return "", err
 	}
-	if data, err := json.Marshal(cachedVersion{build, version}); err == nil && os.MkdirAll(c.CacheDir, 0o700) == nil {
-		_ = atomic.WriteFile(file, bytes.NewReader(data)) // failing costs only another probe
-	}
+	_ = writeWiringJSON(file, cachedVersion{program: build, Version: version}) // failing costs only another probe
 	return version, nil
 }
 
@@ -76,13 +69,20 @@ func probe(ctx context.Context, path string, caps Capabilities) (string, error) 
 	cmd := exec.CommandContext(ctx, path, caps.versionArgs...)
 	cmd.WaitDelay = time.Second
 	out, err := cmd.Output()
-	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+	if !succeeded(err) {
 		if errors.Is(context.Cause(ctx), errSlow) {
 			return "", errSlow
 		}
-		return "", fmt.Errorf("does not run (%s: %w)", strings.Join(caps.versionArgs, " "), cmp.Or(ctx.Err(), err))
+		if ctx.Err() != nil {
+			err = ctx.Err() // that is why it was killed
+		}
+		return "", fmt.Errorf("does not run (%s: %w)", strings.Join(caps.versionArgs, " "), err)
 	}
-	text := strings.TrimSpace(string(out))
+	return versionIn(strings.TrimSpace(string(out)), caps)
+}
+
+// versionIn finds the version in what a program printed.
+func versionIn(text string, caps Capabilities) (string, error) {
 	line, _, _ := strings.Cut(text, "\n")
 	line = schema.OneLine(strings.TrimSpace(line))
 	if caps.versionPattern != "" {

@@ -17,21 +17,29 @@ type aider struct {
 
 func (a *aider) decode(data []byte, r *recorder) {
 	line := strings.TrimRight(string(data), "\r\n")
-	marked, isMarked := strings.CutSuffix(line, "  ")
 	if started, found := strings.CutPrefix(line, "# aider chat started at "); found {
 		a.flush(r)
 		if at, err := time.ParseInLocation(time.DateTime, started, time.Local); err == nil {
 			r.now = at.UTC()
 		}
-	} else if text, found := strings.CutPrefix(marked, "#### "); found && isMarked {
+		return
+	}
+	body, isMarked := strings.CutSuffix(line, "  ")
+	if text, isHeading := strings.CutPrefix(body, "#### "); isHeading && isMarked {
 		a.gather(RoleUser, text, r)
-	} else if note, found := strings.CutPrefix(marked, "> "); found && (isMarked || strings.HasPrefix(note, "Tokens: ")) ||
-		isMarked && strings.HasPrefix(note, "Cost: $") { // a long report of usage takes two lines
+		return
+	}
+	note, isQuoted := strings.CutPrefix(body, "> ")
+	// A long report of usage takes two lines: the first lacks the two spaces, and the second the quotation mark.
+	opensUsage := isQuoted && strings.HasPrefix(note, "Tokens: ")
+	closesUsage := isMarked && strings.HasPrefix(note, "Cost: $")
+	isNote := isQuoted && isMarked
+	if isNote || opensUsage || closesUsage {
 		a.flush(r)
 		aiderNote(note, r)
-	} else {
-		a.gather(RoleAssistant, line, r)
+		return
 	}
+	a.gather(RoleAssistant, line, r)
 }
 
 func (a *aider) gather(role Role, line string, r *recorder) {
@@ -40,7 +48,8 @@ func (a *aider) gather(role Role, line string, r *recorder) {
 	}
 	a.role = role
 	if len(a.pending)+len(line) < maxLineBytes {
-		a.pending = append(append(a.pending, line...), '\n')
+		a.pending = append(a.pending, line...)
+		a.pending = append(a.pending, '\n')
 	}
 }
 
@@ -57,7 +66,8 @@ func aiderNote(note string, r *recorder) {
 	if file, found := strings.CutPrefix(note, "Applied edit to "); found {
 		r.call("", "edit", []byte(file))
 	}
-	switch label, rest, _ := strings.Cut(note, ": "); label {
+	label, rest, _ := strings.Cut(note, ": ")
+	switch label {
 	case "Model", "Main model":
 		name, _, _ := strings.Cut(rest, " ")
 		r.model(name)
@@ -69,14 +79,20 @@ func aiderNote(note string, r *recorder) {
 // aiderUsage reads "12k sent, 8.3k cache hit, 410 received. Cost: $0.05 message, $0.12 session."
 func aiderUsage(report string) schema.Usage {
 	amounts := map[string]float64{}
+	toFloatSyntax := strings.NewReplacer("$", "", ",", "", "k", "e3")
 	for item := range strings.SplitSeq(strings.Replace(report, ". Cost: ", ", ", 1), ", ") {
 		number, name, _ := strings.Cut(strings.TrimSuffix(item, "."), " ")
-		amounts[name], _ = strconv.ParseFloat(strings.NewReplacer("$", "", ",", "", "k", "e3").Replace(number), 64)
+		amounts[name], _ = strconv.ParseFloat(toFloatSyntax.Replace(number), 64)
 	}
 	sent := int64(amounts["sent"])
 	cached := int64(amounts["cache hit"])
 	if sent >= cached { // whether it includes them depends on the provider
 		sent -= cached
 	}
-	return schema.Usage{InputTokens: sent, CachedTokens: cached, OutputTokens: int64(amounts["received"]), CostUSD: amounts["message"]}
+	return schema.Usage{
+		InputTokens:  sent,
+		CachedTokens: cached,
+		OutputTokens: int64(amounts["received"]),
+		CostUSD:      amounts["message"],
+	}
 }

@@ -28,6 +28,7 @@ func (a *antigravity) decode(data []byte, r *recorder) {
 		return
 	}
 	r.at(step.At)
+	isResult := step.Source == "MODEL" || step.Type == "ERROR_MESSAGE"
 	switch {
 	case step.Type == "USER_INPUT":
 		text := step.Content.text()
@@ -41,7 +42,7 @@ func (a *antigravity) decode(data []byte, r *recorder) {
 		}
 		r.model(step.Model)
 		r.reply("", schema.Usage{InputTokens: step.Input, OutputTokens: step.Output, CachedTokens: step.Cached})
-	case (step.Source == "MODEL" || step.Type == "ERROR_MESSAGE") && a.results < a.calls:
+	case isResult && a.results < a.calls:
 		r.result(strconv.Itoa(a.results), step.Content)
 		a.results++
 	}

@@ -47,10 +47,11 @@ func (c *claude) decode(data []byte, r *recorder) {
 	}
 	r.at(line.Timestamp)
 	message := line.Message
+	queuedPrompt := line.Attachment.Type == "queued_command" && line.Attachment.CommandMode == "prompt"
 	switch {
 	case line.Type == "user":
 		r.prompt(userBlocks(message.Content, r))
-	case line.Type == "attachment" && line.Attachment.Type == "queued_command" && line.Attachment.CommandMode == "prompt":
+	case line.Type == "attachment" && queuedPrompt:
 		r.user(userBlocks(line.Attachment.Prompt, r))
 	case line.Type == "assistant" && line.IsAPIErrorMessage:
 		kind := Other
@@ -62,7 +63,11 @@ func (c *claude) decode(data []byte, r *recorder) {
 		assistantBlocks(message.Content, r)
 		r.model(message.Model)
 		u := message.Usage
-		r.reply(message.ID, schema.Usage{InputTokens: u.Input + u.CacheWrite, CachedTokens: u.CacheRead, OutputTokens: u.Output})
+		r.reply(message.ID, schema.Usage{
+			InputTokens:  u.Input + u.CacheWrite,
+			CachedTokens: u.CacheRead,
+			OutputTokens: u.Output,
+		})
 	case line.Type == "cost-state" && line.TotalCostUSD > c.cost:
 		r.spend(schema.Usage{CostUSD: line.TotalCostUSD - c.cost})
 		c.cost = line.TotalCostUSD

@@ -7,7 +7,8 @@ import (
 	"kangentic/schema"
 )
 
-// codex reads a Codex rollout. The user's words come from its events, since the items sent to the model mix them with injected text.
+// codex reads a Codex rollout.
+// The user's words come from its events, since the items sent to the model mix them with injected text.
 type codex struct{ total codexTokens }
 
 type codexTokens struct {
@@ -77,7 +78,11 @@ func (c *codex) event(p codexPayload, r *recorder) {
 		r.context(last.Total, p.Info.Window)
 		if p.Info.Total != c.total { // the count is repeated when only the rate limits change
 			c.total = p.Info.Total
-			r.spend(schema.Usage{InputTokens: last.Input - last.Cached, CachedTokens: last.Cached, OutputTokens: last.Output})
+			r.spend(schema.Usage{
+				InputTokens:  last.Input - last.Cached,
+				CachedTokens: last.Cached,
+				OutputTokens: last.Output,
+			})
 		}
 	case "task_complete", "turn_complete", "turn_aborted":
 		r.Failure = nil

@@ -47,7 +47,11 @@ func (copilot) decode(data []byte, r *recorder) {
 	case "session.usage_record":
 		u := d.Usage
 		r.context(0, u.MaxPromptTokens)
-		r.reply(u.APICallID, schema.Usage{InputTokens: u.InputTokens - u.CacheReadTokens, CachedTokens: u.CacheReadTokens, OutputTokens: u.OutputTokens})
+		r.reply(u.APICallID, schema.Usage{
+			InputTokens:  u.InputTokens - u.CacheReadTokens,
+			CachedTokens: u.CacheReadTokens,
+			OutputTokens: u.OutputTokens,
+		})
 	case "session.error":
 		r.fail(Other, line.ID, d.Message)
 	}

@@ -1,14 +1,14 @@
 package history
 
 import (
-	"cmp"
 	"encoding/json"
 	"strings"
 
 	"kangentic/schema"
 )
 
-// gemini reads Gemini CLI's chat file, where a message is written again, under the same id, whenever it gains something.
+// gemini reads Gemini CLI's chat file,
+// where a message is written again, under the same id, whenever it gains something.
 type gemini struct{}
 
 type functionCall struct {
@@ -79,7 +79,11 @@ func (gemini) decode(data []byte, r *recorder) {
 			r.call(call.ID, call.Name, call.Args)
 		}
 		r.model(line.Model)
-		r.reply(line.ID, schema.Usage{InputTokens: t.Input - t.Cached + t.Tool, CachedTokens: t.Cached, OutputTokens: t.Output + t.Thoughts})
+		r.reply(line.ID, schema.Usage{
+			InputTokens:  t.Input - t.Cached + t.Tool,
+			CachedTokens: t.Cached,
+			OutputTokens: t.Output + t.Thoughts,
+		})
 	case "error":
 		recordParts(line.Content, RoleError, r, once(func(text string) { r.fail(Other, line.ID, text) }))
 	}
@@ -94,8 +98,10 @@ func (qwen) decode(data []byte, r *recorder) {
 		IsSidechain                        bool
 		Message                            struct{ Parts content }
 		ContextWindowSize                  int64
-		UsageMetadata                      struct{ PromptTokenCount, CachedContentTokenCount, CandidatesTokenCount, TotalTokenCount int64 }
-		SystemPayload                      struct {
+		UsageMetadata                      struct {
+			PromptTokenCount, CachedContentTokenCount, CandidatesTokenCount, TotalTokenCount int64
+		}
+		SystemPayload struct {
 			UIEvent struct {
 				Name    string `json:"event.name"`
 				Message string `json:"error_message"`
@@ -108,8 +114,9 @@ func (qwen) decode(data []byte, r *recorder) {
 	r.at(line.Timestamp)
 	u := line.UsageMetadata
 	event := line.SystemPayload.UIEvent
+	byPerson := line.Provenance == "" || line.Provenance == "real_user"
 	switch {
-	case line.Type == "user" && cmp.Or(line.Provenance, "real_user") == "real_user":
+	case line.Type == "user" && byPerson:
 		recordParts(line.Message.Parts, RoleUser, r, r.prompt)
 	case line.Type == "tool_result":
 		recordParts(line.Message.Parts, RoleTool, r, func(string) {})
@@ -119,7 +126,11 @@ func (qwen) decode(data []byte, r *recorder) {
 		r.context(0, line.ContextWindowSize)
 		// Providers differ on whether the candidates' count includes thinking; the total does.
 		output := max(u.CandidatesTokenCount, u.TotalTokenCount-u.PromptTokenCount)
-		r.reply("", schema.Usage{InputTokens: u.PromptTokenCount - u.CachedContentTokenCount, CachedTokens: u.CachedContentTokenCount, OutputTokens: output})
+		r.reply("", schema.Usage{
+			InputTokens:  u.PromptTokenCount - u.CachedContentTokenCount,
+			CachedTokens: u.CachedContentTokenCount,
+			OutputTokens: output,
+		})
 	case event.Name == "qwen-code.api_error":
 		r.add(Entry{Role: RoleError, Text: event.Message}) // not a Failure, since the request may be tried again
 	}

@@ -31,7 +31,7 @@ type Summary struct {
 // FailureKind sorts errors by what can be done about them.
 type FailureKind string
 
-// The kinds of failure.
+// Only an Overloaded turn is ever tried again.
 const (
 	Overloaded FailureKind = "overloaded" // Codex's model is at capacity
 	UsageLimit FailureKind = "usageLimit"
@@ -50,7 +50,7 @@ type Failure struct {
 // Role is who an entry comes from.
 type Role string
 
-// The roles.
+// A tool call and its result are one entry, of RoleTool.
 const (
 	RoleUser      Role = "user"
 	RoleAssistant Role = "assistant"
@@ -114,10 +114,12 @@ func Read(format adapters.HistoryFormat, path string) ([]Entry, error) {
 	return r.transcript.entries, err
 }
 
-// Replies returns the usage in a conversation, reply by reply. A turn counts at the first thing that the agent says in it.
+// Replies returns the usage in a conversation, reply by reply.
+// A turn counts at the first thing that the agent says in it.
 func Replies(format adapters.HistoryFormat, path string) ([]Reply, error) {
 	var replies []Reply
-	err := readAll(format, path, &recorder{onReply: func(reply Reply) { replies = append(replies, reply) }})
+	r := recorder{onReply: func(reply Reply) { replies = append(replies, reply) }}
+	err := readAll(format, path, &r)
 	return replies, err
 }
 

@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-// parse reports whether data is JSON. A field of an unexpected type stays empty, since each kind of line has its own shape.
+// parse reports whether data is JSON.
+// A field of an unexpected type stays empty, since each kind of line has its own shape.
 func parse[T any](data []byte, into *T) bool {
 	err := json.Unmarshal(data, into)
 	_, mismatch := errors.AsType[*json.UnmarshalTypeError](err)
@@ -24,10 +25,11 @@ func (c *content) UnmarshalJSON(data []byte) error {
 }
 
 // partsOf is for content whose parts hold more than text. A string is one part of type "text".
-func partsOf[T any](c content) (parts []T) {
+func partsOf[T any](c content) []T {
 	if bytes.HasPrefix(c, []byte(`"`)) {
 		c = slices.Concat([]byte(`[{"type":"text","text":`), c, []byte(`}]`))
 	}
+	var parts []T
 	parse(c, &parts)
 	return parts
 }
@@ -42,7 +44,8 @@ func (c content) text() string {
 	return strings.Join(texts, "\n")
 }
 
-// argumentText writes a call's arguments as "name: value" lines. Some CLIs wrap them in a string, which need not hold JSON.
+// argumentText writes a call's arguments as "name: value" lines.
+// Some CLIs wrap them in a string, which need not hold JSON.
 func argumentText(arguments []byte) string {
 	var wrapped string
 	if json.Unmarshal(arguments, &wrapped) == nil {

@@ -56,7 +56,11 @@ func (kimi) decode(data []byte, r *recorder) {
 		r.result(p.CallID, p.Returned.Output.or(p.Returned.Message))
 	case "StatusUpdate":
 		u := p.Usage
-		r.reply(p.MessageID, schema.Usage{InputTokens: u.Input + u.CacheWrite, CachedTokens: u.CacheRead, OutputTokens: u.Output})
+		r.reply(p.MessageID, schema.Usage{
+			InputTokens:  u.Input + u.CacheWrite,
+			CachedTokens: u.CacheRead,
+			OutputTokens: u.Output,
+		})
 		r.context(p.Context, p.Window)
 	}
 }

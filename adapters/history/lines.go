@@ -33,13 +33,16 @@ type position struct {
 	inHugeLine bool
 }
 
-// readLines visits each whole line from p on, and leaves p before a half-written one. A line is valid only during its visit.
+// readLines visits each whole line from p on, and leaves p before a half-written one.
+// A line is valid only during its visit.
 func (p *position) readLines(file io.ReaderAt, visit func(line []byte)) error {
 	reader := bufio.NewReaderSize(io.NewSectionReader(file, p.offset, math.MaxInt64-p.offset), 32<<10)
 	var line []byte
 	for {
 		part, err := reader.ReadSlice('\n')
-		p.inHugeLine = p.inHugeLine || len(line)+len(part) > maxLineBytes
+		if len(line)+len(part) > maxLineBytes {
+			p.inHugeLine = true
+		}
 		if p.inHugeLine {
 			p.offset += int64(len(line) + len(part))
 			line = line[:0]
@@ -51,7 +54,8 @@ func (p *position) readLines(file io.ReaderAt, visit func(line []byte)) error {
 			if !p.inHugeLine {
 				visit(line)
 			}
-			*p = position{offset: p.offset + int64(len(line))}
+			p.offset += int64(len(line))
+			p.inHugeLine = false
 			line = line[:0]
 		case errors.Is(err, io.EOF):
 			return nil

@@ -26,6 +26,11 @@ func (opencode) decode(data []byte, r *recorder) {
 			r.call("", tool, nil)
 		}
 		r.model(line.Model)
-		r.reply("", schema.Usage{InputTokens: line.Input, OutputTokens: line.Output, CachedTokens: line.Cached, CostUSD: line.Cost})
+		r.reply("", schema.Usage{
+			InputTokens:  line.Input,
+			OutputTokens: line.Output,
+			CachedTokens: line.Cached,
+			CostUSD:      line.Cost,
+		})
 	}
 }

@@ -35,7 +35,11 @@ type transcript struct {
 }
 
 func (r *recorder) at(timestamp string) {
-	if now, err := time.Parse(time.RFC3339, timestamp); err == nil && now.Year() > 1970 && now.Year() < 9999 { // JSON cannot hold every year
+	now, err := time.Parse(time.RFC3339, timestamp)
+	if err != nil {
+		return
+	}
+	if now.Year() > 1970 && now.Year() < 9999 { // JSON cannot hold every year
 		r.now = now.UTC()
 	}
 }
@@ -64,23 +68,25 @@ func (r *recorder) prompt(text string) {
 // user records a message within a turn.
 func (r *recorder) user(text string) {
 	text = strings.TrimSpace(text)
-	if text != "" {
-		r.UserMessages = keepLast(maxUserMessages, r.UserMessages, clip(text, maxUserBytes))
-		r.Failure = nil
-		r.add(Entry{Role: RoleUser, Text: text})
+	if text == "" {
+		return
 	}
+	r.UserMessages = keepLast(maxUserMessages, r.UserMessages, clip(text, maxUserBytes))
+	r.Failure = nil
+	r.add(Entry{Role: RoleUser, Text: text})
 }
 
 func (r *recorder) assistant(text string) {
 	text = strings.TrimSpace(text)
-	if text != "" {
-		r.Recent = keepLast(maxRecent, r.Recent, clip(text, maxRecentBytes))
-		r.Failure = nil
-		r.add(Entry{Role: RoleAssistant, Text: text})
-		if !r.answered {
-			r.answered = true
-			r.report(schema.Usage{Turns: 1})
-		}
+	if text == "" {
+		return
+	}
+	r.Recent = keepLast(maxRecent, r.Recent, clip(text, maxRecentBytes))
+	r.Failure = nil
+	r.add(Entry{Role: RoleAssistant, Text: text})
+	if !r.answered {
+		r.answered = true
+		r.report(schema.Usage{Turns: 1})
 	}
 }
 
@@ -131,7 +137,8 @@ func (r *recorder) report(usage schema.Usage) {
 	}
 }
 
-// reply records one request's usage, which is also the size of the context. A reply with an id counts once, however often it is written.
+// reply records one request's usage, which is also the size of the context.
+// A reply with an id counts once, however often it is written.
 func (r *recorder) reply(id string, usage schema.Usage) {
 	if !usage.Plausible() {
 		return
@@ -143,8 +150,10 @@ func (r *recorder) reply(id string, usage schema.Usage) {
 	r.spend(more)
 }
 
+// keepLast appends text, and drops the oldest of texts so that no more than n are left.
 func keepLast(n int, texts []string, text string) []string {
-	return append(slices.Delete(texts, 0, max(len(texts)+1-n, 0)), text)
+	excess := max(len(texts)+1-n, 0)
+	return append(slices.Delete(texts, 0, excess), text)
 }
 
 // clip copies what it keeps, so that the rest of a long text can be freed.

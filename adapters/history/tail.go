@@ -41,7 +41,8 @@ func (t *Tail) Update() (Summary, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		*t = *Follow(t.format, t.path)
 		return Summary{}, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return t.summary(), err
 	}
 	defer file.Close() //nolint:errcheck // it was only read
@@ -49,11 +50,13 @@ func (t *Tail) Update() (Summary, error) {
 		*t = *Follow(t.format, t.path)
 	}
 	err = t.position.readLines(file, func(line []byte) { t.decoder.decode(line, &t.recorder) })
-	t.file, t.mark = info, t.markIn(file)
+	t.file = info
+	t.mark = t.markIn(file)
 	return t.summary(), err
 }
 
-func (t *Tail) markIn(file io.ReaderAt) (m mark) {
+func (t *Tail) markIn(file io.ReaderAt) mark {
+	var m mark
 	length := min(t.position.offset, int64(len(m)))
 	_, _ = file.ReadAt(m[:length], t.position.offset-length) // a short read gives another mark, as it should
 	return m

@@ -10,7 +10,8 @@ func typed(text string) string {
 	text = strings.TrimSpace(text)
 	starts := func(prefix string) bool { return strings.HasPrefix(text, prefix) }
 	injected := []string{
-		"<system-reminder>", "<local-command-", "<task-notification>", "<bash-", "[Request interrupted by user", "<session_context>", "<user_info>",
+		"<system-reminder>", "<local-command-", "<task-notification>", "<bash-",
+		"[Request interrupted by user", "<session_context>", "<user_info>",
 	}
 	switch {
 	case starts("<command-name>"), starts("<command-message>"):
@@ -32,7 +33,8 @@ func withoutPasteMarks(text string) string {
 	return kept.String()
 }
 
-// inTag returns what is between the first opening of a tag and its last closing, since a person can write the tag too.
+// inTag returns what is between the first opening of a tag and its last closing,
+// since a person can write the tag too.
 func inTag(text, tag string) string {
 	_, text, _ = strings.Cut(text, "<"+tag+">")
 	if end := strings.LastIndex(text, "</"+tag+">"); end >= 0 {

@@ -13,7 +13,8 @@ type Cause string
 
 const (
 	// CauseWorkflowPaused is a session that was suspended with its workflow, and resumes with it. Stop it with
-	// StopOptions{Cause: CauseWorkflowPaused}, and test Record.Cause, which holds it only while the session is suspended.
+	// StopOptions{Cause: CauseWorkflowPaused}, and test Record.Cause of Store.Latest, which holds it only
+	// while the session is suspended.
 	CauseWorkflowPaused Cause = "workflowPaused"
 	// CauseUnanswered is an idle session whose last turn ended without an answer, so Record.LastMessage is not one.
 	CauseUnanswered Cause = "unanswered"

@@ -102,9 +102,9 @@ type client struct {
 func (c *client) close() { _ = c.conn.socket.Close() }
 
 // finishSending tells the supervisor that the client gives up, and leaves it a while to answer.
-func (c *client) finishSending(patience time.Duration) {
+func (c *client) finishSending(timeout time.Duration) {
 	_ = c.conn.socket.CloseWrite()
-	_ = c.conn.socket.SetDeadline(time.Now().Add(patience))
+	_ = c.conn.socket.SetDeadline(time.Now().Add(timeout))
 }
 
 // call sends a request and returns the final reply. The replies before it go to

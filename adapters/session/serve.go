@@ -221,7 +221,8 @@ func (s server) attach(conn connection, first request) error {
 	run := s.sv.currentRun()
 	if run == nil {
 		wait := schema.OpWait.On(s.sv.spec.Task).With("state", string(schema.SessionRunning))
-		return schema.Conflict.Errorf("", "the session is queued: %s; %s returns when it starts", s.sv.record().Reason, wait)
+		return schema.Conflict.Errorf("", "the session is queued: %s; %s returns when it starts",
+			s.sv.record().Reason, wait)
 	}
 	run.terminal.Resize(first.Cols, first.Rows)
 	viewer := run.terminal.Watch()
