@@ -90,7 +90,8 @@ func TestNoFieldOfAnEventIsLost(t *testing.T) {
 	})
 }
 
-func TestWritingAnEventAllocatesNothing(t *testing.T) {
+// Only a very short value, or one that starts with a digit, may cost an allocation: isPlain lowers its case.
+func TestWalkingAnEventsFieldsAllocatesNothing(t *testing.T) {
 	e := fullEvent(t)
 	events := []Event{e}
 	buffer := AppendEvents(nil, events)
