@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -54,12 +53,15 @@ func checkExample(path, example string) error {
 			text, _ := expand.Literal(nil, word) // $(...) stays empty here, and is visited in its turn
 			words = append(words, text)
 		}
-		if len(words) > 0 && words[0] == "kangentic" {
-			ran, err := parse(words[1:])
-			if err != nil {
-				return fmt.Errorf("%s: %w", strings.Join(words, " "), err)
-			}
-			shown = shown || strings.HasPrefix(ran+" ", path+" ")
+		if len(words) == 0 || words[0] != "kangentic" {
+			continue
+		}
+		ran, err := parse(words[1:])
+		if err != nil {
+			return fmt.Errorf("%s: %w", strings.Join(words, " "), err)
+		}
+		if strings.HasPrefix(ran+" ", path+" ") {
+			shown = true
 		}
 	}
 	if !shown {
@@ -78,5 +80,11 @@ func parse(args []string) (path string, err error) {
 	if err := command.ParseFlags(rest); err != nil {
 		return "", err
 	}
-	return command.CommandPath(), cmp.Or(command.ValidateArgs(command.Flags().Args()), command.ValidateRequiredFlags(), command.ValidateFlagGroups())
+	if err := command.ValidateArgs(command.Flags().Args()); err != nil {
+		return "", err
+	}
+	if err := command.ValidateRequiredFlags(); err != nil {
+		return "", err
+	}
+	return command.CommandPath(), command.ValidateFlagGroups()
 }

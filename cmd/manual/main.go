@@ -5,7 +5,6 @@
 package main
 
 import (
-	"errors"
 	"log"
 	"os"
 	"path/filepath"
@@ -31,20 +30,32 @@ func main() {
 func write(dir string) error {
 	man := filepath.Join(dir, "man")
 	completions := filepath.Join(dir, "completions")
-	if err := errors.Join(os.MkdirAll(man, 0o755), os.MkdirAll(completions, 0o755)); err != nil {
-		return err
+	for _, folder := range []string{man, completions} {
+		if err := os.MkdirAll(folder, 0o755); err != nil {
+			return err
+		}
 	}
 	root := cli.Commands()
 	root.DisableAutoGenTag = true
 	for _, command := range visible(root) {
 		escapeMarkdown(command)
 	}
-	return errors.Join(
-		doc.GenManTree(root, &doc.GenManHeader{Section: "1", Source: "kangentic", Manual: "Kangentic Manual"}, man),
-		root.GenBashCompletionFileV2(filepath.Join(completions, "kangentic.bash"), true),
-		root.GenZshCompletionFile(filepath.Join(completions, "_kangentic")),
-		root.GenFishCompletionFile(filepath.Join(completions, "kangentic.fish"), true),
-	)
+	header := &doc.GenManHeader{Section: "1", Source: "kangentic", Manual: "Kangentic Manual"}
+	if err := doc.GenManTree(root, header, man); err != nil {
+		return err
+	}
+	return writeCompletions(root, completions)
+}
+
+func writeCompletions(root *cobra.Command, dir string) error {
+	const withDescriptions = true
+	if err := root.GenBashCompletionFileV2(filepath.Join(dir, "kangentic.bash"), withDescriptions); err != nil {
+		return err
+	}
+	if err := root.GenZshCompletionFile(filepath.Join(dir, "_kangentic")); err != nil {
+		return err
+	}
+	return root.GenFishCompletionFile(filepath.Join(dir, "kangentic.fish"), withDescriptions)
 }
 
 // visible lists a command and all below it that help shows, in help's order.
@@ -72,8 +83,12 @@ func literal(text string) string {
 	escape := strings.NewReplacer(`\`, `\\`, "*", `\*`, "<", `\<`, "_", `\_`)
 	var escaped strings.Builder
 	for line := range strings.Lines(text) {
+		if strings.HasPrefix(line, "\t") {
+			escaped.WriteString(line)
+			continue
+		}
 		parts := strings.Split(line, "`")
-		for i := 0; i < len(parts) && !strings.HasPrefix(line, "\t"); i += 2 {
+		for i := 0; i < len(parts); i += 2 { // the odd parts are code spans
 			parts[i] = escape.Replace(parts[i])
 		}
 		escaped.WriteString(strings.Join(parts, "`"))

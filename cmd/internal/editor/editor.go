@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"runtime"
@@ -19,88 +20,64 @@ import (
 // Command is the editor that the person has chosen, if they have.
 func Command() string { return cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")) }
 
+// Editor runs that command on a terminal.
+type Editor struct {
+	Stdin io.Reader
+	// Screen gets all that the editor prints. It is not standard output, which is for data.
+	Screen io.Writer
+}
+
 // Edit changes a task.
-func Edit(ctx context.Context, p *hooks.Project, name string) (task hooks.Task, changed bool, err error) {
+func (e Editor) Edit(ctx context.Context, p *hooks.Project, name string) (task hooks.Task, changed bool, err error) {
 	seen, err := p.Show(ctx, name)
 	if err != nil {
-		return task, false, err
+		return hooks.Task{}, false, err
 	}
 	before := DocumentOf(seen.Task)
-	err = withDraft(before, seen.ShortID, func(after schema.TaskDocument) (err error) {
-		before.Description = strings.TrimLeft(before.Description, "\n") // as reading does
+	save := func(after schema.TaskDocument) error {
+		// Reading a draft drops leading blank lines, which must not count as a change.
+		before.Description = strings.TrimLeft(before.Description, "\n")
+		// A Ctrl-C that was meant for the editor must not lose what was written.
 		task, changed, err = p.Edit(context.WithoutCancel(ctx), string(seen.ID), Difference(seen.Task, before, after))
 		return err
-	})
+	}
+	err = e.withDraft(before, seen.ShortID, save)
 	return task, changed, err
 }
 
 // Add adds a task in the place that blank names, unless the person writes nothing.
-func Add(ctx context.Context, p *hooks.Project, blank hooks.NewTask) (added hooks.Moved, err error) {
-	err = withDraft(schema.TaskDocument{Priority: schema.PriorityNone}, "new", func(written schema.TaskDocument) (err error) {
-		if written.Title+written.Description != "" {
-			added, err = p.Add(context.WithoutCancel(ctx), Fill(blank, written))
+func (e Editor) Add(ctx context.Context, p *hooks.Project, blank hooks.NewTask) (hooks.Moved, error) {
+	var added hooks.Moved
+	save := func(written schema.TaskDocument) error {
+		if written.Title == "" && written.Description == "" {
+			return nil
 		}
+		var err error
+		added, err = p.Add(context.WithoutCancel(ctx), Fill(blank, written))
 		return err
-	})
+	}
+	err := e.withDraft(schema.TaskDocument{Priority: schema.PriorityNone}, "new", save)
 	return added, err
 }
 
-// DocumentOf returns the parts of a task that a person writes.
-func DocumentOf(task hooks.Task) schema.TaskDocument {
-	document := schema.TaskDocument{Title: task.Title, Description: task.Description, Priority: task.Priority, Assignee: task.Assignee, Labels: task.Labels}
-	for _, id := range task.After {
-		document.After = append(document.After, string(id))
-	}
-	return document
-}
-
-// Fill returns blank with what a person wrote.
-func Fill(blank hooks.NewTask, written schema.TaskDocument) hooks.NewTask {
-	blank.Title = written.Title
-	blank.Description = written.Description
-	blank.Priority = written.Priority
-	blank.Assignee = written.Assignee
-	blank.Labels = written.Labels
-	blank.After = written.After
-	return blank
-}
-
-// Difference holds only what the person touched, so that others' changes in the meantime stand.
-func Difference(seen hooks.Task, before, after schema.TaskDocument) hooks.Edit {
-	return hooks.Edit{
-		Title: ifChanged(before.Title, after.Title), Description: ifChanged(before.Description, after.Description),
-		Priority: ifChanged(before.Priority, after.Priority), Assignee: ifChanged(before.Assignee, after.Assignee),
-		AddLabels: without(after.Labels, before.Labels), RemoveLabels: without(before.Labels, after.Labels),
-		AddAfter: without(after.After, before.After), RemoveAfter: without(before.After, after.After),
-		Seen: &seen,
-	}
-}
-
-func ifChanged[T comparable](before, after T) *T {
-	if before == after {
-		return nil
-	}
-	return &after
-}
-
-func without[T comparable](list, others []T) []T {
-	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return slices.Contains(others, item) })
-}
-
 // withDraft removes the file only once save has taken what is in it.
-func withDraft(before schema.TaskDocument, name string, save func(schema.TaskDocument) error) error {
+func (e Editor) withDraft(before schema.TaskDocument, name string, save func(schema.TaskDocument) error) error {
 	path, err := writeDraft(before, name)
 	if err != nil {
 		return err
 	}
-	after, err := editDraft(path, before)
-	if err == nil {
-		err = save(after)
-	}
+	after, err := e.editDraft(path, before)
 	if err != nil {
-		return fmt.Errorf("%w; your text is kept in %s", err, path)
+		return draftKept(err, path)
+	}
+	if err := save(after); err != nil {
+		return draftKept(err, path)
 	}
 	return os.Remove(path)
+}
+
+func draftKept(err error, path string) error {
+	return fmt.Errorf("%w; your text is kept in %s", err, path)
 }
 
 func writeDraft(document schema.TaskDocument, shortID string) (path string, err error) {
@@ -116,16 +93,11 @@ func writeDraft(document schema.TaskDocument, shortID string) (path string, err 
 	return file.Name(), errors.Join(err, file.Close())
 }
 
-func editDraft(path string, before schema.TaskDocument) (schema.TaskDocument, error) {
-	editor := Command()
-	// As in git, the variable is a shell command, so it can hold arguments.
-	cmd := exec.Command("/bin/sh", "-c", cmp.Or(editor, "vi")+` "$1"`, "editor", path)
-	if runtime.GOOS == "windows" {
-		cmd = exec.Command("cmd", slices.Concat([]string{"/c"}, strings.Fields(cmp.Or(editor, "notepad")), []string{path})...)
-	}
-	cmd.Stdin = os.Stdin
-	cmd.Stdout = os.Stderr
-	cmd.Stderr = os.Stderr // standard output is for data
+func (e Editor) editDraft(path string, before schema.TaskDocument) (schema.TaskDocument, error) {
+	cmd := commandFor(path)
+	cmd.Stdin = e.Stdin
+	cmd.Stdout = e.Screen
+	cmd.Stderr = e.Screen
 	if err := cmd.Run(); err != nil {
 		return before, fmt.Errorf("the editor failed (%w), so nothing was changed", err)
 	}
@@ -135,4 +107,13 @@ func editDraft(path string, before schema.TaskDocument) (schema.TaskDocument, er
 	}
 	defer func() { _ = file.Close() }()
 	return schema.ReadTaskDocument(file, before)
+}
+
+// commandFor treats the variable as git does: it is a shell command, so it can hold arguments.
+func commandFor(path string) *exec.Cmd {
+	if runtime.GOOS == "windows" {
+		words := strings.Fields(cmp.Or(Command(), "notepad"))
+		return exec.Command("cmd", slices.Concat([]string{"/c"}, words, []string{path})...)
+	}
+	return exec.Command("/bin/sh", "-c", cmp.Or(Command(), "vi")+` "$1"`, "editor", path)
 }

@@ -39,8 +39,10 @@ func NewAutomation(e *env.Env) *cobra.Command {
 		listing[hooks.Automation]{entries: automations, cells: automationCells})
 	cmd.AddCommand(
 		automation.add(verb[hooks.Automation]{
-			long: "Add an automation to a column. --type can be left out where --message, --script, --url, --title or\n" +
-				"--target-column implies it. It runs on enter, or at a turn's end if it moves the card or has --final-line.",
+			long: "Add an automation to a column. " +
+				"--type can be left out where --message, --script, --url, --title or\n" +
+				"--target-column implies it. " +
+				"It runs on enter, or at a turn's end if it moves the card or has --final-line.",
 			example: `"Code Review" Review --on enter --message "/code-review {{baseBranch}}"`,
 			options: opts.flags(),
 			ask:     opts.askForNew,
@@ -70,7 +72,8 @@ func (o *automationOptions) flags() []*option {
 		help:  "a webhook's `HEADER`, as name: value; can be repeated, and no value removes it",
 		parse: o.addHeader,
 	}
-	priority := listOption(&change.Priorities, "priority", "run only for tasks of this `PRIORITY`", schema.ParsePriority)
+	priority := listOption(&change.Priorities, "priority", "run only for tasks of this `PRIORITY`",
+		schema.ParsePriority)
 	priority.choices = usage.Words(schema.Priorities())
 	return []*option{
 		trigger,
@@ -88,7 +91,8 @@ func (o *automationOptions) flags() []*option {
 		textOption(&change.TargetColumn, "target-column", "the `COLUMN` to move the card to, if not the next").
 			suggesting(columnNames),
 		textOption(&change.Condition, "condition", "run only if an agent judges that these `WORDS` hold"),
-		listOption(&change.FinalLine, "final-line", "run only if the reply's last line matches `PATTERN`", asText[string]),
+		listOption(&change.FinalLine, "final-line", "run only if the reply's last line matches `PATTERN`",
+			asText[string]),
 		countOption(&change.MaxRuns, "max-runs", "the greatest `NUMBER` of runs for one task"),
 		priority,
 		listOption(&change.Labels, "label", "run only for tasks with this `LABEL`", asText[schema.Label]),

@@ -28,7 +28,8 @@ func NewColumn(e *env.Env) *cobra.Command {
 		siblings: innerColumnNames,
 		place:    &opts.place,
 	}
-	cmd := column.group("List and edit the board's columns", listing[schema.Column]{entries: columns, cells: columnCells})
+	cmd := column.group("List and edit the board's columns",
+		listing[schema.Column]{entries: columns, cells: columnCells})
 	cmd.AddCommand(
 		column.add(verb[schema.Column]{
 			long:    "Add a column, just before Done unless --before or --after says where.",

@@ -56,7 +56,8 @@ func printProcesses(e *env.Env, processes ...hooks.Process) {
 		}
 		runTime := time.Duration(process.Seconds) * time.Second
 		command := commandLine(process.Command)
-		rows = append(rows, render.OneLineEach(process.ShortID, string(process.Name), state, port, runTime.String(), command))
+		row := render.OneLineEach(process.ShortID, string(process.Name), state, port, runTime.String(), command)
+		rows = append(rows, row)
 	}
 	render.Table(e, rows)
 }

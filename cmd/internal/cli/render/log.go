@@ -22,7 +22,8 @@ func Log(e *env.Env, entries []hooks.LogEntry, withTitles bool) {
 		if withTitles {
 			what = fmt.Sprintf("%q %s", gitboard.Excerpt(entry.Title), what)
 		}
-		fmt.Fprintln(e.Out, paint.Faint(Time(entry.At)), paint.Color(Cyan, entry.ShortID), schema.OneLine(who+": "+what))
+		when := paint.Faint(Time(entry.At))
+		fmt.Fprintln(e.Out, when, paint.Color(Cyan, entry.ShortID), schema.OneLine(who+": "+what))
 		if lost := entry.Overrode; lost != nil {
 			e.Linef("    at the same time as %s, whose %s was overridden: %s",
 				lost.By.Name(), lost.Field, gitboard.Excerpt(lost.Value))

@@ -26,7 +26,8 @@ func newInstall(e *env.Env) *cobra.Command {
 		Long: "Add `kangentic mcp` to your own settings of an agent CLI, through its `mcp add` command.\n" +
 			"For a CLI that has none, or with no AGENT, print the entry. " +
 			"Sessions that kangentic starts do not need this.",
-		Example:           "  kangentic mcp install claude\n  kangentic mcp install codex --print\n  kangentic mcp install",
+		Example: "  kangentic mcp install claude\n  kangentic mcp install codex --print\n" +
+			"  kangentic mcp install",
 		Args:              usage.Args(0, 1),
 		ValidArgsFunction: complete.Args(complete.OneOf(adapters.Catalog{}.Names())),
 		RunE:              e.Run(opts.run),

@@ -15,11 +15,11 @@ import (
 // NewPause returns `pause`.
 func NewPause(e *env.Env) *cobra.Command {
 	return &cobra.Command{
-		Use:     "pause TASK",
-		Short:   "Stop a task's agent and keep its conversation",
-		Long:    "Stop a task's agent. Its worktree and conversation stay, and no move starts it again until you resume it.",
-		Example: "  kangentic pause k3f9",
-
+		Use:   "pause TASK",
+		Short: "Stop a task's agent and keep its conversation",
+		Long: "Stop a task's agent. " +
+			"Its worktree and conversation stay, and no move starts it again until you resume it.",
+		Example:           "  kangentic pause k3f9",
 		Args:              usage.Args(1, 1),
 		ValidArgsFunction: complete.TaskArg(e),
 		RunE:              e.Reading(runPause),

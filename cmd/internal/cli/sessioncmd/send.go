@@ -24,11 +24,11 @@ type sendOptions struct {
 func NewSend(e *env.Env) *cobra.Command {
 	opts := &sendOptions{}
 	cmd := &cobra.Command{
-		Use:     "send TASK TEXT",
-		Short:   "Send a message to a task's agent",
-		Long:    "Submit a message once. It is held until the agent can take it, and never typed at a permission prompt.",
-		Example: `  kangentic send k3f9 "Add a test for the empty case."`,
-
+		Use:   "send TASK TEXT",
+		Short: "Send a message to a task's agent",
+		Long: "Submit a message once. " +
+			"It is held until the agent can take it, and never typed at a permission prompt.",
+		Example:           `  kangentic send k3f9 "Add a test for the empty case."`,
 		Args:              usage.Args(1, 2),
 		ValidArgsFunction: complete.TaskArg(e),
 		RunE:              e.Reading(opts.run),

@@ -72,7 +72,8 @@ func printSessions(e *env.Env, sessions []hooks.SessionPointer) {
 			where = cmp.Or(s.Project, "this clone")
 		}
 		title := cmp.Or(s.Title, "(not on the board)")
-		row := render.OneLineEach(s.ShortID, string(s.Agent), stateOf(s), where, render.Time(s.At), string(s.Session), title)
+		when := render.Time(s.At)
+		row := render.OneLineEach(s.ShortID, string(s.Agent), stateOf(s), where, when, string(s.Session), title)
 		rows = append(rows, row)
 	}
 	render.Table(e, rows)

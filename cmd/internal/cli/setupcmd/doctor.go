@@ -39,7 +39,11 @@ func runDoctor(ctx context.Context, e *env.Env, _ []string) error {
 
 func printChecks(e *env.Env, checks []hooks.Check) {
 	paint := render.NewPainter(e)
-	colors := map[hooks.Health]string{hooks.Healthy: render.Green, hooks.Warning: render.Yellow, hooks.Broken: render.Red}
+	colors := map[hooks.Health]string{
+		hooks.Healthy: render.Green,
+		hooks.Warning: render.Yellow,
+		hooks.Broken:  render.Red,
+	}
 	for _, check := range checks {
 		health := paint.Color(colors[check.Health], render.Pad(string(check.Health), 8))
 		fmt.Fprintln(e.Out, health, schema.OneLine(check.Name+": "+check.Detail))

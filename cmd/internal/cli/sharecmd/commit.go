@@ -22,9 +22,10 @@ type commitOptions struct {
 func NewCommit(e *env.Env) *cobra.Command {
 	opts := &commitOptions{}
 	cmd := &cobra.Command{
-		Use:     "commit",
-		Short:   "Commit your board changes on the current branch",
-		Long:    "Commit the board changes that this branch lacks, and nothing else: what you have staged stays staged.",
+		Use:   "commit",
+		Short: "Commit your board changes on the current branch",
+		Long: "Commit the board changes that this branch lacks, and nothing else: " +
+			"what you have staged stays staged.",
 		Example: "  kangentic commit && git push",
 		Args:    usage.Args(0, 0),
 		RunE:    e.Writing(opts.run),

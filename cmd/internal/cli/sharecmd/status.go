@@ -46,7 +46,8 @@ func printStatus(e *env.Env, status hooks.Status) {
 	}
 	for _, stray := range status.Strays {
 		name := render.Name(hooks.Task{ShortID: stray.ShortID, Title: stray.Title})
-		e.Linef("An agent still runs for %s, though %s; `kangentic pause %s` stops it.", name, stray.Reason, stray.ShortID)
+		e.Linef("An agent still runs for %s, though %s; `kangentic pause %s` stops it.",
+			name, stray.Reason, stray.ShortID)
 	}
 }
 

@@ -39,6 +39,7 @@ func (o *syncOptions) run(ctx context.Context, e *env.Env, p *hooks.Project, _ [
 		return err
 	}
 	return e.Show(synced, func() {
-		e.Linef("Sent %s to %s, and received %d.", gitboard.Count(synced.Sent, "change"), synced.Target, synced.Received)
+		sent := gitboard.Count(synced.Sent, "change")
+		e.Linef("Sent %s to %s, and received %d.", sent, synced.Target, synced.Received)
 	})
 }

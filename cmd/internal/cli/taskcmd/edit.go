@@ -34,11 +34,11 @@ type editOptions struct {
 func NewEdit(e *env.Env) *cobra.Command {
 	opts := &editOptions{}
 	cmd := &cobra.Command{
-		Use:     "edit TASK",
-		Short:   "Change a task",
-		Long:    "Change the fields that the flags name. With no flag, edit the task as Markdown in $VISUAL or $EDITOR.",
-		Example: "  kangentic edit k3f9 --priority high --add-label backend",
-
+		Use:   "edit TASK",
+		Short: "Change a task",
+		Long: "Change the fields that the flags name. " +
+			"With no flag, edit the task as Markdown in $VISUAL or $EDITOR.",
+		Example:           "  kangentic edit k3f9 --priority high --add-label backend",
 		Args:              usage.Args(1, 1),
 		ValidArgsFunction: complete.TaskArg(e),
 		RunE:              e.Writing(opts.run),
@@ -116,7 +116,7 @@ func runEditor(ctx context.Context, e *env.Env, p *hooks.Project, name string) e
 	if editor.Command() == "" && !e.StdinIsTerminal {
 		return usage.Errorf("say what to change with a flag, or set EDITOR")
 	}
-	task, changed, err := editor.Edit(ctx, p, name)
+	task, changed, err := editor.Editor{Stdin: e.Stdin, Screen: e.Stderr}.Edit(ctx, p, name)
 	if err != nil {
 		return err
 	}

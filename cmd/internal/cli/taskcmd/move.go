@@ -32,7 +32,8 @@ func NewMove(e *env.Env) *cobra.Command {
 		Long: "Move a card to COLUMN, or to the `next` one. A column that runs agents starts or resumes one in the\n" +
 			"task's worktree. Done and To Do stop it and remove the worktree, keeping its work.\n" +
 			"With no COLUMN, reorder the card.",
-		Example:           "  kangentic move k3f9 executing\n  kangentic move k3f9 next\n  kangentic move k3f9 --before p7d2",
+		Example: "  kangentic move k3f9 executing\n  kangentic move k3f9 next\n" +
+			"  kangentic move k3f9 --before p7d2",
 		Args:              usage.Args(1, 2),
 		ValidArgsFunction: complete.Args(complete.Tasks(e), complete.Columns(e, "next")),
 		RunE:              e.Writing(opts.run),

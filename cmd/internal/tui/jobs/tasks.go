@@ -15,10 +15,12 @@ func Add(task hooks.NewTask, added func(schema.TaskID)) Job {
 	return adding(added, func(ctx context.Context, p *hooks.Project) (hooks.Moved, error) { return p.Add(ctx, task) })
 }
 
+func terminalEditor() editor.Editor { return editor.Editor{Stdin: os.Stdin, Screen: os.Stderr} }
+
 // AddInEditor is Add for a task that the person writes in their editor, starting from blank.
 func AddInEditor(blank hooks.NewTask, added func(schema.TaskID)) Job {
 	job := adding(added, func(ctx context.Context, p *hooks.Project) (hooks.Moved, error) {
-		return editor.Add(ctx, p, blank)
+		return terminalEditor().Add(ctx, p, blank)
 	})
 	job.OnTerminal = true
 	return job
@@ -59,7 +61,7 @@ func Edit(card *hooks.Card, edit hooks.Edit) Job {
 // EditInEditor opens a card in the person's editor.
 func EditInEditor(card *hooks.Card) Job {
 	do := func(ctx context.Context, p *hooks.Project) (string, error) {
-		task, changed, err := editor.Edit(ctx, p, string(card.ID))
+		task, changed, err := terminalEditor().Edit(ctx, p, string(card.ID))
 		return describeEdit(task, changed), err
 	}
 	return Job{Key: string(card.ID), OnTerminal: true, Do: do}
