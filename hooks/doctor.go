@@ -2,152 +2,24 @@ package hooks
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"slices"
-	"strings"
-	"sync"
 
-	"kangentic/adapters/session"
-	"kangentic/gitboard/repo"
-	"kangentic/schema"
+	"kangentic/hooks/internal/doctor"
 )
 
-// Agent is an agent CLI, and whether it can be run here.
-type Agent struct {
-	Name      schema.AgentName `json:"name"`
-	Installed bool             `json:"installed"`
-	Default   bool             `json:"default"`
-	Custom    bool             `json:"custom"`
-	Path      string           `json:"path"`
-	Version   string           `json:"version"`
-	// Problem says why it cannot, and what to do.
-	Problem string `json:"problem,omitempty"`
-}
-
-// Agents looks for every agent that the config of dir knows. It also works outside a repository.
-func Agents(ctx context.Context, dir string) ([]Agent, error) {
-	settings, err := OpenSettings(dir, false)
-	if err != nil && !errors.Is(err, repo.ErrNotARepository) {
-		return nil, err
-	}
-	config, err := settings.read()
-	if err != nil {
-		return nil, err
-	}
-	catalog := catalogOf(config)
-	names := catalog.Names()
-	if !slices.Contains(names, config.Agent.Default) {
-		names = append(names, config.Agent.Default)
-	}
-	agents := make([]Agent, len(names))
-	var probes sync.WaitGroup
-	for i, name := range names {
-		probes.Go(func() {
-			found, err := catalog.Detect(ctx, name)
-			_, custom := config.Agent.Custom[name]
-			agents[i] = Agent{
-				Name: name, Installed: err == nil, Default: name == config.Agent.Default, Custom: custom, Path: found.Path, Version: found.Version,
-			}
-			if err != nil {
-				agents[i].Problem = err.Error()
-			}
-		})
-	}
-	probes.Wait()
-	return agents, nil
-}
-
 // Health is the outcome of a check.
-type Health string
+type Health = doctor.Health
 
 // The outcomes. With a warning the board works, but something that it offers does not.
 const (
-	Healthy Health = "ok"
-	Warning Health = "warning"
-	Broken  Health = "problem"
+	Healthy = doctor.Healthy
+	Warning = doctor.Warning
+	Broken  = doctor.Broken
 )
 
 // Check is one finding of Doctor.
-type Check struct {
-	Name   string `json:"name"`
-	Health Health `json:"health"`
-	Detail string `json:"detail"`
-}
-
-type checkup []Check
-
-// add reports detail, or err with the given health.
-func (c *checkup) add(name, detail string, failing Health, err error) {
-	if err != nil {
-		*c = append(*c, Check{name, failing, err.Error()})
-	} else {
-		*c = append(*c, Check{name, Healthy, detail})
-	}
-}
+type Check = doctor.Check
 
 // Doctor checks what kangentic needs in dir, and says what to do about what is missing.
 func Doctor(ctx context.Context, dir string) []Check {
-	var checks checkup
-	version, err := repo.CheckGit(ctx)
-	checks.add("git", version, Broken, err)
-	needed := checks.addProject(ctx, dir)
-	checks.add("sessions", "supported on this system", Warning, session.Supported())
-	agents, err := Agents(ctx, dir)
-	if err != nil {
-		checks.add("config", "", Broken, err)
-	}
-	for _, agent := range agents {
-		wanted := agent.Default || slices.Contains(needed, agent.Name)
-		needed = slices.DeleteFunc(needed, func(name schema.AgentName) bool { return name == agent.Name })
-		if agent.Installed {
-			checks.add("agent "+string(agent.Name), strings.TrimSpace(agent.Version+" "+agent.Path), Warning, nil)
-		} else if wanted {
-			checks.add("agent "+string(agent.Name), "", Warning, errors.New(agent.Problem))
-		}
-	}
-	for _, name := range needed {
-		checks.add("agent "+string(name), "", Warning, fmt.Errorf(
-			"a column uses it, but it is unknown here; define it with `kangentic config set agent.custom.%s '[\"PROGRAM\", \"{{prompt}}\"]'`", name))
-	}
-	return checks
-}
-
-// addProject returns the agents that the columns name.
-func (c *checkup) addProject(ctx context.Context, dir string) (needed []schema.AgentName) {
-	r, err := repo.Open(dir)
-	if err != nil {
-		c.add("repository", "", Broken, err)
-		return nil
-	}
-	c.add("repository", r.CommonDir, Broken, nil)
-	person, err := r.Identity(ctx)
-	c.add("identity", person, Broken, err)
-	p, err := Open(ctx, Options{Dir: dir, Notify: func(string) {}})
-	var status Status
-	if err == nil {
-		defer p.Close()
-		status, err = p.Status(ctx)
-	}
-	c.add("board", fmt.Sprintf("on branch %s", status.BoardBranch), Broken, err)
-	if err != nil {
-		return nil
-	}
-	for _, problem := range status.Problems {
-		c.add("change file", "", Broken, fmt.Errorf("%s: %s", problem.File, problem.Cause))
-	}
-	switch {
-	case p.layout.Unreadable != nil:
-		c.add("layout", "", Broken, p.layout.Unreadable)
-	case status.LayoutPending || len(status.Unapproved) > 0:
-		c.add("layout", "", Warning, errors.New("changes or permissions wait for `kangentic apply`"))
-	default:
-		c.add("layout", fmt.Sprintf("%d columns", len(p.layout.Layout.Columns)), Broken, nil)
-	}
-	for _, column := range p.layout.Layout.Columns {
-		if column.AgentOverride != "" && !slices.Contains(needed, column.AgentOverride) {
-			needed = append(needed, column.AgentOverride)
-		}
-	}
-	return needed
+	return doctor.Doctor(ctx, dir)
 }

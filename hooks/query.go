@@ -2,151 +2,111 @@ package hooks
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"iter"
-	"path/filepath"
-	"slices"
-	"strings"
 
-	"kangentic/gitboard"
-	"kangentic/gitboard/repo"
+	"kangentic/hooks/internal/query"
+	"kangentic/hooks/internal/view"
 	"kangentic/schema"
-	"kangentic/worktrees"
 )
 
 // Query asks for one page of tasks.
-type Query struct {
-	Filter
-	// Words must all stand in a task's text or comments.
-	Words string
-	// Roles keeps only the columns with one of these roles; the empty role is an ordinary column's.
-	Roles         []schema.Role
-	Offset, Limit int
+type Query = query.Query
+
+// ColumnCount is a column with the number of its cards.
+type ColumnCount = query.ColumnCount
+
+// Summary is the board in numbers.
+type Summary = query.Summary
+
+// Column is a column with its cards.
+type Column = query.Column
+
+// Detail is a task with all that `show` adds.
+type Detail = query.Detail
+
+// Comment is a remark on a task.
+type Comment = query.Comment
+
+// WorkflowState is how a workflow stands.
+type WorkflowState = view.WorkflowState
+
+// The states.
+const (
+	WorkflowNotStarted = view.WorkflowNotStarted
+	WorkflowRunning    = view.WorkflowRunning
+	WorkflowPaused     = view.WorkflowPaused
+	WorkflowFinished   = view.WorkflowFinished
+)
+
+// Workflow is a set of tasks that start each other.
+type Workflow = view.Workflow
+
+// Member is a task of a workflow.
+type Member = view.Member
+
+// Log returns the history of a task, or with no name of the board, oldest
+// first. A limit above zero keeps that many of the newest events.
+func (p *Project) Log(ctx context.Context, name string, limit int) (entries []LogEntry, err error) {
+	return p.rooms.Query.Log(ctx, name, limit)
 }
 
 // Page returns the tasks that a query asks for, in the board's order, and how many match in all.
 func (p *Project) Page(ctx context.Context, query Query) (tasks []Task, total int, err error) {
-	err = p.view(ctx, func(b *gitboard.Board) error {
-		columns, err := query.columns(b)
-		if err != nil {
-			return err
-		}
-		var cards []gitboard.Card
-		cards, total = b.Select(gitboard.Selection{
-			Columns: columns, Words: query.Words, Rejects: query.rejecting(), Offset: query.Offset, Limit: query.Limit,
-		})
-		tasks, err = p.present(b, cards...)
-		return err
-	})
-	return tasks, total, err
-}
-
-func (q Query) columns(b *gitboard.Board) (gitboard.Columns, error) {
-	if q.Roles == nil || q.Column != "" {
-		return q.Filter.columns(b)
-	}
-	return slices.DeleteFunc(append(slices.Clone(b.Columns), gitboard.Backlog()), func(c *gitboard.Column) bool {
-		return !slices.Contains(q.Roles, c.Role)
-	}), nil
-}
-
-// ColumnCount is a column with the number of its cards.
-type ColumnCount struct {
-	Column schema.Column
-	Ghost  bool
-	Tasks  int
-}
-
-// Summary is the board in numbers.
-type Summary struct {
-	Columns []ColumnCount
-	Backlog int
-	// Sessions counts this clone's live sessions by state.
-	Sessions map[schema.SessionState]int
+	return p.rooms.Query.Page(ctx, query)
 }
 
 // Summary counts cards and sessions, and reads no card.
 func (p *Project) Summary(ctx context.Context) (summary Summary, err error) {
-	live, err := p.liveSessions()
-	if err != nil {
-		return summary, err
-	}
-	summary.Sessions = map[schema.SessionState]int{}
-	for _, record := range live {
-		summary.Sessions[record.State]++
-	}
-	err = p.view(ctx, func(b *gitboard.Board) error {
-		summary.Columns = nil
-		summary.Backlog = b.CountIn(gitboard.Backlog())
-		for _, column := range b.Columns {
-			summary.Columns = append(summary.Columns, ColumnCount{column.Column, column.Ghost, b.CountIn(column)})
-		}
-		return nil
-	})
-	return summary, err
-}
-
-// ColumnNamed returns a column of the layout in force.
-func (p *Project) ColumnNamed(name string) (schema.Column, error) {
-	return columnNamed(p.layout.Layout, name)
+	return p.rooms.Query.Summary(ctx)
 }
 
 // CurrentTask returns the task of a branch, else of the worktree around dir,
 // else the calling agent's own, else the one that this checkout is for.
 func (p *Project) CurrentTask(ctx context.Context, dir string, branch schema.Branch) (id schema.TaskID, err error) {
-	checkout := p.repo
-	switch {
-	case branch != "":
-	case dir != "":
-		if checkout, err = repo.Open(filepath.Clean(dir)); err != nil {
-			return "", err
-		}
-		defer checkout.Close()
-	case p.ownsTask(p.caller.Task):
-		return p.caller.Task, nil
-	}
-	if branch == "" {
-		id = worktrees.Owner(checkout)
-		if id != "" {
-			return id, nil
-		}
-		if branch, err = checkout.CurrentBranch(); err != nil {
-			return "", err
-		}
-	}
-	err = p.view(ctx, func(b *gitboard.Board) error {
-		id, err = onlyOne(slices.Values(b.OnBranch(branch)), fmt.Sprintf("is on branch %q", branch))
-		return err
-	})
-	return id, err
+	return p.rooms.Query.CurrentTask(ctx, dir, branch)
 }
 
 // TaskOfPullRequest returns the task that is linked to a pull request.
 func (p *Project) TaskOfPullRequest(ctx context.Context, pull schema.PullRequest) (id schema.TaskID, err error) {
-	err = p.view(ctx, func(b *gitboard.Board) error {
-		id, err = onlyOne(func(yield func(schema.TaskID) bool) {
-			for id := range b.Containing([]string{"#" + pull.Number()}) {
-				if card, _ := b.Card(id); card.PullRequest.Number() == pull.Number() && !yield(id) {
-					return
-				}
-			}
-		}, "is linked to pull request "+pull.Number())
-		return err
-	})
-	return id, err
+	return p.rooms.Query.TaskOfPullRequest(ctx, pull)
 }
 
-func onlyOne(found iter.Seq[schema.TaskID], what string) (schema.TaskID, error) {
-	var names []string
-	for id := range found {
-		names = append(names, string(id))
-	}
-	switch len(names) {
-	case 0:
-		return "", errors.New("no task " + what + "; name one by its id, or search for it")
-	case 1:
-		return schema.TaskID(names[0]), nil
-	}
-	return "", fmt.Errorf("more than one task %s (%s); name one by its id", what, strings.Join(names, ", "))
+// List returns tasks in the board's order.
+func (p *Project) List(ctx context.Context, filter Filter) (tasks []Task, err error) {
+	return p.rooms.Query.List(ctx, filter)
+}
+
+// Search returns the tasks, Done ones too, whose text or comments hold every word of the query.
+func (p *Project) Search(ctx context.Context, query string) (tasks []Task, err error) {
+	return p.rooms.Query.Search(ctx, query)
+}
+
+// Board returns the columns. A hidden one is left out only while it is empty.
+func (p *Project) Board(ctx context.Context) (columns []Column, err error) {
+	return p.rooms.Query.Columns(ctx)
+}
+
+// Show returns one task in full.
+func (p *Project) Show(ctx context.Context, name string) (Detail, error) {
+	return p.rooms.Query.Show(ctx, name)
+}
+
+// Ready returns the tasks that can start: in To Do, or in a column that has yet to run them, and waiting for nothing.
+func (p *Project) Ready(ctx context.Context, filter Filter) (tasks []Task, err error) {
+	return p.rooms.Query.Ready(ctx, filter)
+}
+
+// Workflows lists them, oldest first.
+func (p *Project) Workflows(ctx context.Context) ([]Workflow, error) {
+	return p.rooms.Query.Workflows(ctx)
+}
+
+// Workflow returns one, by the start of its id or a part of its title.
+func (p *Project) Workflow(ctx context.Context, name string) (Workflow, error) {
+	return p.rooms.Query.Workflow(ctx, name)
+}
+
+// ListAs is List for a caller that keeps only a row of each task, which takes a long list half the time.
+// The Task that row gets lacks After, may lack Description, and is filled in again for the next call.
+func ListAs[Row any](ctx context.Context, p *Project, filter Filter, row func(*Task) Row) (rows []Row, err error) {
+	return query.ListAs(ctx, p.rooms.Query, filter, row)
 }

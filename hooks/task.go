@@ -1,196 +1,115 @@
 package hooks
 
 import (
-	"cmp"
-	"strings"
-	"time"
+	"context"
 
-	"kangentic/adapters/session"
-	"kangentic/gitboard"
+	"kangentic/hooks/internal/engine"
+	"kangentic/hooks/internal/local"
+	"kangentic/hooks/internal/task"
 	"kangentic/schema"
 )
 
-// Task is a card as every front end shows it: what the board says, and what this clone is doing about it.
-type Task struct {
-	ID          schema.TaskID `json:"id"`
-	ShortID     string        `json:"shortId"`
-	Title       string        `json:"title"`
-	Description string        `json:"description"`
-	Column      string        `json:"column"`
-	// Backlog tells a backlog item from a card in a column that is named so.
-	Backlog  bool            `json:"backlog,omitempty"`
-	Priority schema.Priority `json:"priority"`
-	Labels   []schema.Label  `json:"labels"`
-	Assignee string          `json:"assignee"`
-	// After lists the tasks that this one waits for.
-	After []schema.TaskID `json:"after"`
-	// Blocked is true while the card needs a retry. Waiting for another task is not that.
-	Blocked       bool   `json:"blocked"`
-	BlockedReason string `json:"blockedReason,omitempty"`
-	Stage         Stage  `json:"stage,omitempty"`
-	// HeadingFor is the column that it moves to as soon as it can.
-	HeadingFor  string             `json:"headingFor,omitempty"`
-	Workflow    schema.TaskID      `json:"workflow,omitempty"`
-	Pins        schema.Pins        `json:"pins,omitempty"`
-	Branch      schema.Branch      `json:"branch"`
-	Base        schema.Branch      `json:"base"`
-	PullRequest schema.PullRequest `json:"pullRequest,omitempty"`
-	// PullRequestStatus is the last known, and nil if there is none.
-	PullRequestStatus *PullRequestStatus `json:"pullRequestStatus,omitempty"`
-	Worktree          string             `json:"worktree"`
-	Session           *Session           `json:"session"`
-	CreatedAt         time.Time          `json:"createdAt"`
-	UpdatedAt         time.Time          `json:"updatedAt"`
-}
+// Deletion is a task that was deleted, or that an agent has asked to delete.
+type Deletion = task.Deletion
 
-// Stage is how a card stands in a pipeline. In an ordinary column it has none.
-type Stage string
+// Answer is a person's yes or no to what a task waits for.
+type Answer = task.Answer
 
-// The stages.
+// Answered is what came of an Answer.
+type Answered = task.Answered
+
+// Subject says what an Answer is to, where a task waits for both.
+type Subject = task.Subject
+
+// The subjects.
 const (
-	ReadyToRun Stage = "ready"
-	InRun      Stage = "running"
-	IsBlocked  Stage = "blocked"
-	AtGate     Stage = "gate"
-	Heading    Stage = "moving"
-	Canceled   Stage = "cancelled"
+	GateSubject   = task.GateSubject
+	DeleteSubject = task.DeleteSubject
 )
 
-func stageOf(card *gitboard.Card, column *gitboard.Column) Stage {
-	switch {
-	case card.Canceled:
-		return Canceled
-	case card.Run.State == gitboard.Blocked:
-		return IsBlocked
-	case card.IsHeading():
-		return Heading
-	case card.Run.State == gitboard.Running:
-		return InRun
-	case column.Kind == schema.KindGate:
-		return AtGate
-	case column.Runs():
-		return ReadyToRun
-	}
-	return ""
+// Move says where a card goes.
+type Move = task.Move
+
+// Retry says how a blocked card is run again.
+type Retry = task.Retry
+
+// Spawn says whose agent to start, and where.
+type Spawn = task.Spawn
+
+// NewTask is a task to add. Only Title is required.
+type NewTask = task.NewTask
+
+// BacklogItem returns a task, if it is in the backlog.
+func (p *Project) BacklogItem(ctx context.Context, name string) (schema.TaskID, error) {
+	return p.rooms.Tasks.BacklogItem(ctx, name)
 }
 
-// Session is a task's latest session in this clone.
-type Session struct {
-	ID          schema.SessionID    `json:"id"`
-	Agent       schema.AgentName    `json:"agent"`
-	State       schema.SessionState `json:"state"`
-	LastMessage string              `json:"lastMessage"`
-	Reason      string              `json:"reason,omitempty"`
-	Command     []string            `json:"command,omitempty"`
-	ExitCode    *int                `json:"exitCode,omitempty"`
-	LastOutput  string              `json:"lastOutput,omitempty"`
-
-	Track      schema.Track          `json:"track"`
-	Permission schema.PermissionMode `json:"permissionMode"`
-	// Model is the one that the agent reports, else the one that it was asked to use.
-	Model          string       `json:"model"`
-	Recent         []string     `json:"recentMessages"`
-	Usage          schema.Usage `json:"usage"`
-	ContextPercent *int         `json:"contextPercent"`
-	// RetryAt is when a turn that the model's server had no room for is tried again.
-	RetryAt time.Time `json:"retryAt,omitzero"`
+// Promote puts backlog items on the board, in To Do unless a column is named. Each keeps its id, comments and attachments.
+func (p *Project) Promote(ctx context.Context, names []string, column string) (promoted []Moved, err error) {
+	return p.rooms.Tasks.Promote(ctx, names, column)
 }
 
-func sessionOf(record session.Record) *Session {
-	return &Session{
-		ID: record.ID, Agent: record.Agent, State: record.State, LastMessage: record.LastMessage,
-		Reason: record.Reason, Command: record.Command, ExitCode: record.ExitCode, LastOutput: record.LastOutput,
-		Track: record.Track, Permission: record.Permission, Model: cmp.Or(record.ActiveModel, record.Model), Recent: orEmpty(record.Recent),
-		Usage: usageOf(record), ContextPercent: record.ContextPercent, RetryAt: record.RetryAt,
-	}
+// Delete takes a task off the board, stops its agent and removes its worktree.
+// Its work stays in git, unless force asks for the branch and rescue to go too.
+// An agent other than the super agent only asks for it.
+func (p *Project) Delete(ctx context.Context, name string, force bool) (Deletion, error) {
+	return p.rooms.Tasks.Delete(ctx, name, force)
 }
 
-func usageOf(record session.Record) schema.Usage {
-	usage := record.Usage
-	usage.Turns = record.Turns
-	return usage
+// Answer passes a card through its gate, or decides an agent's request to delete it.
+func (p *Project) Answer(ctx context.Context, answer Answer, subject Subject) (Answered, error) {
+	return p.rooms.Tasks.Answer(ctx, answer, subject)
 }
 
-// present turns cards into Tasks.
-func (p *Project) present(b *gitboard.Board, cards ...gitboard.Card) ([]Task, error) {
-	fill, err := p.presenter(b, len(cards))
-	if err != nil {
-		return nil, err
-	}
-	tasks := make([]Task, len(cards))
-	after := b.After(cards...)
-	for i := range cards {
-		fill(&tasks[i], &cards[i])
-		tasks[i].After = orEmpty(after[cards[i].ID])
-	}
-	return tasks, nil
+// Move moves or reorders a card, and does what its new column asks for.
+func (p *Project) Move(ctx context.Context, move Move) (Moved, error) {
+	return p.rooms.Tasks.Move(ctx, move)
 }
 
-// presenter returns a function that fills in all of a Task but After, and suits being called about count times.
-func (p *Project) presenter(b *gitboard.Board, count int) (func(*Task, *gitboard.Card), error) {
-	hasSession, err := among(p.sessions.Tasks, count)
-	if err != nil {
-		return nil, err
-	}
-	hasWorktree, err := among(p.worktrees.Tasks, count)
-	if err != nil {
-		return nil, err
-	}
-	shortID := b.ShortIDs(count)
-	pullStatus := p.pullStatuses()
-	return func(task *Task, card *gitboard.Card) {
-		column := b.Columns.Of(card.Column)
-		*task = Task{
-			ID: card.ID, ShortID: shortID(card.ID), Title: card.Title, Description: card.Description, Column: column.Name,
-			Priority: card.Priority, Labels: orEmpty(card.Labels), Assignee: card.Assignee,
-			Pins: card.Pins, Branch: card.Branch, Base: card.Base, CreatedAt: card.CreatedAt, UpdatedAt: card.UpdatedAt,
-			Backlog: column.Role == schema.RoleBacklog, PullRequest: card.PullRequest, PullRequestStatus: pullStatus(card),
-			Blocked: card.Run.State == gitboard.Blocked, BlockedReason: card.Run.Reason, Stage: stageOf(card, column), HeadingFor: card.Heading.Name,
-		}
-		if card.Workflow != "" { // most have none, and are spared the copying
-			if _, enrolled := b.WorkflowOf(*card); enrolled {
-				task.Workflow = card.Workflow
-			}
-		}
-		if hasWorktree(card.ID) {
-			worktree, found, err := p.worktrees.Lookup(lasting(card.ID))
-			if err != nil {
-				p.notify("warning: " + err.Error())
-			} else if found {
-				task.Worktree = worktree.Path
-			}
-		}
-		if hasSession(card.ID) {
-			record, found, err := p.sessions.Latest(lasting(card.ID))
-			if err != nil {
-				p.notify("warning: " + err.Error())
-			} else if found && (record.State.Live() || !column.Unstarted()) {
-				task.Session = sessionOf(record)
-			}
-		}
-	}, nil
+// Undo takes back the caller's last command in this clone with new events, and
+// returns that command's. Taking back a move starts and stops agents as the move back would.
+func (p *Project) Undo(ctx context.Context) (undone []LogEntry, err error) {
+	return p.rooms.Tasks.Undo(ctx)
 }
 
-// lasting copies an id that may be an outline's.
-func lasting(id schema.TaskID) schema.TaskID { return schema.TaskID(strings.Clone(string(id))) }
-
-// among spares a long list a failed read for each card, and a single card the listing of a folder.
-func among(list func() ([]schema.TaskID, error), cards int) (func(schema.TaskID) bool, error) {
-	if cards <= 1 {
-		return func(schema.TaskID) bool { return true }, nil
-	}
-	ids, err := list()
-	listed := make(map[schema.TaskID]bool, len(ids))
-	for _, id := range ids {
-		listed[id] = true
-	}
-	return func(id schema.TaskID) bool { return listed[id] }, err
+// Retry gives a blocked card a new run.
+func (p *Project) Retry(ctx context.Context, retry Retry) (Moved, error) {
+	return p.rooms.Tasks.Retry(ctx, retry)
 }
 
-// orEmpty keeps a list from being null in JSON.
-func orEmpty[T any](list []T) []T {
-	if list == nil {
-		return []T{}
-	}
-	return list
+// WaitForColumn returns once a card is in a column, and the move that put it there has finished.
+func (p *Project) WaitForColumn(ctx context.Context, name, columnName string) (Task, error) {
+	return p.rooms.Tasks.WaitForColumn(ctx, name, columnName)
 }
+
+// Spawn starts or resumes a task's agent. A card in To Do first moves to the first column that runs agents.
+func (p *Project) Spawn(ctx context.Context, spawn Spawn) (Moved, error) {
+	return p.rooms.Tasks.Spawn(ctx, spawn)
+}
+
+// Resume continues a task's suspended conversation.
+func (p *Project) Resume(ctx context.Context, name string) (Moved, error) {
+	return p.rooms.Tasks.Resume(ctx, name)
+}
+
+// Transfer moves a task that has not been started to another project's board, with its comments and
+// attachments. It starts no agent. The copy is made first, so a failure in between loses nothing.
+func (p *Project) Transfer(ctx context.Context, name string, target *Project, column string) (Task, error) {
+	return p.rooms.Tasks.Transfer(ctx, name, target.rooms.Tasks, column)
+}
+
+// Cancel moves a task to Done as one that will not be done, and with it every task that has not started and waits for it.
+func (p *Project) Cancel(ctx context.Context, name, reason string) (canceled []Task, err error) {
+	return p.rooms.Tasks.Cancel(ctx, name, reason)
+}
+
+// Add creates a task. In a column that runs agents it starts one, as a move would.
+func (p *Project) Add(ctx context.Context, task NewTask) (Moved, error) {
+	return p.rooms.Tasks.Add(ctx, task)
+}
+
+// Moved is a task after a command that may have changed its column.
+type Moved = engine.Moved
+
+// DeleteRequest is an agent's wish to delete a task. It stays in this clone until a person answers it.
+type DeleteRequest = local.DeleteRequest

@@ -20,6 +20,8 @@ const (
 	OpReject  Op = "reject"
 	OpRetry   Op = "retry"
 	OpExport  Op = "export"
+
+	OpNotificationsClear Op = "notifications clear"
 )
 
 // Operations on agents, their sessions and their work.
@@ -65,6 +67,8 @@ const (
 	OpColumnEdit     Op = "column edit"
 	OpColumnList     Op = "column list"
 	OpColumnRemove   Op = "column remove"
+	OpAutomationRun Op = "automation run"
+	OpConfig Op = "config"
 	OpAutomationList Op = "automation list"
 	OpProfileList    Op = "profile list"
 	OpShortcutList   Op = "shortcut list"

@@ -68,3 +68,6 @@ func (b Board) PullRequestsLock() string { return b.path("locks", "pull-requests
 
 // PullRequestRefreshLock is held by the one command that asks the forge about them all.
 func (b Board) PullRequestRefreshLock() string { return b.path("locks", "pull-requests-refresh") }
+
+// ColumnKey names one of the board's columns in the queue that all of a person's projects share.
+func (b Board) ColumnKey(column schema.ColumnID) string { return b.Clone.GitDir + "#" + string(column) }

@@ -31,6 +31,9 @@ func UserConfig() string {
 	return filepath.Join(dir, "cli.json")
 }
 
+// UserCache is the folder for what can be worked out again. It is empty if there is no home folder.
+func UserCache() string { return userDir("XDG_CACHE_HOME", os.UserCacheDir) }
+
 // userDir follows the XDG variable on every system, as command-line tools do.
 func userDir(variable string, fallback func() (string, error)) string {
 	if dir := os.Getenv(variable); dir != "" {

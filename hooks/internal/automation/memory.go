@@ -1,10 +1,10 @@
 package automation
 
 import (
-	"path/filepath"
 	"strings"
 	"time"
 
+	"kangentic/gitboard/home"
 	"kangentic/gitboard/private"
 	"kangentic/hooks/internal/transition"
 	"kangentic/schema"
@@ -67,9 +67,9 @@ func KeyOf(column schema.Column, row schema.Automation) RowKey {
 	return RowKey(string(column.ID) + "/" + strings.ToLower(row.Name))
 }
 
-// Recall reads a task's memory from a clone's state folder.
-func Recall(stateDir string, task schema.TaskID) (*Memory, error) {
-	m := &Memory{Runs: map[RowKey]int{}, path: filepath.Join(stateDir, "tasks", string(task)+".json")}
+// Recall reads a task's memory from its file.
+func Recall(board home.Board, task schema.TaskID) (*Memory, error) {
+	m := &Memory{Runs: map[RowKey]int{}, path: board.TaskMemory(task)}
 	_, err := private.ReadJSON(m.path, m)
 	return m, err
 }

@@ -2,11 +2,11 @@ package automation
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"kangentic/adapters/session"
+	"kangentic/gitboard/home"
 	"kangentic/gitboard/private"
 	"kangentic/schema"
 )
@@ -58,9 +58,9 @@ func IsMessage(id session.MessageID) bool { return strings.HasPrefix(string(id),
 // MessageLog is a clone's record of the messages for one task.
 type MessageLog struct{ lines private.Lines[Message] }
 
-// OpenMessageLog returns a task's log in a clone's state folder.
-func OpenMessageLog(stateDir string, task schema.TaskID) MessageLog {
-	return MessageLog{private.Lines[Message](filepath.Join(stateDir, "messages", string(task)+".jsonl"))}
+// OpenMessageLog returns a task's log.
+func OpenMessageLog(board home.Board, task schema.TaskID) MessageLog {
+	return MessageLog{private.Lines[Message](board.Messages(task))}
 }
 
 // Admit records an attempt. Unless it has a Status, it is Queued, or Refused as one too many.

@@ -3,11 +3,11 @@ package automation
 import (
 	"context"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"time"
 
+	"kangentic/gitboard/home"
 	"kangentic/gitboard/private"
 	"kangentic/schema"
 )
@@ -38,9 +38,9 @@ type Notification struct {
 	Body  string        `json:"body"`
 }
 
-// Inbox returns the stored notifications in a clone's state folder.
-func Inbox(stateDir string) private.Lines[Notification] {
-	return private.Lines[Notification](filepath.Join(stateDir, "notifications.jsonl"))
+// Inbox returns a board's stored notifications.
+func Inbox(board home.Board) private.Lines[Notification] {
+	return private.Lines[Notification](board.Notifications())
 }
 
 // ShowOnDesktop does what it can: many machines have no desktop, and the inbox has the notification anyway.

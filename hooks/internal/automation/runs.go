@@ -8,6 +8,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"kangentic/gitboard/home"
 	"kangentic/gitboard/private"
 	"kangentic/schema"
 )
@@ -57,8 +58,8 @@ func TriggerOf(group schema.AutomationGroup) Trigger {
 // RunLog is a clone's record of what rows did.
 type RunLog struct{ dir string }
 
-// OpenRunLog returns the log in a clone's state folder.
-func OpenRunLog(stateDir string) RunLog { return RunLog{filepath.Join(stateDir, "runs")} }
+// OpenRunLog returns a board's log.
+func OpenRunLog(board home.Board) RunLog { return RunLog{board.Runs()} }
 
 func (l RunLog) lines() private.Lines[Run] {
 	return private.Lines[Run](filepath.Join(l.dir, "log.jsonl"))

@@ -1,0 +1,39 @@
+package branches
+
+import (
+	"context"
+
+	"kangentic/schema"
+	"kangentic/worktrees"
+)
+
+// Merged is what became of a task's branch.
+type Merged struct {
+	Task schema.TaskID `json:"task"`
+	worktrees.Merged
+}
+
+// Merge brings a task's branch into its base in this clone. It moves no card and pushes nothing.
+func (s *Service) Merge(ctx context.Context, name string) (Merged, error) {
+	task, err := s.Board.Find(ctx, name)
+	if err != nil {
+		return Merged{}, err
+	}
+	if err := s.Caller.NeedsPerson(schema.OpMerge.On(task.ID)); err != nil {
+		return Merged{}, err
+	}
+	person, err := s.Identity()
+	if err != nil {
+		return Merged{}, err
+	}
+	unlock, err := s.Locks.Task(task.ID)
+	if err != nil {
+		return Merged{}, err
+	}
+	defer unlock()
+	if task, err = s.Board.Find(ctx, string(task.ID)); err != nil { // the command that held the lock may have changed its branch
+		return Merged{}, err
+	}
+	merged, err := s.Worktrees.Merge(ctx, s.Request(task.Card), person)
+	return Merged{task.ID, merged}, err
+}

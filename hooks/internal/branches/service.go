@@ -1,0 +1,28 @@
+// Package branches deals with a task's branch and its base: which base it has, how the two differ, and merging them.
+package branches
+
+import (
+	"kangentic/gitboard/layout"
+	"kangentic/hooks/internal/board"
+	"kangentic/hooks/internal/cards"
+	"kangentic/hooks/internal/local"
+	"kangentic/hooks/internal/notify"
+	"kangentic/hooks/internal/policy"
+	"kangentic/schema"
+	"kangentic/worktrees"
+)
+
+// Service compares and merges branches.
+type Service struct {
+	Board     *board.Service
+	Cards     *cards.Service
+	Worktrees *worktrees.Manager
+
+	Caller   policy.Caller
+	Clone    local.Clone
+	Config   *schema.Config
+	Identity local.Identity
+	Layout   *layout.State
+	Locks    local.Locks
+	Notices  notify.Sink
+}

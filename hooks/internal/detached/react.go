@@ -1,0 +1,94 @@
+package detached
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"kangentic/adapters/session"
+	"kangentic/gitboard"
+	"kangentic/gitboard/home"
+	"kangentic/hooks/internal/automation"
+	"kangentic/hooks/internal/local"
+	"kangentic/hooks/internal/open"
+	"kangentic/hooks/internal/turnend"
+	"kangentic/schema"
+)
+
+// React handles the session events in one lane of a task, in order.
+func React(ctx context.Context, board home.Board, task schema.TaskID, lane local.Lane) error {
+	if !task.Valid() {
+		return fmt.Errorf("%q is not a task id", task)
+	}
+	queue := local.Reactions{Home: board, Task: task, Lane: lane, Detach: local.StartDetached}
+	return queue.Drain(func(event session.Happening) error {
+		// Each event gets the layout and the settings as they are by then.
+		rooms, err := open.Unattended(ctx, board)
+		if err != nil {
+			return err
+		}
+		defer rooms.Close()
+		if turnend.Handles(event) {
+			return rooms.TurnEnd.React(ctx, event)
+		}
+		return announce(ctx, rooms, event)
+	})
+}
+
+// announce turns a session event into a notification. A board that cannot be read costs it only the card's title.
+func announce(ctx context.Context, rooms *open.Rooms, event session.Happening) error {
+	record := event.Record
+	var card gitboard.Card
+	var column *gitboard.Column
+	readErr := rooms.Board.View(ctx, func(b *gitboard.Board) error {
+		card, _ = b.Card(record.Task)
+		column = b.Columns.Of(card.Column)
+		return nil
+	})
+	cause := automation.CauseFailure
+	var body string
+	switch event.Kind {
+	case session.NeedsPerson:
+		cause = automation.CauseWaiting
+		body = fmt.Sprintf("%s is waiting for you: %s", record.Agent, record.Reason)
+	case session.Stale:
+		if readErr != nil || card.Deleted || column.Role != "" {
+			return readErr
+		}
+		cause = automation.CauseStale
+		idle := time.Duration(rooms.Config.StaleSeconds) * time.Second
+		body = fmt.Sprintf("%s has been idle in %s for %s; send it a message, or move the card on", record.Agent, column.Name, idle)
+	case session.Undelivered:
+		body = fmt.Sprintf("a message did not reach %s: %s", record.Agent, event.Problem)
+	default:
+		body = fmt.Sprintf("%s failed: %s", record.Agent, event.Problem)
+	}
+	raiseErr := rooms.Inbox.Raise(ctx, record.Task, cause, card.Title, body)
+	return errors.Join(readErr, raiseErr)
+}
+
+// FinishHandover is the life of the process that does the rest of a move that a task's own agent made.
+func FinishHandover(ctx context.Context, board home.Board, task schema.TaskID) error {
+	rooms, err := open.Unattended(ctx, board)
+	if err != nil {
+		return err
+	}
+	defer rooms.Close()
+	return rooms.Engine.FinishHandover(ctx, task)
+}
+
+// Advance is the life of the process that moves the waiting cards on.
+func Advance(ctx context.Context, board home.Board) error {
+	unlock, err := local.Locks{Home: board}.Advance()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	rooms, err := open.Unattended(ctx, board)
+	if err != nil {
+		return err
+	}
+	defer rooms.Close() // which starts another such process if this one has changed anything
+	return rooms.Advance.All(ctx)
+}

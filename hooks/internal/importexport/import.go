@@ -1,0 +1,89 @@
+package importexport
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+
+	"kangentic/gitboard"
+	"kangentic/hooks/internal/exchange"
+	"kangentic/hooks/internal/view"
+	"kangentic/schema"
+)
+
+// ImportOptions says what to import.
+type ImportOptions struct {
+	// Paths names files and folders; "-" is Stdin.
+	Paths []string
+	Stdin io.Reader
+	// As says what a Markdown file is. If it is empty, each file's name and content decide.
+	As exchange.Shape
+	// Map gives statuses their columns.
+	Map      map[string]string
+	DryRun   bool
+	Progress view.Progress
+}
+
+// Imported says what an import came to, or would.
+type Imported struct {
+	Imported int `json:"imported"`
+	// Skipped counts the tasks that the board already has, or had.
+	Skipped int             `json:"skipped"`
+	DryRun  bool            `json:"dryRun"`
+	IDs     []schema.TaskID `json:"ids"`
+	Tasks   []ImportedTask  `json:"tasks"`
+}
+
+// ImportedTask is a task that an import adds.
+type ImportedTask struct {
+	ID    schema.TaskID `json:"id"`
+	Title string        `json:"title"`
+	// Column is empty for a workflow.
+	Column string `json:"column"`
+	// Status and SourceID are the source's words for its column and its id, where those differ.
+	Status   string `json:"status,omitempty"`
+	SourceID string `json:"sourceId,omitempty"`
+}
+
+// Import adds all the tasks that the board lacks, or none. It starts no agent and approves no pin.
+func (s *Service) Import(ctx context.Context, options ImportOptions) (Imported, error) {
+	batch, err := exchange.Read(ctx, exchange.ReadOptions{
+		Paths: options.Paths, Stdin: options.Stdin, Shape: options.As, Progress: view.ProgressOf(options.Progress, "Reading files"),
+	})
+	view.EndProgress(options.Progress)
+	if err != nil {
+		return Imported{}, err
+	}
+	var result exchange.Result
+	rehearsed := errors.New("dry run")
+	_, err = s.Board.Update(ctx, func(d *gitboard.Draft) (err error) {
+		defer view.EndProgress(options.Progress)
+		if result, err = batch.Apply(ctx, d, options.Map, view.ProgressOf(options.Progress, "Adding tasks")); err != nil || !options.DryRun {
+			return err
+		}
+		if err := s.Caller.Permit(d); err != nil {
+			return err
+		}
+		return rehearsed
+	}, batch.Contents()...)
+	if err != nil && !errors.Is(err, rehearsed) {
+		return Imported{}, err
+	}
+	for _, notice := range slices.Concat(batch.Notices, result.Notices) {
+		s.Notices.Infof("%s", notice)
+	}
+	imported := Imported{Imported: len(result.Added), Skipped: result.Skipped, DryRun: options.DryRun, IDs: []schema.TaskID{}, Tasks: []ImportedTask{}}
+	for _, added := range result.Added {
+		imported.IDs = append(imported.IDs, added.ID)
+		imported.Tasks = append(imported.Tasks, ImportedTask(added))
+	}
+	if result.PinsPermission && !options.DryRun {
+		risks, err := s.Consent.UnapprovedPins(ctx)
+		s.Notices.Warn(err)
+		if len(risks) > 0 {
+			s.Notices.Notef("an import approves no permission pin; `kangentic apply` shows the %s and asks.", gitboard.Count(len(risks), "unapproved one"))
+		}
+	}
+	return imported, nil
+}

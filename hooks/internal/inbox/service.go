@@ -1,0 +1,21 @@
+// Package inbox raises the notifications that a person should see: of their agents, and of what teammates did to
+// their tasks.
+package inbox
+
+import (
+	"time"
+
+	"kangentic/gitboard/store"
+	"kangentic/hooks/internal/local"
+	"kangentic/schema"
+)
+
+// Service raises notifications.
+type Service struct {
+	Store *store.Store
+
+	Clone    local.Clone
+	Config   *schema.Config
+	Identity local.Identity
+	Now      func() time.Time
+}

@@ -1,0 +1,23 @@
+// Package layoutedit changes the team's kangentic.json: its columns, automations, profiles and shortcuts. An agent's
+// edit that changes what may run waits for a person.
+package layoutedit
+
+import (
+	"kangentic/gitboard/layout"
+	"kangentic/hooks/internal/board"
+	"kangentic/hooks/internal/consent"
+	"kangentic/hooks/internal/notify"
+	"kangentic/hooks/internal/policy"
+)
+
+// Service edits the layout.
+type Service struct {
+	Board   *board.Service
+	Consent *consent.Service
+
+	Caller policy.Caller
+	// FollowLayout tells the store that another layout is in force.
+	FollowLayout func()
+	Layout       *layout.State
+	Notices      notify.Sink
+}

@@ -1,0 +1,149 @@
+package live
+
+import (
+	"context"
+	"maps"
+	"reflect"
+	"slices"
+
+	"kangentic/adapters/session"
+	"kangentic/gitboard"
+	"kangentic/gitboard/store"
+	"kangentic/gitboard/watch"
+	"kangentic/hooks/internal/local"
+	"kangentic/hooks/internal/open"
+	"kangentic/hooks/internal/view"
+	"kangentic/schema"
+)
+
+// follower works out what has changed between one look and the next.
+type follower struct {
+	watcher *watch.Watcher
+	// seen is nil before the first look.
+	seen *snapshot
+}
+
+// snapshot is as much of a project as it takes to tell what changes.
+type snapshot struct {
+	tasks         store.Mark
+	sessions      map[schema.TaskID]*view.Session
+	pulls         local.PullRecords
+	layout        schema.Layout
+	layoutVersion string
+}
+
+// open opens the project, which the caller must close, and says what has changed. The first time, nothing has.
+func (f *follower) open(ctx context.Context, options open.Options) (*open.Rooms, Changes, error) {
+	rooms, err := open.Project(ctx, options)
+	if err != nil {
+		return nil, Changes{}, err
+	}
+	changes, err := f.compare(ctx, rooms)
+	if err != nil {
+		rooms.Close()
+		return nil, Changes{}, err
+	}
+	return rooms, changes, nil
+}
+
+func (f *follower) compare(ctx context.Context, rooms *open.Rooms) (Changes, error) {
+	inputs, err := rooms.Sessions.Inputs()
+	if err != nil {
+		return Changes{}, err
+	}
+	// Follow before reading, so that no change falls between the two.
+	if err := f.watcher.Follow(inputsOf(rooms, inputs)); err != nil {
+		return Changes{}, err
+	}
+	isFirst := f.seen == nil
+	before := f.seen
+	if isFirst {
+		before = &snapshot{sessions: map[schema.TaskID]*view.Session{}}
+	}
+	now := &snapshot{
+		sessions:      maps.Clone(before.sessions),
+		pulls:         rooms.Pulls.Read(),
+		layout:        rooms.Layout.Layout,
+		layoutVersion: rooms.Layout.Version(),
+	}
+	var changes Changes
+	ids, mark, err := rooms.Store.Changed(ctx, before.tasks)
+	if err != nil {
+		return Changes{}, err
+	}
+	now.tasks = mark
+	if !isFirst {
+		ids = append(ids, now.pulls.ChangedSince(before.pulls)...)
+		if changes, err = taskChanges(ctx, rooms, eachOnce(ids)); err != nil {
+			return Changes{}, err
+		}
+	}
+	changes.Sessions = updateSessions(rooms, f.sessionsToRead(rooms, inputs), now.sessions)
+	if now.layoutVersion != before.layoutVersion || !reflect.DeepEqual(now.layout, before.layout) {
+		changes.Layout = &LayoutChange{Pending: rooms.Layout.Pending}
+	}
+	f.seen = now
+	if isFirst {
+		return Changes{}, nil
+	}
+	return changes, nil
+}
+
+func eachOnce(ids []schema.TaskID) []schema.TaskID {
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+func taskChanges(ctx context.Context, rooms *open.Rooms, ids []schema.TaskID) (Changes, error) {
+	var changes Changes
+	if len(ids) == 0 {
+		return changes, nil
+	}
+	err := rooms.Board.View(ctx, func(b *gitboard.Board) (err error) {
+		changes = Changes{}
+		var cards []gitboard.Card
+		for _, id := range ids {
+			card, known := b.Card(id)
+			if known && !card.Deleted {
+				cards = append(cards, card)
+			} else {
+				changes.Removed = append(changes.Removed, id)
+			}
+		}
+		changes.Tasks, err = rooms.Cards.Present(b, cards...)
+		return err
+	})
+	return changes, err
+}
+
+// sessionsToRead returns the tasks that have a supervisor, or have just had one. No other's session can have changed.
+func (f *follower) sessionsToRead(rooms *open.Rooms, inputs session.Inputs) []schema.TaskID {
+	changed := f.watcher.Take()
+	if f.seen == nil || changed.Incomplete {
+		all, err := rooms.Sessions.Tasks()
+		rooms.Notices.Warn(err)
+		return eachOnce(all)
+	}
+	ids := slices.Collect(maps.Keys(inputs.Records))
+	for _, name := range changed.NamesIn(inputs.Roll) {
+		if id := schema.TaskID(name); id.Valid() {
+			ids = append(ids, id)
+		}
+	}
+	return eachOnce(ids)
+}
+
+// updateSessions brings known up to date for some tasks, and returns what differed.
+func updateSessions(rooms *open.Rooms, ids []schema.TaskID, known map[schema.TaskID]*view.Session) []SessionChange {
+	var changes []SessionChange
+	for _, id := range ids {
+		record, found, err := rooms.Sessions.Latest(id)
+		rooms.Notices.Warn(err)
+		latest := view.SessionOf(record)
+		if found && !reflect.DeepEqual(latest, known[id]) {
+			known[id] = latest
+			changes = append(changes, SessionChange{Task: id, Session: *latest})
+		}
+	}
+	return changes
+}

@@ -1,0 +1,93 @@
+package live
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"kangentic/adapters/session"
+	"kangentic/gitboard/home"
+	"kangentic/gitboard/notes"
+	"kangentic/gitboard/repo"
+	"kangentic/gitboard/watch"
+	"kangentic/hooks/internal/local"
+	"kangentic/hooks/internal/open"
+	"kangentic/hooks/internal/status"
+	"kangentic/schema"
+)
+
+// Lookout takes Overviews, and sleeps between them until one would differ. It is for one goroutine.
+type Lookout struct{ watcher *watch.Watcher }
+
+// NewLookout returns one whose Wait also ends on a value from wake.
+func NewLookout(wake <-chan struct{}) (*Lookout, error) {
+	watcher, err := watch.New(watch.Options{Gather: gatherTime, Wake: wake})
+	if err != nil {
+		return nil, err
+	}
+	return &Lookout{watcher: watcher}, nil
+}
+
+// Close stops watching.
+func (l *Lookout) Close() { l.watcher.Close() }
+
+// Wait returns when something that the last Look read has changed. It reports false if ctx ends first.
+func (l *Lookout) Wait(ctx context.Context) bool { return l.watcher.Wait(ctx) }
+
+// Look opens the project afresh, since a pull may have changed anything.
+func (l *Lookout) Look(ctx context.Context, options open.Options, from status.Viewpoint) (status.Overview, error) {
+	rooms, err := open.Project(ctx, options)
+	if err != nil {
+		return status.Overview{}, err
+	}
+	defer rooms.Close()
+	if err := l.follow(rooms, from); err != nil {
+		return status.Overview{}, err
+	}
+	for _, warning := range rooms.Layout.Warnings {
+		rooms.Notices.About(schema.AboutLayout).Warnf("%s", warning)
+	}
+	overview, err := rooms.Status.Overview(ctx, from)
+	if err != nil {
+		return overview, err
+	}
+	if from.Everywhere {
+		overview.Sessions = AllSessions(ctx, rooms.Notices)
+	}
+	return overview, nil
+}
+
+// follow watches all that an Overview shows.
+func (l *Lookout) follow(rooms *open.Rooms, from status.Viewpoint) error {
+	l.watcher.Take() // an Overview is read whole, so it needs no list of what changed
+	sessions, err := rooms.Sessions.Inputs()
+	if err != nil {
+		return err
+	}
+	board := rooms.Clone.Home
+	refFile := func(name repo.Ref) string { return filepath.Join(board.Clone.GitDir, string(name)) }
+	upstream, _ := rooms.Repo.Upstream(rooms.Layout.Branch)
+
+	set := inputsOf(rooms, sessions)
+	set.Files = append(set.Files, board.Notifications(), refFile(notes.Ref), refFile(notes.FetchedRef(upstream.Remote)))
+	set.Folders = append(set.Folders, board.Shifts(), board.DeleteRequests())
+	if from.Everywhere {
+		addAllSessions(&set)
+	}
+	return l.watcher.Follow(set)
+}
+
+// addAllSessions leaves any failure to AllSessions, which reports it.
+func addAllSessions(set *watch.Set) {
+	set.Folders = append(set.Folders, home.CurrentUser().Projects())
+	clones, _ := local.KnownClones()
+	for _, clone := range clones {
+		inputs, err := session.Open(clone.Sessions()).Inputs()
+		if err != nil {
+			continue
+		}
+		set.Folders = append(set.Folders, inputs.Roll)
+		set.Files = slices.AppendSeq(set.Files, maps.Values(inputs.Records))
+	}
+}

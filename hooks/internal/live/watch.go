@@ -1,0 +1,90 @@
+// Package live follows a project for a front end that stays open: it opens the project afresh whenever its files change.
+package live
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"kangentic/adapters/session"
+	"kangentic/gitboard/watch"
+	"kangentic/hooks/internal/config"
+	"kangentic/hooks/internal/open"
+	"kangentic/hooks/internal/view"
+	"kangentic/schema"
+)
+
+// gatherTime makes one look of the several files that a command writes.
+const gatherTime = 20 * time.Millisecond
+
+// Changes is how the board differs from when a watcher last looked. Quick changes to one thing come as one.
+type Changes struct {
+	// Tasks are new or changed, if only by a comment or their pull request's status.
+	Tasks []view.Task
+	// Removed were deleted, or left with a branch or a revert.
+	Removed  []schema.TaskID
+	Sessions []SessionChange
+	// Layout is set if the layout in force has changed, or its files have.
+	Layout *LayoutChange
+}
+
+func (c Changes) isEmpty() bool {
+	return len(c.Tasks) == 0 && len(c.Removed) == 0 && len(c.Sessions) == 0 && c.Layout == nil
+}
+
+// SessionChange is a task's latest session in this clone, after it has changed.
+type SessionChange struct {
+	Task    schema.TaskID `json:"task"`
+	Session view.Session  `json:"session"`
+}
+
+// LayoutChange is how the layout stands after a change.
+type LayoutChange struct {
+	// Pending is true while the checkout's file waits to be applied.
+	Pending bool `json:"pending"`
+}
+
+// Watch calls look with no changes once it is watching, and then whenever this or any other
+// process changes a task, a session or the layout. look gets a freshly opened project, and
+// no lock is held while it runs. Watch returns when ctx ends or look fails.
+func Watch(ctx context.Context, options open.Options, look func(*open.Rooms, Changes) error) error {
+	watcher, err := watch.New(watch.Options{Gather: gatherTime})
+	if err != nil {
+		return err
+	}
+	defer watcher.Close()
+	follower := &follower{watcher: watcher}
+	for {
+		isFirst := follower.seen == nil
+		rooms, changes, err := follower.open(ctx, options)
+		switch {
+		case err == nil:
+			if isFirst || !changes.isEmpty() {
+				err = look(rooms, changes)
+			}
+			rooms.Close()
+			if err != nil {
+				return err
+			}
+		case ctx.Err() != nil:
+			return nil
+		case isFirst:
+			return err
+		default:
+			open.NoticesOf(options).Warn(err) // a half-written file, say; the next look makes up for this one
+		}
+		if !watcher.Wait(ctx) {
+			return nil
+		}
+	}
+}
+
+// inputsOf returns the files that the board, the layout and the sessions follow from.
+func inputsOf(rooms *open.Rooms, sessions session.Inputs) watch.Set {
+	clone := rooms.Clone.Home.Clone
+	files := slices.Concat(rooms.Store.Inputs(), rooms.Layout.Inputs(), config.Paths(config.Of(clone)))
+	files = slices.AppendSeq(files, maps.Values(sessions.Records))
+	files = append(files, rooms.Clone.Home.PullRequests())
+	return watch.Set{Files: files, Folders: []string{sessions.Roll}, Root: clone.GitDir}
+}

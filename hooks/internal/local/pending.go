@@ -1,0 +1,83 @@
+package local
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"kangentic/gitboard/home"
+	"kangentic/gitboard/private"
+	"kangentic/schema"
+)
+
+// Work is a kind of thing that a clone begins, and must finish even when no command is open.
+type Work string
+
+// An open run may need its card blocked, a pending move needs making, and a running workflow starts its tasks.
+const (
+	OpenRun         Work = "run"
+	PendingMove     Work = "move"
+	RunningWorkflow Work = "workflow"
+)
+
+// Pending is the work that this clone has begun. Each piece is a file, written before the event that calls for it.
+// So only what was begun here ever starts an agent here, whatever a pull brings.
+type Pending struct{ Home home.Board }
+
+func (p Pending) path(kind Work, id schema.TaskID) string {
+	return filepath.Join(p.Home.Pending(), string(kind)+"-"+string(id))
+}
+
+// Add notes a run or a move.
+func (p Pending) Add(kind Work, id schema.TaskID) error { return private.Write(p.path(kind, id), nil) }
+
+// Remove notes that a piece of work is finished, or is no longer this clone's.
+func (p Pending) Remove(kind Work, id schema.TaskID) error { return removeIfThere(p.path(kind, id)) }
+
+// All returns the tasks and workflows that have each kind of work pending.
+func (p Pending) All() map[Work][]schema.TaskID {
+	files, _ := os.ReadDir(p.Home.Pending()) // there is no folder before the first
+	all := map[Work][]schema.TaskID{}
+	for _, file := range files {
+		kind, name, _ := strings.Cut(file.Name(), "-")
+		if id := schema.TaskID(name); id.Valid() {
+			all[Work(kind)] = append(all[Work(kind)], id)
+		}
+	}
+	return all
+}
+
+// AddWorkflowTasks adds to the tasks that this clone may start for a workflow.
+// A task that a teammate adds to the workflow later is not among them.
+func (p Pending) AddWorkflowTasks(workflow schema.TaskID, tasks []schema.TaskID) error {
+	all := slices.Concat(p.WorkflowTasks(workflow), tasks)
+	slices.Sort(all)
+	var list []byte
+	for _, id := range slices.Compact(all) {
+		list = fmt.Appendln(list, id)
+	}
+	return private.Write(p.path(RunningWorkflow, workflow), list)
+}
+
+// WorkflowTasks returns the tasks that this clone may start for a workflow.
+func (p Pending) WorkflowTasks(workflow schema.TaskID) []schema.TaskID {
+	list, _ := private.Read(p.path(RunningWorkflow, workflow)) // what cannot be read starts nothing
+	var tasks []schema.TaskID
+	for id := range strings.FieldsSeq(string(list)) {
+		tasks = append(tasks, schema.TaskID(id))
+	}
+	return tasks
+}
+
+// LastChecked returns the stamp that the board had when the waiting cards were last checked.
+func (p Pending) LastChecked() (string, error) {
+	stamp, err := private.Read(p.path("seen", ""))
+	return string(stamp), err
+}
+
+// SetLastChecked saves that stamp.
+func (p Pending) SetLastChecked(stamp string) error {
+	return private.Write(p.path("seen", ""), []byte(stamp))
+}

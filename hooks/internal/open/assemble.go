@@ -1,0 +1,371 @@
+package open
+
+import (
+	"kangentic/hooks/internal/advance"
+	"kangentic/hooks/internal/agent"
+	"kangentic/hooks/internal/block"
+	"kangentic/hooks/internal/board"
+	"kangentic/hooks/internal/branches"
+	"kangentic/hooks/internal/cards"
+	"kangentic/hooks/internal/consent"
+	"kangentic/hooks/internal/edit"
+	"kangentic/hooks/internal/engine"
+	"kangentic/hooks/internal/importexport"
+	"kangentic/hooks/internal/inbox"
+	"kangentic/hooks/internal/layoutedit"
+	"kangentic/hooks/internal/pr"
+	"kangentic/hooks/internal/proc"
+	"kangentic/hooks/internal/query"
+	"kangentic/hooks/internal/records"
+	"kangentic/hooks/internal/recovery"
+	"kangentic/hooks/internal/release"
+	"kangentic/hooks/internal/rows"
+	"kangentic/hooks/internal/share"
+	"kangentic/hooks/internal/shortcut"
+	"kangentic/hooks/internal/status"
+	"kangentic/hooks/internal/task"
+	"kangentic/hooks/internal/tasklock"
+	"kangentic/hooks/internal/turnend"
+	"kangentic/hooks/internal/variables"
+	"kangentic/hooks/internal/waits"
+	"kangentic/hooks/internal/workflow"
+	"kangentic/schema"
+)
+
+// assembleBase builds the rooms that every other reads the board through.
+func (r *Rooms) assembleBase() {
+	r.Inbox = &inbox.Service{
+		Store:    r.Store,
+		Clone:    r.Clone,
+		Config:   r.Config,
+		Identity: r.Identity,
+		Now:      r.Now,
+	}
+	r.Board = &board.Service{
+		Store:    r.Store,
+		Inbox:    r.Inbox,
+		Caller:   r.Caller,
+		Clone:    r.Clone,
+		Identity: r.Identity,
+		Notices:  r.Notices.About(schema.AboutSharing),
+		Reported: r.reported,
+	}
+	r.Consent = &consent.Service{
+		Board:        r.Board,
+		Caller:       r.Caller,
+		Config:       r.Config,
+		FollowLayout: r.followLayout,
+		Layout:       r.Layout,
+		Notices:      r.Notices.About(schema.AboutLayout),
+	}
+	r.Cards = &cards.Service{
+		Board:     r.Board,
+		Sessions:  r.Sessions,
+		Store:     r.Store,
+		Worktrees: r.Worktrees,
+		Notices:   r.Notices,
+		Pulls:     r.Pulls,
+	}
+	r.Branches = &branches.Service{
+		Board:     r.Board,
+		Cards:     r.Cards,
+		Worktrees: r.Worktrees,
+		Caller:    r.Caller,
+		Clone:     r.Clone,
+		Config:    r.Config,
+		Identity:  r.Identity,
+		Layout:    r.Layout,
+		Locks:     r.Locks,
+		Notices:   r.Notices.About(schema.AboutWorktree),
+	}
+	r.Waits = &waits.Service{
+		Board:     r.Board,
+		Branches:  r.Branches,
+		Worktrees: r.Worktrees,
+		Clone:     r.Clone,
+		Pending:   r.Pending,
+	}
+}
+
+// assembleReads builds the rooms that only read.
+func (r *Rooms) assembleReads() {
+	r.Query = &query.Service{
+		Board:     r.Board,
+		Cards:     r.Cards,
+		Repo:      r.Repo,
+		Waits:     r.Waits,
+		Worktrees: r.Worktrees,
+		Caller:    r.Caller,
+		Clone:     r.Clone,
+		Notices:   r.Notices,
+		Pending:   r.Pending,
+		Requests:  r.Requests,
+	}
+	r.Status = &status.Service{
+		Board:     r.Board,
+		Cards:     r.Cards,
+		Consent:   r.Consent,
+		Repo:      r.Repo,
+		Sessions:  r.Sessions,
+		Store:     r.Store,
+		Worktrees: r.Worktrees,
+		Caller:    r.Caller,
+		Clone:     r.Clone,
+		Config:    r.Config,
+		Layout:    r.Layout,
+		Notices:   r.Notices,
+		Requests:  r.Requests,
+		Shifts:    r.Shifts,
+	}
+	r.Records = &records.Service{
+		Board:    r.Board,
+		Cards:    r.Cards,
+		Repo:     r.Repo,
+		Sessions: r.Sessions,
+		Caller:   r.Caller,
+		Clone:    r.Clone,
+		Notices:  r.Notices.About(schema.AboutSession),
+		Now:      r.Now,
+	}
+}
+
+// assembleEdits builds the rooms that change things, but move no card.
+func (r *Rooms) assembleEdits() {
+	r.LayoutEdit = &layoutedit.Service{
+		Board:        r.Board,
+		Consent:      r.Consent,
+		Caller:       r.Caller,
+		FollowLayout: r.followLayout,
+		Layout:       r.Layout,
+		Notices:      r.Notices.About(schema.AboutLayout),
+	}
+	r.Edit = &edit.Service{
+		Board:   r.Board,
+		Cards:   r.Cards,
+		Consent: r.Consent,
+		Caller:  r.Caller,
+	}
+	r.ImportExport = &importexport.Service{
+		Board:   r.Board,
+		Consent: r.Consent,
+		Store:   r.Store,
+		Caller:  r.Caller,
+		Clone:   r.Clone,
+		Notices: r.Notices.About(schema.AboutExchange),
+	}
+	r.Agent = &agent.Service{
+		Board:    r.Board,
+		Cards:    r.Cards,
+		Edit:     r.Edit,
+		Records:  r.Records,
+		Sessions: r.Sessions,
+		Caller:   r.Caller,
+		Clone:    r.Clone,
+		Locks:    r.Locks,
+		Notices:  r.Notices.About(schema.AboutSession),
+	}
+	r.Processes = &proc.Service{
+		Board:     r.Board,
+		Cards:     r.Cards,
+		Inbox:     r.Inbox,
+		Worktrees: r.Worktrees,
+		Caller:    r.Caller,
+		Clone:     r.Clone,
+		Locks:     r.Locks,
+		Notices:   r.Notices.About(schema.AboutProcess),
+		Now:       r.Now,
+		Ports:     r.Ports,
+	}
+	r.PullRequests = &pr.Service{
+		Board:     r.Board,
+		Branches:  r.Branches,
+		Cards:     r.Cards,
+		Edit:      r.Edit,
+		Repo:      r.Repo,
+		Worktrees: r.Worktrees,
+		Caller:    r.Caller,
+		Clone:     r.Clone,
+		Layout:    r.Layout,
+		Notices:   r.Notices.About(schema.AboutPullRequest),
+		Now:       r.Now,
+		Pulls:     r.Pulls,
+	}
+}
+
+// assembleEngine builds the engine, and the rooms that carry out its steps.
+func (r *Rooms) assembleEngine() {
+	r.TaskLocks = &tasklock.Service{
+		Board: r.Board,
+		Locks: r.Locks,
+		Clone: r.Clone,
+	}
+	r.Variables = &variables.Service{
+		Board:     r.Board,
+		Branches:  r.Branches,
+		Cards:     r.Cards,
+		Worktrees: r.Worktrees,
+		Ports:     r.Ports,
+		Pulls:     r.Pulls,
+		Clone:     r.Clone,
+		Notices:   r.Notices,
+	}
+	r.Shortcuts = &shortcut.Service{
+		Board:     r.Board,
+		Consent:   r.Consent,
+		Variables: r.Variables,
+		Layout:    r.Layout,
+	}
+	r.Block = &block.Service{
+		Board:     r.Board,
+		Inbox:     r.Inbox,
+		Worktrees: r.Worktrees,
+		Clone:     r.Clone,
+	}
+	r.Release = &release.Service{
+		Board:         r.Board,
+		Processes:     r.Processes,
+		Sessions:      r.Sessions,
+		Worktrees:     r.Worktrees,
+		Layout:        r.Layout,
+		Clone:         r.Clone,
+		Notices:       r.Notices.About(schema.AboutWorktree),
+		LeaveCheckout: r.leaveCheckout,
+	}
+	r.Rows = &rows.Service{
+		Board:      r.Board,
+		Inbox:      r.Inbox,
+		Records:    r.Records,
+		Sessions:   r.Sessions,
+		TaskLocks:  r.TaskLocks,
+		Variables:  r.Variables,
+		Caller:     r.Caller,
+		Clone:      r.Clone,
+		Config:     r.Config,
+		Layout:     r.Layout,
+		Notices:    r.Notices.About(schema.AboutAutomation),
+		Now:        r.Now,
+		Unattended: r.unattended,
+	}
+	r.Engine = &engine.Service{
+		Agent:      r.Agent,
+		Block:      r.Block,
+		Board:      r.Board,
+		Branches:   r.Branches,
+		Cards:      r.Cards,
+		Consent:    r.Consent,
+		Inbox:      r.Inbox,
+		Release:    r.Release,
+		Rows:       r.Rows,
+		Sessions:   r.Sessions,
+		TaskLocks:  r.TaskLocks,
+		Waits:      r.Waits,
+		Worktrees:  r.Worktrees,
+		Caller:     r.Caller,
+		Clone:      r.Clone,
+		Config:     r.Config,
+		Locks:      r.Locks,
+		Notices:    r.Notices,
+		Pending:    r.Pending,
+		Shifts:     r.Shifts,
+		Now:        r.Now,
+		Detach:     r.Detach,
+		Unattended: r.unattended,
+	}
+	// A move runs rows, and a row may make a move.
+	r.Rows.Mover = r.Engine
+}
+
+// assembleAutomatic builds the rooms that act by themselves.
+func (r *Rooms) assembleAutomatic() {
+	r.Advance = &advance.Service{
+		Block:     r.Block,
+		Board:     r.Board,
+		Branches:  r.Branches,
+		Engine:    r.Engine,
+		Release:   r.Release,
+		Repo:      r.Repo,
+		Store:     r.Store,
+		TaskLocks: r.TaskLocks,
+		Waits:     r.Waits,
+		Clone:     r.Clone,
+		Detach:    r.Detach,
+		Layout:    r.Layout,
+		Pending:   r.Pending,
+	}
+	r.TurnEnd = &turnend.Service{
+		Advance:   r.Advance,
+		Block:     r.Block,
+		Board:     r.Board,
+		Engine:    r.Engine,
+		Inbox:     r.Inbox,
+		Rows:      r.Rows,
+		Sessions:  r.Sessions,
+		TaskLocks: r.TaskLocks,
+		Worktrees: r.Worktrees,
+		Config:    r.Config,
+		Layout:    r.Layout,
+		Locks:     r.Locks,
+		Pending:   r.Pending,
+	}
+	r.Recovery = &recovery.Service{
+		Block:     r.Block,
+		Processes: r.Processes,
+		Sessions:  r.Sessions,
+		Clone:     r.Clone,
+		Detach:    r.Detach,
+		Locks:     r.Locks,
+		Notices:   r.Notices.About(schema.AboutSession),
+		Pending:   r.Pending,
+	}
+}
+
+// assembleCommands builds the rooms whose commands move cards.
+func (r *Rooms) assembleCommands() {
+	r.Tasks = &task.Service{
+		Agent:     r.Agent,
+		Board:     r.Board,
+		Branches:  r.Branches,
+		Cards:     r.Cards,
+		Consent:   r.Consent,
+		Engine:    r.Engine,
+		Inbox:     r.Inbox,
+		Records:   r.Records,
+		Repo:      r.Repo,
+		Sessions:  r.Sessions,
+		Store:     r.Store,
+		TaskLocks: r.TaskLocks,
+		Waits:     r.Waits,
+		Caller:    r.Caller,
+		Clone:     r.Clone,
+		Config:    r.Config,
+		Layout:    r.Layout,
+		Notices:   r.Notices,
+		Pending:   r.Pending,
+		Ports:     r.Ports,
+		Requests:  r.Requests,
+		Now:       r.Now,
+	}
+	r.Workflows = &workflow.Service{
+		Advance:   r.Advance,
+		Board:     r.Board,
+		Engine:    r.Engine,
+		Query:     r.Query,
+		Release:   r.Release,
+		Sessions:  r.Sessions,
+		TaskLocks: r.TaskLocks,
+		Caller:    r.Caller,
+		Notices:   r.Notices,
+		Pending:   r.Pending,
+	}
+	r.Share = &share.Service{
+		Board:    r.Board,
+		Engine:   r.Engine,
+		Repo:     r.Repo,
+		Store:    r.Store,
+		Caller:   r.Caller,
+		Clone:    r.Clone,
+		Identity: r.Identity,
+		Layout:   r.Layout,
+		Notices:  r.Notices.About(schema.AboutSharing),
+	}
+}

@@ -1,0 +1,76 @@
+// Package recovery tidies up after a crash: it ends the sessions and processes whose supervisor has died, and blocks
+// the cards whose run has nothing left that could end it.
+package recovery
+
+import (
+	"context"
+	"errors"
+
+	"kangentic/adapters/session"
+	"kangentic/hooks/internal/block"
+	"kangentic/hooks/internal/local"
+	"kangentic/hooks/internal/notify"
+	"kangentic/hooks/internal/proc"
+	"kangentic/hooks/internal/records"
+	"kangentic/schema"
+)
+
+// Service recovers a clone. That is no deed of the command's caller, so its own caller is always an automation.
+type Service struct {
+	Block     *block.Service
+	Processes *proc.Service
+	Sessions  *session.Store
+
+	Clone   local.Clone
+	Detach  local.Detach
+	Locks   local.Locks
+	Notices notify.Sink
+	Pending local.Pending
+}
+
+// Recover only warns of a failure: a stuck session must not keep anyone from the board.
+func (s *Service) Recover(ctx context.Context) {
+	s.RecoverSessions(ctx)
+	s.Processes.SweepProcesses(ctx)
+}
+
+// RecoverSessions is the part of Recover that deals with agents and their runs.
+func (s *Service) RecoverSessions(ctx context.Context) {
+	dead, err := s.Sessions.Sweep()
+	failures := []error{err}
+	for _, record := range dead {
+		failures = append(failures, records.WritePointer(ctx, s.Clone.Home.Clone, record))
+	}
+	for _, id := range s.Pending.All()[local.OpenRun] {
+		failures = append(failures, s.recoverRun(ctx, id))
+	}
+	s.Notices.Warn(errors.Join(failures...))
+}
+
+// recoverRun blocks a card whose run has no session, no command that is starting one, and no turn end to be handled.
+func (s *Service) recoverRun(ctx context.Context, id schema.TaskID) error {
+	// Most runs are alive, and are spared the lock.
+	record, _, err := s.Sessions.Latest(id)
+	if err != nil || record.State.Live() {
+		return err
+	}
+	unlock, locked, err := s.Locks.TryRunCheck(id)
+	if !locked {
+		return err
+	}
+	defer unlock()
+	// A command may have started the session just before it gave up the lock.
+	record, _, err = s.Sessions.Latest(id)
+	if err != nil || record.State.Live() {
+		return err
+	}
+	turnEnds := local.Reactions{Home: s.Clone.Home, Task: id, Lane: local.TurnLane, Detach: s.Detach}
+	busy, err := turnEnds.Busy()
+	if err != nil || busy {
+		return err
+	}
+	if err := s.Block.DeadRun(ctx, id, record); err != nil {
+		return err
+	}
+	return s.Pending.Remove(local.OpenRun, id)
+}

@@ -1,0 +1,36 @@
+package status
+
+import (
+	"context"
+
+	"kangentic/gitboard/store"
+	"kangentic/hooks/internal/view"
+)
+
+// Sharing says how far this clone's changes have got.
+type Sharing struct {
+	// Unshared counts the events that the upstream lacks. The next three add up to it.
+	Unshared    int `json:"unshared"`
+	Uncommitted int `json:"uncommitted"`
+	Unpushed    int `json:"unpushed"`
+	Waiting     int `json:"waiting"`
+	// Files are the change files among them.
+	Files []store.UnsentFile `json:"files"`
+}
+
+// Sharing counts the changes that teammates do not have yet.
+func (s *Service) Sharing(ctx context.Context) (Sharing, error) {
+	unshared, err := s.Store.Unshared(ctx)
+	sharing := Sharing{Unshared: unshared.Events(), Uncommitted: unshared.Journal, Files: view.OrEmpty(unshared.Files)}
+	for _, file := range unshared.Files {
+		switch {
+		case file.Committed:
+			sharing.Unpushed += file.Events
+		case file.WaitsOn != "":
+			sharing.Waiting += file.Events
+		default:
+			sharing.Uncommitted += file.Events
+		}
+	}
+	return sharing, err
+}

@@ -1,0 +1,135 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"kangentic/gitboard"
+	"kangentic/hooks/internal/claims"
+	"kangentic/hooks/internal/view"
+	"kangentic/hooks/internal/waits"
+	"kangentic/schema"
+)
+
+// candidate is a card that the worker could claim.
+type candidate struct {
+	claim claims.Claim
+	// enters is the column that it must find room in, and nil if it runs where it is.
+	enters *gitboard.Column
+}
+
+// readyCards lists, as claims to make, the cards that can run and those that a worker left waiting for room that there now is.
+func (r *round) readyCards(ctx context.Context) ([]claims.Claim, error) {
+	tasks, err := r.rooms.Query.Ready(ctx, view.Filter{})
+	if err != nil {
+		return nil, err
+	}
+	startable := map[schema.TaskID]bool{}
+	for _, task := range tasks {
+		startable[task.ID] = true
+	}
+	var candidates []candidate
+	err = r.rooms.Board.View(ctx, func(b *gitboard.Board) (err error) {
+		candidates, err = r.candidates(b, startable)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	var ready []claims.Claim
+	for _, c := range candidates {
+		if c.enters == nil || r.getsRoom(ctx, c) {
+			ready = append(ready, c.claim)
+		}
+	}
+	return ready, nil
+}
+
+func (r *round) candidates(b *gitboard.Board, startable map[schema.TaskID]bool) ([]candidate, error) {
+	served, err := servedColumns(b.Columns, r.work.Columns)
+	if err != nil {
+		return nil, err
+	}
+	slices.Reverse(served) // what is nearest to done goes first
+	var candidates []candidate
+	for _, card := range b.In(served...) {
+		target := targetOf(b, card, startable[card.ID])
+		if target == nil {
+			continue
+		}
+		c := candidate{claim: claims.Claim{Task: card.ID, Arrival: b.Task(card.ID).Arrival()}}
+		if target != b.Columns.Of(card.Column) {
+			c.enters = target
+		}
+		isFull := c.enters != nil && waits.CheckRoom(b, c.enters, nil) != nil
+		if !isFull && !r.refused[c.claim.Arrival] {
+			candidates = append(candidates, c)
+		}
+	}
+	return candidates, nil
+}
+
+// targetOf returns the column in which a worker would take a card on, or nil if the card is not for a worker now.
+func targetOf(b *gitboard.Board, card gitboard.Card, startable bool) *gitboard.Column {
+	column := b.Columns.Of(card.Column)
+	workflow, enrolled := b.WorkflowOf(card)
+	if card.IsHeading() {
+		paused := workflow.Run.State == gitboard.Blocked
+		if card.Run.ByWorker && !paused {
+			return b.Columns.Of(card.Heading)
+		}
+		return nil
+	}
+	if enrolled && column.Unstarted() {
+		return nil // the clone that runs its workflow sends it off
+	}
+	if !startable {
+		return nil
+	}
+	return runColumn(b.Columns, column)
+}
+
+// getsRoom is false if the column's free places are due to cards that have waited longer.
+func (r *round) getsRoom(ctx context.Context, c candidate) bool {
+	_, err := r.rooms.Waits.FindRoom(ctx, c.claim.Task, c.enters)
+	_, full := errors.AsType[gitboard.FullError](err) // the move reports any other error
+	return !full
+}
+
+// servedColumns returns the named columns, or with no names all that run.
+func servedColumns(columns gitboard.Columns, names []string) (gitboard.Columns, error) {
+	var served gitboard.Columns
+	for _, name := range names {
+		column, err := columns.Find(name)
+		if err != nil {
+			return nil, err
+		}
+		if !runColumn(columns, column).Runs() {
+			return nil, fmt.Errorf("a worker cannot serve %s, where no run ends in a verdict; give the column the kind agent or script",
+				column.Name)
+		}
+		served = append(served, column)
+	}
+	if len(names) == 0 {
+		served = slices.DeleteFunc(slices.Clone(columns), func(c *gitboard.Column) bool { return !c.Runs() })
+	}
+	if len(served) == 0 {
+		return nil, schema.Errorf("no column is of the kind agent or script, so there is nothing to serve; %s makes one",
+			schema.OpColumnEdit.Of("NAME").With("kind", "agent"))
+	}
+	return served, nil
+}
+
+// runColumn is where a column's cards are run: for To Do, in the next.
+func runColumn(columns gitboard.Columns, column *gitboard.Column) *gitboard.Column {
+	if column.Role != schema.RoleTodo || column.Kind != "" {
+		return column
+	}
+	next, err := columns.Next(column)
+	if err != nil {
+		return column
+	}
+	return next
+}

@@ -1,0 +1,37 @@
+package hooks
+
+import "kangentic/hooks/internal/view"
+
+// LogEntry is one event, for people and programs to read.
+type LogEntry = view.LogEntry
+
+// Progress hears how far a long step has come. An empty step means that it is over.
+type Progress = view.Progress
+
+// Filter narrows a list of tasks. The zero Filter takes all but those in Done.
+type Filter = view.Filter
+
+// Attachment is a task's file. Path is empty if its content has not arrived.
+type Attachment = view.Attachment
+
+// Override is a value that someone replaced without having seen it.
+type Override = view.Override
+
+// Task is a card as every front end shows it: what the board says, and what this clone is doing about it.
+type Task = view.Task
+
+// Stage is how a card stands in a pipeline. In an ordinary column it has none.
+type Stage = view.Stage
+
+// The stages.
+const (
+	ReadyToRun = view.ReadyToRun
+	InRun      = view.InRun
+	IsBlocked  = view.IsBlocked
+	AtGate     = view.AtGate
+	Heading    = view.Heading
+	Canceled   = view.Canceled
+)
+
+// Session is a task's latest session in this clone.
+type Session = view.Session
