@@ -10,29 +10,21 @@ import (
 	"kangentic/adapters/selfcall"
 	"kangentic/gitboard/layout"
 	"kangentic/gitboard/repo"
-	"kangentic/gitboard/store"
-	"kangentic/hooks/internal/block"
-	"kangentic/hooks/internal/board"
-	"kangentic/hooks/internal/branches"
-	"kangentic/hooks/internal/engine"
 	"kangentic/hooks/internal/local"
-	"kangentic/hooks/internal/release"
-	"kangentic/hooks/internal/tasklock"
-	"kangentic/hooks/internal/waits"
 	"kangentic/schema"
 )
 
 // Service moves waiting cards on. Its caller is always an automation.
 type Service struct {
-	Block     *block.Service
-	Board     *board.Service
-	Branches  *branches.Service
-	Engine    *engine.Service
-	Release   *release.Service
-	Repo      *repo.Repo
-	Store     *store.Store
-	TaskLocks *tasklock.Service
-	Waits     *waits.Service
+	Block     Block
+	Board     Board
+	Branches  Branches
+	Engine    Engine
+	Release   Release
+	Repo      Repo
+	Store     Store
+	TaskLocks TaskLocks
+	Waits     Waits
 
 	Clone   local.Clone
 	Detach  local.Detach

@@ -3,23 +3,18 @@
 package agent
 
 import (
-	"kangentic/adapters/session"
-	"kangentic/hooks/internal/board"
-	"kangentic/hooks/internal/cards"
-	"kangentic/hooks/internal/edit"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
-	"kangentic/hooks/internal/records"
 )
 
 // Service talks to agents.
 type Service struct {
-	Board    *board.Service
-	Cards    *cards.Service
-	Edit     *edit.Service
-	Records  *records.Service
-	Sessions *session.Store
+	Board    Board
+	Cards    Cards
+	Edit     Edit
+	Records  Records
+	Sessions Sessions
 
 	Caller  policy.Caller
 	Clone   local.Clone

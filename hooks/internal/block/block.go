@@ -11,11 +11,8 @@ import (
 	"kangentic/adapters/session"
 	"kangentic/gitboard"
 	"kangentic/hooks/internal/automation"
-	"kangentic/hooks/internal/board"
-	"kangentic/hooks/internal/inbox"
 	"kangentic/hooks/internal/local"
 	"kangentic/schema"
-	"kangentic/worktrees"
 )
 
 // maxSharedBytes is how much of a reason or a reply is stored, and so shared.
@@ -23,9 +20,9 @@ const maxSharedBytes = 16 << 10
 
 // Service blocks cards.
 type Service struct {
-	Board     *board.Service
-	Inbox     *inbox.Service
-	Worktrees *worktrees.Manager
+	Board     Board
+	Inbox     Inbox
+	Worktrees Worktrees
 	Clone     local.Clone
 }
 

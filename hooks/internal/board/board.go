@@ -7,7 +7,6 @@ import (
 
 	"kangentic/gitboard"
 	"kangentic/gitboard/store"
-	"kangentic/hooks/internal/inbox"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
@@ -16,8 +15,8 @@ import (
 
 // Service reads and changes the board for one caller.
 type Service struct {
-	Store    *store.Store
-	Inbox    *inbox.Service
+	Store    Store
+	Inbox    Inbox
 	Caller   policy.Caller
 	Clone    local.Clone
 	Identity local.Identity

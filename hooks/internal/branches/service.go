@@ -3,20 +3,17 @@ package branches
 
 import (
 	"kangentic/gitboard/layout"
-	"kangentic/hooks/internal/board"
-	"kangentic/hooks/internal/cards"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
 	"kangentic/schema"
-	"kangentic/worktrees"
 )
 
 // Service compares and merges branches.
 type Service struct {
-	Board     *board.Service
-	Cards     *cards.Service
-	Worktrees *worktrees.Manager
+	Board     Board
+	Cards     Cards
+	Worktrees Worktrees
 
 	Caller   policy.Caller
 	Clone    local.Clone

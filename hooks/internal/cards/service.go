@@ -3,20 +3,16 @@
 package cards
 
 import (
-	"kangentic/adapters/session"
-	"kangentic/gitboard/store"
-	"kangentic/hooks/internal/board"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
-	"kangentic/worktrees"
 )
 
 // Service turns cards into Tasks.
 type Service struct {
-	Board     *board.Service
-	Sessions  *session.Store
-	Store     *store.Store
-	Worktrees *worktrees.Manager
+	Board     Board
+	Sessions  Sessions
+	Store     Store
+	Worktrees Worktrees
 
 	Notices notify.Sink
 	Pulls   local.Pulls

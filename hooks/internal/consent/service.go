@@ -4,7 +4,6 @@ package consent
 
 import (
 	"kangentic/gitboard/layout"
-	"kangentic/hooks/internal/board"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
 	"kangentic/schema"
@@ -12,7 +11,7 @@ import (
 
 // Service applies layouts and checks approvals.
 type Service struct {
-	Board *board.Service
+	Board Board
 
 	Caller policy.Caller
 	Config *schema.Config

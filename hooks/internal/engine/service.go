@@ -6,40 +6,27 @@ package engine
 import (
 	"time"
 
-	"kangentic/adapters/session"
-	"kangentic/hooks/internal/agent"
-	"kangentic/hooks/internal/block"
-	"kangentic/hooks/internal/board"
-	"kangentic/hooks/internal/branches"
-	"kangentic/hooks/internal/cards"
-	"kangentic/hooks/internal/consent"
-	"kangentic/hooks/internal/inbox"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
-	"kangentic/hooks/internal/release"
-	"kangentic/hooks/internal/rows"
-	"kangentic/hooks/internal/tasklock"
-	"kangentic/hooks/internal/waits"
 	"kangentic/schema"
-	"kangentic/worktrees"
 )
 
 // Service moves cards for one caller.
 type Service struct {
-	Agent     *agent.Service
-	Block     *block.Service
-	Board     *board.Service
-	Branches  *branches.Service
-	Cards     *cards.Service
-	Consent   *consent.Service
-	Inbox     *inbox.Service
-	Release   *release.Service
-	Rows      *rows.Service
-	Sessions  *session.Store
-	TaskLocks *tasklock.Service
-	Waits     *waits.Service
-	Worktrees *worktrees.Manager
+	Agent     Agent
+	Block     Block
+	Board     Board
+	Branches  Branches
+	Cards     Cards
+	Consent   Consent
+	Inbox     Inbox
+	Release   Release
+	Rows      Rows
+	Sessions  Sessions
+	TaskLocks TaskLocks
+	Waits     Waits
+	Worktrees Worktrees
 
 	Caller  policy.Caller
 	Clone   local.Clone

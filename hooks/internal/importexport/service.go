@@ -2,9 +2,6 @@
 package importexport
 
 import (
-	"kangentic/gitboard/store"
-	"kangentic/hooks/internal/board"
-	"kangentic/hooks/internal/consent"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
@@ -12,9 +9,9 @@ import (
 
 // Service imports and exports.
 type Service struct {
-	Board   *board.Service
-	Consent *consent.Service
-	Store   *store.Store
+	Board   Board
+	Consent Consent
+	Store   Store
 
 	Caller  policy.Caller
 	Clone   local.Clone

@@ -5,14 +5,13 @@ package inbox
 import (
 	"time"
 
-	"kangentic/gitboard/store"
 	"kangentic/hooks/internal/local"
 	"kangentic/schema"
 )
 
 // Service raises notifications.
 type Service struct {
-	Store *store.Store
+	Store Store
 
 	Clone    local.Clone
 	Config   *schema.Config

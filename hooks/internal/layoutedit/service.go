@@ -4,16 +4,14 @@ package layoutedit
 
 import (
 	"kangentic/gitboard/layout"
-	"kangentic/hooks/internal/board"
-	"kangentic/hooks/internal/consent"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
 )
 
 // Service edits the layout.
 type Service struct {
-	Board   *board.Service
-	Consent *consent.Service
+	Board   Board
+	Consent Consent
 
 	Caller policy.Caller
 	// FollowLayout tells the store that another layout is in force.

@@ -3,7 +3,6 @@ package open
 import (
 	"time"
 
-	"kangentic/adapters/session"
 	"kangentic/gitboard/layout"
 	"kangentic/gitboard/repo"
 	"kangentic/gitboard/store"
@@ -39,15 +38,14 @@ import (
 	"kangentic/hooks/internal/waits"
 	"kangentic/hooks/internal/workflow"
 	"kangentic/schema"
-	"kangentic/worktrees"
 )
 
 // Parts are what the rooms are built from. A test may replace any of them, and Assemble the rooms again.
 type Parts struct {
 	Repo      *repo.Repo
-	Store     *store.Store
-	Sessions  *session.Store
-	Worktrees *worktrees.Manager
+	Store     Store
+	Sessions  Sessions
+	Worktrees Worktrees
 
 	Clone    local.Clone
 	Config   *schema.Config

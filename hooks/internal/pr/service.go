@@ -5,27 +5,22 @@ import (
 	"time"
 
 	"kangentic/gitboard/layout"
-	"kangentic/gitboard/repo"
 	"kangentic/hooks/internal/board"
-	"kangentic/hooks/internal/branches"
-	"kangentic/hooks/internal/cards"
-	"kangentic/hooks/internal/edit"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
-	"kangentic/worktrees"
 )
 
 // Service deals with pull requests.
 type Service struct {
 	// AutomaticBoard records what is no deed of the caller.
 	AutomaticBoard *board.Service
-	Board          *board.Service
-	Branches       *branches.Service
-	Cards          *cards.Service
-	Edit           *edit.Service
-	Repo           *repo.Repo
-	Worktrees      *worktrees.Manager
+	Board          Board
+	Branches       Branches
+	Cards          Cards
+	Edit           Edit
+	Repo           Repo
+	Worktrees      Worktrees
 
 	Caller  policy.Caller
 	Clone   local.Clone

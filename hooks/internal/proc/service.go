@@ -4,21 +4,17 @@ package proc
 import (
 	"time"
 
-	"kangentic/hooks/internal/board"
-	"kangentic/hooks/internal/cards"
-	"kangentic/hooks/internal/inbox"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
-	"kangentic/worktrees"
 )
 
 // Service controls processes.
 type Service struct {
-	Board     *board.Service
-	Cards     *cards.Service
-	Inbox     *inbox.Service
-	Worktrees *worktrees.Manager
+	Board     Board
+	Cards     Cards
+	Inbox     Inbox
+	Worktrees Worktrees
 
 	Caller  policy.Caller
 	Clone   local.Clone

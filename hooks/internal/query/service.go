@@ -3,22 +3,18 @@ package query
 
 import (
 	"kangentic/gitboard/repo"
-	"kangentic/hooks/internal/board"
-	"kangentic/hooks/internal/cards"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
-	"kangentic/hooks/internal/waits"
-	"kangentic/worktrees"
 )
 
 // Service answers those questions.
 type Service struct {
-	Board     *board.Service
-	Cards     *cards.Service
+	Board     Board
+	Cards     Cards
 	Repo      *repo.Repo
-	Waits     *waits.Service
-	Worktrees *worktrees.Manager
+	Waits     Waits
+	Worktrees Worktrees
 
 	Caller   policy.Caller
 	Clone    local.Clone

@@ -5,10 +5,7 @@ package records
 import (
 	"time"
 
-	"kangentic/adapters/session"
 	"kangentic/gitboard/repo"
-	"kangentic/hooks/internal/board"
-	"kangentic/hooks/internal/cards"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
@@ -16,10 +13,10 @@ import (
 
 // Service reads those records.
 type Service struct {
-	Board    *board.Service
-	Cards    *cards.Service
+	Board    Board
+	Cards    Cards
 	Repo     *repo.Repo
-	Sessions *session.Store
+	Sessions Sessions
 
 	Caller  policy.Caller
 	Clone   local.Clone

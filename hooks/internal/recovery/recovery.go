@@ -6,20 +6,17 @@ import (
 	"context"
 	"errors"
 
-	"kangentic/adapters/session"
-	"kangentic/hooks/internal/block"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
-	"kangentic/hooks/internal/proc"
 	"kangentic/hooks/internal/records"
 	"kangentic/schema"
 )
 
 // Service recovers a clone. That is no deed of the command's caller, so its own caller is always an automation.
 type Service struct {
-	Block     *block.Service
-	Processes *proc.Service
-	Sessions  *session.Store
+	Block     Block
+	Processes Processes
+	Sessions  Sessions
 
 	Clone   local.Clone
 	Detach  local.Detach

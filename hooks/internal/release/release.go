@@ -11,11 +11,9 @@ import (
 	"kangentic/gitboard"
 	"kangentic/gitboard/layout"
 	"kangentic/hooks/internal/automation"
-	"kangentic/hooks/internal/board"
 	"kangentic/hooks/internal/consent"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
-	"kangentic/hooks/internal/proc"
 	"kangentic/schema"
 	"kangentic/worktrees"
 )
@@ -25,10 +23,10 @@ const stopScriptLimit = time.Minute
 
 // Service releases sessions and worktrees.
 type Service struct {
-	Board     *board.Service
-	Processes *proc.Service
-	Sessions  *session.Store
-	Worktrees *worktrees.Manager
+	Board     Board
+	Processes Processes
+	Sessions  Sessions
+	Worktrees Worktrees
 	Layout    *layout.State
 	Clone     local.Clone
 	Notices   notify.Sink

@@ -6,29 +6,24 @@ import (
 	"context"
 	"time"
 
-	"kangentic/adapters/session"
 	"kangentic/gitboard/layout"
 	"kangentic/hooks/internal/automation"
-	"kangentic/hooks/internal/board"
-	"kangentic/hooks/internal/inbox"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
-	"kangentic/hooks/internal/records"
 	"kangentic/hooks/internal/tasklock"
-	"kangentic/hooks/internal/variables"
 	"kangentic/hooks/internal/view"
 	"kangentic/schema"
 )
 
 // Service runs rows.
 type Service struct {
-	Board     *board.Service
-	Inbox     *inbox.Service
-	Records   *records.Service
-	Sessions  *session.Store
-	TaskLocks *tasklock.Service
-	Variables *variables.Service
+	Board     Board
+	Inbox     Inbox
+	Records   Records
+	Sessions  Sessions
+	TaskLocks TaskLocks
+	Variables Variables
 	Mover     Mover
 	Caller    policy.Caller
 	Clone     local.Clone

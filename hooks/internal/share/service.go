@@ -4,9 +4,6 @@ package share
 import (
 	"kangentic/gitboard/layout"
 	"kangentic/gitboard/repo"
-	"kangentic/gitboard/store"
-	"kangentic/hooks/internal/board"
-	"kangentic/hooks/internal/engine"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
@@ -14,10 +11,10 @@ import (
 
 // Service shares changes.
 type Service struct {
-	Board  *board.Service
-	Engine *engine.Service
+	Board  Board
+	Engine Engine
 	Repo   *repo.Repo
-	Store  *store.Store
+	Store  Store
 
 	Caller   policy.Caller
 	Clone    local.Clone

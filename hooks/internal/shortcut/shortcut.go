@@ -8,17 +8,14 @@ import (
 
 	"kangentic/gitboard/layout"
 	"kangentic/hooks/internal/automation"
-	"kangentic/hooks/internal/board"
-	"kangentic/hooks/internal/consent"
-	"kangentic/hooks/internal/variables"
 	"kangentic/schema"
 )
 
 // Service runs shortcuts.
 type Service struct {
-	Board     *board.Service
-	Consent   *consent.Service
-	Variables *variables.Service
+	Board     Board
+	Consent   Consent
+	Variables Variables
 	Layout    *layout.State
 }
 

@@ -2,29 +2,23 @@
 package status
 
 import (
-	"kangentic/adapters/session"
 	"kangentic/gitboard/layout"
 	"kangentic/gitboard/repo"
-	"kangentic/gitboard/store"
-	"kangentic/hooks/internal/board"
-	"kangentic/hooks/internal/cards"
-	"kangentic/hooks/internal/consent"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
 	"kangentic/schema"
-	"kangentic/worktrees"
 )
 
 // Service reports on the clone.
 type Service struct {
-	Board     *board.Service
-	Cards     *cards.Service
-	Consent   *consent.Service
+	Board     Board
+	Cards     Cards
+	Consent   Consent
 	Repo      *repo.Repo
-	Sessions  *session.Store
-	Store     *store.Store
-	Worktrees *worktrees.Manager
+	Sessions  Sessions
+	Store     Store
+	Worktrees Worktrees
 
 	Caller   policy.Caller
 	Clone    local.Clone

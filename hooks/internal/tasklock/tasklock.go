@@ -9,7 +9,6 @@ import (
 
 	"kangentic/gitboard"
 	"kangentic/hooks/internal/automation"
-	"kangentic/hooks/internal/board"
 	"kangentic/hooks/internal/local"
 	"kangentic/schema"
 )
@@ -19,7 +18,7 @@ var ErrMovedOn = errors.New("the card has moved on")
 
 // Service hands out the locks.
 type Service struct {
-	Board *board.Service
+	Board Board
 	Locks local.Locks
 	Clone local.Clone
 }

@@ -8,30 +8,24 @@ import (
 
 	"kangentic/adapters/session"
 	"kangentic/gitboard/layout"
-	"kangentic/hooks/internal/advance"
-	"kangentic/hooks/internal/block"
-	"kangentic/hooks/internal/board"
 	"kangentic/hooks/internal/engine"
-	"kangentic/hooks/internal/inbox"
 	"kangentic/hooks/internal/local"
-	"kangentic/hooks/internal/rows"
 	"kangentic/hooks/internal/tasklock"
 	"kangentic/hooks/internal/transition"
 	"kangentic/schema"
-	"kangentic/worktrees"
 )
 
 // Service reacts to the ends of turns. Its caller is always an automation.
 type Service struct {
-	Advance   *advance.Service
-	Block     *block.Service
-	Board     *board.Service
-	Engine    *engine.Service
-	Inbox     *inbox.Service
-	Rows      *rows.Service
-	Sessions  *session.Store
-	TaskLocks *tasklock.Service
-	Worktrees *worktrees.Manager
+	Advance   Advance
+	Block     Block
+	Board     Board
+	Engine    Engine
+	Inbox     Inbox
+	Rows      Rows
+	Sessions  Sessions
+	TaskLocks TaskLocks
+	Worktrees Worktrees
 
 	Config  *schema.Config
 	Layout  *layout.State

@@ -8,22 +8,18 @@ import (
 	"strings"
 
 	"kangentic/gitboard"
-	"kangentic/hooks/internal/board"
-	"kangentic/hooks/internal/branches"
-	"kangentic/hooks/internal/cards"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/transition"
 	"kangentic/schema"
-	"kangentic/worktrees"
 )
 
 // Service works out variables.
 type Service struct {
-	Board     *board.Service
-	Branches  *branches.Service
-	Cards     *cards.Service
-	Worktrees *worktrees.Manager
+	Board     Board
+	Branches  Branches
+	Cards     Cards
+	Worktrees Worktrees
 	Ports     local.Ports
 	Pulls     local.Pulls
 	Clone     local.Clone

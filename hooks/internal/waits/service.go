@@ -1,18 +1,13 @@
 // Package waits says what a card waits for: other tasks, its workflow, or room in a column.
 package waits
 
-import (
-	"kangentic/hooks/internal/board"
-	"kangentic/hooks/internal/branches"
-	"kangentic/hooks/internal/local"
-	"kangentic/worktrees"
-)
+import "kangentic/hooks/internal/local"
 
 // Service works out what cards wait for.
 type Service struct {
-	Board     *board.Service
-	Branches  *branches.Service
-	Worktrees *worktrees.Manager
+	Board     Board
+	Branches  Branches
+	Worktrees Worktrees
 
 	Clone   local.Clone
 	Pending local.Pending

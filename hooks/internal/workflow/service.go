@@ -3,27 +3,20 @@
 package workflow
 
 import (
-	"kangentic/adapters/session"
-	"kangentic/hooks/internal/advance"
-	"kangentic/hooks/internal/board"
-	"kangentic/hooks/internal/engine"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
-	"kangentic/hooks/internal/query"
-	"kangentic/hooks/internal/release"
-	"kangentic/hooks/internal/tasklock"
 )
 
 // Service carries out those commands for one caller.
 type Service struct {
-	Advance   *advance.Service
-	Board     *board.Service
-	Engine    *engine.Service
-	Query     *query.Service
-	Release   *release.Service
-	Sessions  *session.Store
-	TaskLocks *tasklock.Service
+	Advance   Advance
+	Board     Board
+	Engine    Engine
+	Query     Query
+	Release   Release
+	Sessions  Sessions
+	TaskLocks TaskLocks
 
 	Caller  policy.Caller
 	Notices notify.Sink

@@ -1,0 +1,29 @@
+package branches
+
+import (
+	"context"
+
+	"kangentic/gitboard"
+	"kangentic/schema"
+	"kangentic/worktrees"
+)
+
+// Board is the way to the board.
+type Board interface {
+	Find(ctx context.Context, name string) (*gitboard.Task, error)
+}
+
+// Cards joins cards with what this clone has of them.
+type Cards interface {
+	FormerTask(ctx context.Context, name string) (id schema.TaskID, err error)
+}
+
+// Worktrees holds the tasks' worktrees and branches.
+type Worktrees interface {
+	Artifacts(task schema.TaskID) ([]worktrees.Artifacts, error)
+	Behind(w worktrees.Worktree) (int, error)
+	Diff(ctx context.Context, branch schema.Branch, base schema.Branch, path string) (patch string, untracked []string, err error)
+	Lookup(task schema.TaskID) (worktrees.Worktree, bool, error)
+	Merge(ctx context.Context, req worktrees.Request, author schema.Person) (worktrees.Merged, error)
+	Tasks() ([]schema.TaskID, error)
+}

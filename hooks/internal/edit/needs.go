@@ -1,0 +1,25 @@
+package edit
+
+import (
+	"context"
+
+	"kangentic/gitboard"
+	"kangentic/hooks/internal/view"
+	"kangentic/schema"
+)
+
+// Board is the way to the board.
+type Board interface {
+	Update(ctx context.Context, decide func(*gitboard.Draft) error, attachments ...[]byte) ([]schema.Event, error)
+}
+
+// Cards joins cards with what this clone has of them.
+type Cards interface {
+	ChangedTask(ctx context.Context, id schema.TaskID) (view.Task, error)
+}
+
+// Consent knows what the person has approved.
+type Consent interface {
+	ApproveOwnPins(card gitboard.Card, pins schema.Pins) error
+	CheckPins(typed schema.Pins) (schema.Pins, error)
+}

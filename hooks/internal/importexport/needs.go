@@ -1,0 +1,25 @@
+package importexport
+
+import (
+	"context"
+
+	"kangentic/gitboard"
+	"kangentic/gitboard/layout"
+	"kangentic/schema"
+)
+
+// Board is the way to the board.
+type Board interface {
+	Update(ctx context.Context, decide func(*gitboard.Draft) error, attachments ...[]byte) ([]schema.Event, error)
+	View(ctx context.Context, read func(*gitboard.Board) error) error
+}
+
+// Consent knows what the person has approved.
+type Consent interface {
+	UnapprovedPins(ctx context.Context) (risks []layout.Risk, err error)
+}
+
+// Store holds the board's events.
+type Store interface {
+	Attachment(ctx context.Context, attachment gitboard.Attachment) ([]byte, error)
+}

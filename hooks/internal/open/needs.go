@@ -1,0 +1,89 @@
+package open
+
+import (
+	"context"
+
+	"kangentic/adapters/session"
+	"kangentic/gitboard"
+	"kangentic/gitboard/store"
+	"kangentic/hooks/internal/advance"
+	"kangentic/hooks/internal/agent"
+	"kangentic/hooks/internal/block"
+	"kangentic/hooks/internal/board"
+	"kangentic/hooks/internal/branches"
+	"kangentic/hooks/internal/cards"
+	"kangentic/hooks/internal/engine"
+	"kangentic/hooks/internal/importexport"
+	"kangentic/hooks/internal/inbox"
+	"kangentic/hooks/internal/pr"
+	"kangentic/hooks/internal/proc"
+	"kangentic/hooks/internal/query"
+	"kangentic/hooks/internal/records"
+	"kangentic/hooks/internal/recovery"
+	"kangentic/hooks/internal/release"
+	"kangentic/hooks/internal/rows"
+	"kangentic/hooks/internal/share"
+	"kangentic/hooks/internal/status"
+	"kangentic/hooks/internal/task"
+	"kangentic/hooks/internal/turnend"
+	"kangentic/hooks/internal/variables"
+	"kangentic/hooks/internal/waits"
+	"kangentic/hooks/internal/workflow"
+	"kangentic/schema"
+	"kangentic/worktrees"
+)
+
+// Store is all that the rooms, and the packages above them, need of that part.
+type Store interface {
+	inbox.Store
+	board.Store
+	cards.Store
+	advance.Store
+	importexport.Store
+	share.Store
+	status.Store
+	task.Store
+
+	Await(ctx context.Context, until func(*gitboard.Board) (bool, error)) error
+	Changed(ctx context.Context, since store.Mark) (ids []schema.TaskID, now store.Mark, err error)
+	Inputs() []string
+	Sync(ctx context.Context, options store.SyncOptions) (store.Synced, error)
+}
+
+// Sessions is all that the rooms, and the packages above them, need of that part.
+type Sessions interface {
+	cards.Sessions
+	records.Sessions
+	agent.Sessions
+	release.Sessions
+	rows.Sessions
+	engine.Sessions
+	recovery.Sessions
+	status.Sessions
+	task.Sessions
+	turnend.Sessions
+	workflow.Sessions
+
+	Inputs() (session.Inputs, error)
+	Latest(task schema.TaskID) (session.Record, bool, error)
+	Tasks() ([]schema.TaskID, error)
+}
+
+// Worktrees is all that the rooms, and the packages above them, need of that part.
+type Worktrees interface {
+	cards.Worktrees
+	branches.Worktrees
+	block.Worktrees
+	proc.Worktrees
+	release.Worktrees
+	variables.Worktrees
+	waits.Worktrees
+	engine.Worktrees
+	pr.Worktrees
+	query.Worktrees
+	status.Worktrees
+	turnend.Worktrees
+
+	CommitLeftovers(ctx context.Context, task schema.TaskID) error
+	Release(ctx context.Context, task schema.TaskID, o worktrees.ReleaseOptions) (worktrees.Released, error)
+}

@@ -1,0 +1,51 @@
+package pr
+
+import (
+	"context"
+
+	"kangentic/gitboard"
+	"kangentic/gitboard/repo"
+	"kangentic/hooks/internal/edit"
+	"kangentic/hooks/internal/view"
+	"kangentic/schema"
+	"kangentic/worktrees"
+)
+
+// Board is the way to the board.
+type Board interface {
+	Find(ctx context.Context, name string) (*gitboard.Task, error)
+	View(ctx context.Context, read func(*gitboard.Board) error) error
+}
+
+// Branches knows tasks' branches and bases.
+type Branches interface {
+	BaseOf(card *gitboard.Card) schema.Branch
+}
+
+// Cards joins cards with what this clone has of them.
+type Cards interface {
+	Present(b *gitboard.Board, cards ...gitboard.Card) ([]view.Task, error)
+	Task(ctx context.Context, id schema.TaskID) (task view.Task, err error)
+}
+
+// Edit changes tasks.
+type Edit interface {
+	Edit(ctx context.Context, name string, edit edit.Edit) (task view.Task, changed bool, err error)
+}
+
+// Repo is the git repository.
+type Repo interface {
+	Compare(ours repo.Hash, theirs repo.Hash) (repo.Divergence, error)
+	Git(ctx context.Context, args ...string) (string, error)
+	RemoteURL(remote repo.Remote) string
+	Remotes() []repo.Remote
+	Resolve(ref repo.Ref) (repo.Hash, error)
+	Run(ctx context.Context, c repo.Command) (string, error)
+	Setting(ctx context.Context, key string) (string, error)
+	Upstream(b schema.Branch) (repo.Upstream, bool)
+}
+
+// Worktrees holds the tasks' worktrees and branches.
+type Worktrees interface {
+	Lookup(task schema.TaskID) (worktrees.Worktree, bool, error)
+}

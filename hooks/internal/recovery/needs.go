@@ -1,0 +1,24 @@
+package recovery
+
+import (
+	"context"
+
+	"kangentic/adapters/session"
+	"kangentic/schema"
+)
+
+// Block blocks cards.
+type Block interface {
+	DeadRun(ctx context.Context, id schema.TaskID, last session.Record) error
+}
+
+// Processes controls background processes.
+type Processes interface {
+	SweepProcesses(ctx context.Context)
+}
+
+// Sessions holds the agents' sessions.
+type Sessions interface {
+	Latest(task schema.TaskID) (session.Record, bool, error)
+	Sweep() ([]session.Record, error)
+}

@@ -1,0 +1,29 @@
+package share
+
+import (
+	"context"
+
+	"kangentic/gitboard"
+	"kangentic/gitboard/store"
+	"kangentic/schema"
+)
+
+// Board is the way to the board.
+type Board interface {
+	Report(ctx context.Context)
+	View(ctx context.Context, read func(*gitboard.Board) error) error
+}
+
+// Engine moves cards.
+type Engine interface {
+	WindDownUndone(ctx context.Context, events []schema.Event) error
+}
+
+// Store holds the board's events.
+type Store interface {
+	Commit(ctx context.Context, options store.CommitOptions) (store.Committed, error)
+	Discard(ctx context.Context, branch schema.Branch, shown []schema.Event) (backup string, err error)
+	Discardable(ctx context.Context, branch schema.Branch) ([]schema.Event, error)
+	Problems() []store.Problem
+	Sync(ctx context.Context, options store.SyncOptions) (store.Synced, error)
+}

@@ -1,0 +1,49 @@
+package status
+
+import (
+	"context"
+
+	"kangentic/adapters/session"
+	"kangentic/gitboard"
+	"kangentic/gitboard/layout"
+	"kangentic/gitboard/store"
+	"kangentic/hooks/internal/consent"
+	"kangentic/hooks/internal/view"
+	"kangentic/schema"
+	"kangentic/worktrees"
+)
+
+// Board is the way to the board.
+type Board interface {
+	View(ctx context.Context, read func(*gitboard.Board) error) error
+}
+
+// Cards joins cards with what this clone has of them.
+type Cards interface {
+	LiveSessions() (live []session.Record, err error)
+	Present(b *gitboard.Board, cards ...gitboard.Card) ([]view.Task, error)
+}
+
+// Consent knows what the person has approved.
+type Consent interface {
+	Shortcuts() []consent.Shortcut
+	UnapprovedDefinitions(columns []schema.Column) (risks []layout.Risk)
+	UnapprovedPins(ctx context.Context) (risks []layout.Risk, err error)
+}
+
+// Sessions holds the agents' sessions.
+type Sessions interface {
+	Tasks() ([]schema.TaskID, error)
+}
+
+// Store holds the board's events.
+type Store interface {
+	Problems() []store.Problem
+	Unshared(ctx context.Context) (store.Unshared, error)
+}
+
+// Worktrees holds the tasks' worktrees and branches.
+type Worktrees interface {
+	Behind(w worktrees.Worktree) (int, error)
+	Lookup(task schema.TaskID) (worktrees.Worktree, bool, error)
+}

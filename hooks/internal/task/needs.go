@@ -1,0 +1,92 @@
+package task
+
+import (
+	"context"
+
+	"kangentic/adapters/session"
+	"kangentic/gitboard"
+	"kangentic/hooks/internal/automation"
+	"kangentic/hooks/internal/engine"
+	"kangentic/hooks/internal/records"
+	"kangentic/hooks/internal/tasklock"
+	"kangentic/hooks/internal/view"
+	"kangentic/schema"
+)
+
+// Agent passes comments on to a task's agent.
+type Agent interface {
+	Comment(ctx context.Context, name string, text string) (view.Task, error)
+}
+
+// Board is the way to the board.
+type Board interface {
+	Author() (gitboard.Author, error)
+	Find(ctx context.Context, name string) (*gitboard.Task, error)
+	Record(ctx context.Context, decide func(*gitboard.Draft) error, attachments ...[]byte) ([]schema.Event, error)
+	Update(ctx context.Context, decide func(*gitboard.Draft) error, attachments ...[]byte) ([]schema.Event, error)
+	View(ctx context.Context, read func(*gitboard.Board) error) error
+}
+
+// Branches knows tasks' branches and bases.
+type Branches interface {
+	DefaultBases() []schema.Branch
+}
+
+// Cards joins cards with what this clone has of them.
+type Cards interface {
+	ChangedTask(ctx context.Context, id schema.TaskID) (view.Task, error)
+	InUse(id schema.TaskID) bool
+	Task(ctx context.Context, id schema.TaskID) (task view.Task, err error)
+}
+
+// Consent knows what the person has approved.
+type Consent interface {
+	CheckPins(typed schema.Pins) (schema.Pins, error)
+}
+
+// Engine moves cards.
+type Engine interface {
+	DryRun(ctx context.Context, change engine.Change) (engine.Moved, error)
+	FinishHandover(ctx context.Context, id schema.TaskID) error
+	Move(ctx context.Context, change engine.Change) (engine.Moved, error)
+	MoveHeld(ctx context.Context, task *tasklock.Held, change engine.Change) (engine.Moved, error)
+	WindDown(ctx context.Context, id schema.TaskID, force bool) error
+	WindDownUndone(ctx context.Context, events []schema.Event) error
+}
+
+// Inbox raises notifications.
+type Inbox interface {
+	Raise(ctx context.Context, task schema.TaskID, cause automation.Cause, title string, body string) error
+}
+
+// Records finds what sessions and automations have left.
+type Records interface {
+	SessionTask(ctx context.Context, name string) (task records.Task, err error)
+}
+
+// Repo is the git repository.
+type Repo interface {
+	CurrentBranch() (schema.Branch, error)
+}
+
+// Sessions holds the agents' sessions.
+type Sessions interface {
+	Latest(task schema.TaskID) (session.Record, bool, error)
+}
+
+// Store holds the board's events.
+type Store interface {
+	Attachment(ctx context.Context, attachment gitboard.Attachment) ([]byte, error)
+	Await(ctx context.Context, until func(*gitboard.Board) (bool, error)) error
+	LastCommand(ctx context.Context, author gitboard.Author) ([]schema.Event, error)
+}
+
+// TaskLocks hands out tasks' locks.
+type TaskLocks interface {
+	Take(id schema.TaskID) (*tasklock.Held, error)
+}
+
+// Waits says what cards wait for.
+type Waits interface {
+	HeldBack(ctx context.Context, card gitboard.Card) (waitsFor []string, err error)
+}
