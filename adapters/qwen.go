@@ -157,13 +157,13 @@ func writeQwenDefaults(launch Launch) (env string, err error) {
 
 func addQwenHooks(settings *jsonObject, group json.RawMessage) error {
 	events := []string{"SessionStart", "UserPromptSubmit", "PermissionRequest", "PostToolUse", "Stop", "StopFailure"}
-	addGroup := func(groups *[]json.RawMessage) error {
-		*groups = append(*groups, group)
-		return nil
-	}
 	return editMember(settings, "hooks", func(hooks *jsonObject) error {
 		for _, event := range events {
-			if err := editMember(hooks, event, addGroup); err != nil {
+			err := editMember(hooks, event, func(groups *[]json.RawMessage) error {
+				*groups = append(*groups, group)
+				return nil
+			})
+			if err != nil {
 				return err
 			}
 		}

@@ -85,8 +85,8 @@ func (k *knowledge) noteEvent(record *Record, event adapters.Event) {
 		return
 	}
 	if text != "" && record.HistoryFormat == "" {
-		kept := slices.Clone(lastOf(record.Recent, maxRecent-1)) // earlier records share the slice
-		record.Recent = append(kept, shortLine(text))
+		record.Recent = slices.Clone(lastOf(record.Recent, maxRecent-1)) // earlier records share the slice
+		record.Recent = append(record.Recent, shortLine(text))
 	}
 }
 
