@@ -27,7 +27,7 @@ type Added struct {
 type Result struct {
 	Added   []Added
 	Skipped int
-	Notices []string
+	Notices []schema.Notice
 	// PinsPermission is true if an added task asks for a permission mode.
 	PinsPermission bool
 }
@@ -70,7 +70,7 @@ func (b *Batch) Apply(
 			result.PinsPermission = true
 		}
 	}
-	result.Notices = asLines(warn.notices())
+	result.Notices = warn.notices()
 	return result, nil
 }
 

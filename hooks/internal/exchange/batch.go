@@ -17,7 +17,7 @@ import (
 // Batch is the tasks of one import.
 type Batch struct {
 	// Notices says what was left out or guessed while reading.
-	Notices []string
+	Notices []schema.Notice
 
 	tasks []*task
 }

@@ -57,7 +57,7 @@ func Read(ctx context.Context, options ReadOptions) (*Batch, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return &Batch{Notices: asLines(r.notices()), tasks: r.tasks}, nil
+	return &Batch{Notices: r.notices(), tasks: r.tasks}, nil
 }
 
 // reader finds the tasks in the files of one import.

@@ -44,11 +44,3 @@ func (w warnings) notices() []schema.Notice {
 	}
 	return notices
 }
-
-func asLines(notices []schema.Notice) []string {
-	var lines []string
-	for _, notice := range notices {
-		lines = append(lines, notice.String())
-	}
-	return lines
-}

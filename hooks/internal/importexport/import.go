@@ -71,7 +71,7 @@ func (s *Service) Import(ctx context.Context, options ImportOptions) (Imported, 
 		return Imported{}, err
 	}
 	for _, notice := range slices.Concat(batch.Notices, result.Notices) {
-		s.Notices.Infof("%s", notice)
+		s.Notices.Tell(notice)
 	}
 	imported := Imported{Imported: len(result.Added), Skipped: result.Skipped, DryRun: options.DryRun, IDs: []schema.TaskID{}, Tasks: []ImportedTask{}}
 	for _, added := range result.Added {
