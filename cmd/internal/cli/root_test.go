@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spf13/cobra"
+
 	"kangentic/cmd/internal/cli/env"
 	"kangentic/schema"
 )
@@ -30,11 +32,22 @@ func TestEveryOperationNamesACommand(t *testing.T) {
 	}
 	root := Commands()
 	for _, operation := range operations {
-		command, _, err := root.Find(strings.Fields(operation))
-		if err != nil || command.CommandPath() != "kangentic "+operation {
+		if !isCommand(root, operation) {
 			t.Errorf("the operation %q is no command", operation)
 		}
 	}
+}
+
+// isCommand also accepts a command followed by one of its fixed words, as in `notifications clear`.
+func isCommand(root *cobra.Command, words string) bool {
+	command, rest, err := root.Find(strings.Fields(words))
+	if err != nil {
+		return false
+	}
+	if len(rest) == 0 {
+		return command.CommandPath() == "kangentic "+words
+	}
+	return slices.Contains(command.ValidArgs, strings.Join(rest, " "))
 }
 
 // declaredOperations reads the values of the constants of type Op from the source, so that a new one is covered.
