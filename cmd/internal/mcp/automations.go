@@ -1,10 +1,10 @@
 package mcp
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
+	"kangentic/cmd/internal/api"
 	"kangentic/hooks"
 	"kangentic/schema"
 )
@@ -13,27 +13,26 @@ const maxRows = 50
 
 func automationTools() []tool {
 	return []tool{
-		define("kangentic_list_automations", reads, "List the automations of a column, or of all.", func(c *call, in struct {
-			Column string `json:"column,omitempty"`
-			paging
-			inProject
-		}) (page[hooks.Automation], error) {
-			rows, err := c.Automations(in.Column)
-			return pageOf(rows, in.paging), err
-		}),
-		define("kangentic_set_automations", replaces, "Set a column's whole list of automations. One that it has by name keeps the keys you leave out. "+
-			"Scripts and webhooks wait for a person.", setAutomations),
-		define("kangentic_get_automation_runs", reads, "List what automations did, or why they were skipped, newest first.", automationRuns),
-		define("kangentic_run_automation", replaces, "Run an automation for a task now, whatever its guards say.", func(c *call, in struct {
-			Automation string `json:"automation"`
-			Task       string `json:"task"`
-			Column     string `json:"column,omitempty"`
-			inProject
-		}) (hooks.RunRecord, error) {
-			run, err := c.RunAutomation(c.ctx, in.Task, in.Automation, in.Column)
-			return briefRun(run), err
-		}),
+		define("kangentic_list_automations", reads, "List the automations of a column, or of all.", listAutomations),
+		define("kangentic_set_automations", replaces, "Set a column's whole list of automations. "+
+			"One that it has by name keeps the keys you leave out. Scripts and webhooks wait for a person.", setAutomations),
+		define("kangentic_get_automation_runs", reads,
+			"List what automations did, or why they were skipped, newest first.", automationRuns),
+		define("kangentic_run_automation", replaces,
+			"Run an automation for a task now, whatever its guards say.", runAutomation),
 	}
+}
+
+func listAutomations(c *call, in struct {
+	Column string `json:"column,omitempty"`
+	api.Paging
+	inProject
+}) (api.Page[hooks.Automation], error) {
+	rows, err := c.Project.Automations(in.Column)
+	if err != nil {
+		return api.Page[hooks.Automation]{}, err
+	}
+	return api.PageOf(rows, in.Paging), nil
 }
 
 type occasion string
@@ -43,6 +42,12 @@ const (
 	onTurnEnd occasion = "turn_end"
 	onExit    occasion = "exit"
 )
+
+var groupByOccasion = map[occasion]schema.AutomationGroup{
+	onEnter:   schema.GroupEnter,
+	onTurnEnd: schema.GroupTurnEnd,
+	onExit:    schema.GroupExit,
+}
 
 type row struct {
 	Name           string                `json:"name"`
@@ -66,13 +71,29 @@ type row struct {
 
 func (r row) change() schema.AutomationChange {
 	change := schema.AutomationChange{
-		Name: schema.To(r.Name), Type: r.Type, Enabled: given(r.Enabled), Condition: given(r.Condition), MaxRuns: given(r.MaxRuns),
-		TargetColumn: given(r.TargetColumn), Message: given(r.Message), Mode: given(r.Mode), Script: given(r.Script),
-		TimeoutMinutes: given(r.TimeoutMinutes), URL: given(r.URL), Method: given(r.Method), Title: given(r.Title), Body: given(r.Body), Headers: r.Headers,
-		Group: map[occasion]schema.AutomationGroup{onEnter: schema.GroupEnter, onTurnEnd: schema.GroupTurnEnd, onExit: schema.GroupExit}[r.On],
+		Name:           schema.To(r.Name),
+		Group:          groupByOccasion[r.On],
+		Type:           r.Type,
+		Enabled:        api.Update(r.Enabled),
+		Condition:      api.Update(r.Condition),
+		MaxRuns:        api.Update(r.MaxRuns),
+		TargetColumn:   api.Update(r.TargetColumn),
+		Message:        api.Update(r.Message),
+		Mode:           api.Update(r.Mode),
+		Script:         api.Update(r.Script),
+		TimeoutMinutes: api.Update(r.TimeoutMinutes),
+		URL:            api.Update(r.URL),
+		Method:         api.Update(r.Method),
+		Title:          api.Update(r.Title),
+		Body:           api.Update(r.Body),
+		Headers:        r.Headers,
 	}
 	if r.FinalLine != nil {
-		change.FinalLine = schema.To(slices.DeleteFunc([]string{*r.FinalLine}, func(pattern string) bool { return pattern == "" }))
+		patterns := []string{}
+		if *r.FinalLine != "" {
+			patterns = append(patterns, *r.FinalLine)
+		}
+		change.FinalLine = schema.To(patterns)
 	}
 	return change
 }
@@ -80,12 +101,15 @@ func (r row) change() schema.AutomationChange {
 func setAutomations(c *call, in struct {
 	namedColumn
 	Rows []row `json:"automations"`
-}) (page[hooks.Automation], error) {
+}) (api.Page[hooks.Automation], error) {
 	if len(in.Rows) > maxRows {
-		return page[hooks.Automation]{}, fmt.Errorf("automations has %d entries and the limit is %d", len(in.Rows), maxRows)
+		return api.Page[hooks.Automation]{}, invalidf("automations has %d entries and the limit is %d", len(in.Rows), maxRows)
 	}
-	rows, err := c.SetAutomations(in.Column, each(in.Rows, row.change))
-	return pageOf(rows, paging{}), err
+	rows, err := c.Project.SetAutomations(in.Column, api.Map(in.Rows, row.change))
+	if err != nil {
+		return api.Page[hooks.Automation]{}, err
+	}
+	return api.PageOf(rows, api.Paging{}), nil
 }
 
 // briefRun keeps the end of a script's output, where a failure is.
@@ -98,14 +122,29 @@ func briefRun(run hooks.Run) hooks.RunRecord {
 func automationRuns(c *call, in struct {
 	Task   string `json:"task,omitempty"`
 	Column string `json:"column,omitempty"`
-	paging
+	api.Paging
 	inProject
-}) (page[hooks.RunRecord], error) {
-	runs, err := c.Runs(c.ctx, in.Task)
-	if in.Column != "" && err == nil {
-		var column schema.Column
-		column, err = c.ColumnNamed(in.Column)
+}) (api.Page[hooks.RunRecord], error) {
+	runs, err := c.Project.Runs(c.Ctx, in.Task)
+	if err != nil {
+		return api.Page[hooks.RunRecord]{}, err
+	}
+	if in.Column != "" {
+		column, err := c.Project.ColumnNamed(in.Column)
+		if err != nil {
+			return api.Page[hooks.RunRecord]{}, err
+		}
 		runs = slices.DeleteFunc(runs, func(run hooks.Run) bool { return run.Column != column.Name })
 	}
-	return newestFirst(each(runs, briefRun), in.within(20, defaultPage), err)
+	return newestFirst(api.Map(runs, briefRun), in.Within(20, api.DefaultLimit)), nil
+}
+
+func runAutomation(c *call, in struct {
+	Automation string `json:"automation"`
+	Task       string `json:"task"`
+	Column     string `json:"column,omitempty"`
+	inProject
+}) (hooks.RunRecord, error) {
+	run, err := c.Project.RunAutomation(c.Ctx, in.Task, in.Automation, in.Column)
+	return briefRun(run), err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"kangentic/cmd/internal/api"
 	"kangentic/gitboard"
 	"kangentic/hooks"
 	"kangentic/schema"
@@ -12,16 +13,24 @@ import (
 func boardTools() []tool {
 	return []tool{
 		define("kangentic_board_summary", reads, "Count the cards in each column, the backlog, and live sessions.", boardSummary),
-		define("kangentic_list_projects", reads, "List this user's boards, for `project`.",
-			func(c *call, in paging) (page[hooks.ProjectEntry], error) { return pageOf(c.Projects(), in), nil }),
+		define("kangentic_list_projects", reads, "List this user's boards, for `project`.", listProjects),
 		define("kangentic_get_usage_stats", reads, "Total agents' tokens and cost.", usageStats),
-		define("kangentic_search", reads, "Search tasks, the backlog, comments and transcripts for every word of query.", searchAll),
+		define("kangentic_search", reads,
+			"Search tasks, the backlog, comments and transcripts for every word of query.", searchAll),
 	}
+}
+
+func listProjects(c *call, in api.Paging) (api.Page[hooks.ProjectEntry], error) {
+	return api.PageOf(c.Project.Projects(), in), nil
 }
 
 type columnCount struct {
 	Name  string `json:"name"`
 	Tasks int    `json:"tasks"`
+}
+
+func columnCountOf(count hooks.ColumnCount) columnCount {
+	return columnCount{Name: count.Column.Name, Tasks: count.Tasks}
 }
 
 type summary struct {
@@ -32,9 +41,12 @@ type summary struct {
 }
 
 func boardSummary(c *call, _ inProject) (summary, error) {
-	counts, err := c.Summary(c.ctx)
-	columns := each(counts.Columns, func(column hooks.ColumnCount) columnCount { return columnCount{column.Column.Name, column.Tasks} })
-	return summary{Project: c.Name(), Columns: columns, Backlog: counts.Backlog, Sessions: counts.Sessions}, err
+	counts, err := c.Project.Summary(c.Ctx)
+	if err != nil {
+		return summary{}, err
+	}
+	columns := api.Map(counts.Columns, columnCountOf)
+	return summary{Project: c.Project.Name(), Columns: columns, Backlog: counts.Backlog, Sessions: counts.Sessions}, nil
 }
 
 type period string
@@ -52,7 +64,8 @@ func (p period) start(now time.Time) time.Time {
 	switch p {
 	case periodToday:
 	case periodWeek:
-		day -= (int(now.Weekday()) + 6) % 7
+		daysSinceMonday := (int(now.Weekday()) + 6) % 7
+		day -= daysSinceMonday
 	case periodMonth:
 		day = 1
 	default:
@@ -63,63 +76,80 @@ func (p period) start(now time.Time) time.Time {
 
 type usage struct {
 	Sum schema.Usage `json:"sum"`
-	page[hooks.UsageRow]
+	api.Page[hooks.UsageRow]
 }
 
 func usageStats(c *call, in struct {
 	Period period         `json:"period,omitempty"`
 	By     hooks.Grouping `json:"groupBy,omitempty"`
 	TaskID string         `json:"taskId,omitempty"`
-	paging
+	api.Paging
 	inProject
 }) (usage, error) {
-	report, err := c.Usage(c.ctx, hooks.UsageQuery{Task: in.TaskID, By: cmp.Or(in.By, hooks.ByAgent), Since: in.Period.start(time.Now())})
-	return usage{report.Total, pageOf(report.Rows, in.paging)}, err
+	query := hooks.UsageQuery{Task: in.TaskID, By: cmp.Or(in.By, hooks.ByAgent), Since: in.Period.start(time.Now())}
+	report, err := c.Project.Usage(c.Ctx, query)
+	if err != nil {
+		return usage{}, err
+	}
+	return usage{Sum: report.Total, Page: api.PageOf(report.Rows, in.Paging)}, nil
 }
 
 type findings struct {
-	Tasks       page[card]      `json:"tasks"`
+	Tasks       api.Page[card]  `json:"tasks"`
 	Comments    []comment       `json:"comments"`
 	Transcripts []hooks.Passage `json:"transcripts"`
 }
 
 func searchAll(c *call, in struct {
-	Query  string `json:"query"`
-	TaskID string `json:"taskId,omitempty" jsonschema:"only this task"`
-	Limit  int    `json:"limit,omitempty"`
+	Query  string    `json:"query"`
+	TaskID string    `json:"taskId,omitempty" jsonschema:"only this task"`
+	Limit  api.Limit `json:"limit,omitempty"`
 	inProject
-}) (found findings, err error) {
+}) (findings, error) {
 	if err := checkQuery(in.Query); err != nil {
-		return found, err
+		return findings{}, err
 	}
-	asked := paging{Limit: in.Limit}.within(10, defaultPage)
+	asked := api.Paging{Limit: in.Limit}.Within(10, api.DefaultLimit)
+	tasks := api.PageOf([]card{}, asked)
 	names := []string{in.TaskID}
-	found.Tasks = pageOf([]card{}, asked)
 	if in.TaskID == "" {
-		if found.Tasks, err = c.cards(hooks.Query{Words: in.Query, Roles: rolesOf(scopeBoth, statusAll)}, asked); err != nil {
-			return found, err
-		}
-		names = each(found.Tasks.Items, func(task card) string { return string(task.ID) })
-	}
-	found.Comments = []comment{}
-	for _, name := range names {
-		task, err := c.Show(c.ctx, name)
+		found, err := c.cards(hooks.Query{Words: in.Query, Roles: rolesOf(scopeBoth, statusAll)}, asked)
 		if err != nil {
-			return found, err
+			return findings{}, err
 		}
-		for _, m := range task.Comments {
-			if text, holds := gitboard.Snippet(m.Text, in.Query); holds && len(found.Comments) < asked.Limit {
-				found.Comments = append(found.Comments, comment{
-					ID:      m.ID,
-					Task:    task.ID,
-					Content: text,
-					Author:  m.Author,
-					At:      m.At,
-				})
+		tasks = found
+		names = api.Map(found.Items, func(task card) string { return string(task.ID) })
+	}
+	comments, err := c.searchComments(names, in.Query, int(asked.Limit))
+	if err != nil {
+		return findings{}, err
+	}
+	passages, err := c.Project.SearchTranscripts(c.Ctx, in.TaskID, in.Query, int(asked.Limit))
+	if err != nil {
+		return findings{}, err
+	}
+	if passages == nil {
+		passages = []hooks.Passage{}
+	}
+	return findings{Tasks: tasks, Comments: comments, Transcripts: passages}, nil
+}
+
+// searchComments returns the tasks' comments that hold the words, each cut to the part around them.
+func (c *call) searchComments(tasks []string, words string, limit int) ([]comment, error) {
+	found := []comment{}
+	for _, name := range tasks {
+		task, err := c.Project.Show(c.Ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		for _, whole := range task.Comments {
+			snippet, holds := gitboard.Snippet(whole.Text, words)
+			if holds && len(found) < limit {
+				match := commentOf(task.ID, whole)
+				match.Content = snippet
+				found = append(found, match)
 			}
 		}
 	}
-	passages, err := c.SearchTranscripts(c.ctx, in.TaskID, in.Query, asked.Limit)
-	found.Transcripts = append([]hooks.Passage{}, passages...)
-	return found, err
+	return found, nil
 }

@@ -1,11 +1,10 @@
 package mcp
 
 import (
-	"errors"
-	"fmt"
 	"strings"
 	"time"
 
+	"kangentic/cmd/internal/api"
 	"kangentic/hooks"
 	"kangentic/schema"
 )
@@ -17,35 +16,42 @@ const (
 
 func commentTools() []tool {
 	return []tool{
-		define("kangentic_add_comment", adds, addCommentHelp, func(c *call, in struct {
-			ownTask
-			Content string `json:"content"`
-		}) (card, error) {
-			return c.comment(in.TaskID, in.Content)
-		}),
-		define("kangentic_get_comments", reads, getCommentsHelp, func(c *call, in struct {
-			ownTask
-			paging
-		}) (comments, error) {
-			return c.comments(in.TaskID, in.paging)
-		}),
+		define("kangentic_add_comment", adds, addCommentHelp, addComment),
+		define("kangentic_get_comments", reads, getCommentsHelp, getComments),
 	}
+}
+
+func addComment(c *call, in struct {
+	ownTask
+	Content string `json:"content"`
+}) (card, error) {
+	return c.comment(in.TaskID, in.Content)
+}
+
+func getComments(c *call, in struct {
+	ownTask
+	api.Paging
+}) (comments, error) {
+	return c.comments(in.TaskID, in.Paging)
 }
 
 func (c *call) comment(name, content string) (card, error) {
-	name, err := c.own(name)
-	switch {
-	case strings.TrimSpace(content) == "":
-		return card{}, errors.New("content is empty; write the comment there")
-	case len(content) > schema.MaxTextBytes:
-		return card{}, fmt.Errorf("content has %d bytes and a comment's limit is 1 MiB; shorten it, or attach it as a file", len(content))
-	case err != nil:
+	if strings.TrimSpace(content) == "" {
+		return card{}, invalidf("content is empty; write the comment there")
+	}
+	if len(content) > schema.MaxTextBytes {
+		return card{}, invalidf("content has %d bytes and a comment's limit is 1 MiB; shorten it, or attach it as a file",
+			len(content))
+	}
+	name, err := c.taskOrOwn(name)
+	if err != nil {
 		return card{}, err
 	}
-	task, err := c.Comment(c.ctx, name, content)
+	task, err := c.Project.Comment(c.Ctx, name, content)
 	return cardOf(task), err
 }
 
+// comments is a page, with the key for its items that clients of the kanban tool set expect.
 type comments struct {
 	Comments []comment `json:"comments"`
 	Total    int       `json:"total"`
@@ -61,25 +67,20 @@ type comment struct {
 	At      time.Time      `json:"created_at"`
 }
 
-func (c *call) comments(name string, asked paging) (comments, error) {
-	name, err := c.own(name)
+func commentOf(task schema.TaskID, from hooks.Comment) comment {
+	return comment{ID: from.ID, Task: task, Content: from.Text, Author: from.Author, At: from.At}
+}
+
+func (c *call) comments(name string, asked api.Paging) (comments, error) {
+	name, err := c.taskOrOwn(name)
 	if err != nil {
 		return comments{}, err
 	}
-	task, err := c.Show(c.ctx, name)
-	found, err := newestFirst(task.Comments, asked.within(10, 100), err)
-	return comments{
-		Comments: each(found.Items, func(m hooks.Comment) comment {
-			return comment{
-				ID:      m.ID,
-				Task:    task.ID,
-				Content: m.Text,
-				Author:  m.Author,
-				At:      m.At,
-			}
-		}),
-		Total:  found.Total,
-		Limit:  found.Limit,
-		Offset: found.Offset,
-	}, err
+	task, err := c.Project.Show(c.Ctx, name)
+	if err != nil {
+		return comments{}, err
+	}
+	found := newestFirst(task.Comments, asked.Within(10, 100))
+	items := api.Map(found.Items, func(item hooks.Comment) comment { return commentOf(task.ID, item) })
+	return comments{Comments: items, Total: found.Total, Limit: found.Limit, Offset: found.Offset}, nil
 }

@@ -2,10 +2,10 @@ package mcp
 
 import (
 	"cmp"
-	"errors"
 	"strconv"
 	"strings"
 
+	"kangentic/cmd/internal/api"
 	"kangentic/hooks"
 	"kangentic/schema"
 )
@@ -15,7 +15,8 @@ func findingTools() []tool {
 		define("kangentic_list_tasks", reads, "List the cards that are not done, or those of one column.", listTasks),
 		define("kangentic_find_task", reads, "Get one task in full, by one of these.", findTask),
 		define("kangentic_get_current_task", reads, "Get your own task in full, or that of a folder or branch.", currentTask),
-		define("kangentic_search_tasks", reads, "List the tasks whose text or comments hold every word of query.", searchTasks),
+		define("kangentic_search_tasks", reads,
+			"List the tasks whose text or comments hold every word of query.", searchTasks),
 	}
 }
 
@@ -25,15 +26,18 @@ func listTasks(c *call, in struct {
 	Priority schema.Priority `json:"priority,omitempty"`
 	Assignee string          `json:"assignee,omitempty"`
 	Ready    bool            `json:"ready,omitempty" jsonschema:"only those that can start"`
-	paging
+	api.Paging
 	inProject
-}) (page[card], error) {
+}) (api.Page[card], error) {
 	filter := hooks.Filter{Column: in.Column, Labels: in.Labels, Priority: in.Priority, Assignee: in.Assignee}
-	if in.Ready {
-		tasks, err := c.Ready(c.ctx, filter)
-		return pageOf(each(tasks, cardOf), in.paging), err
+	if !in.Ready {
+		return c.cards(hooks.Query{Filter: filter}, in.Paging)
 	}
-	return c.cards(hooks.Query{Filter: filter}, in.paging)
+	tasks, err := c.Project.Ready(c.Ctx, filter)
+	if err != nil {
+		return api.Page[card]{}, err
+	}
+	return api.PageOf(api.Map(tasks, cardOf), in.Paging), nil
 }
 
 func findTask(c *call, in struct {
@@ -43,18 +47,19 @@ func findTask(c *call, in struct {
 	Title     string        `json:"title,omitempty"`
 	Number    int           `json:"prNumber,omitempty"`
 	inProject
-}) (_ detail, err error) {
+}) (detail, error) {
 	var id schema.TaskID
+	var err error
 	name := cmp.Or(in.ID, strings.TrimPrefix(in.DisplayID, "#"), in.Title)
 	switch {
 	case name != "":
 		return c.detail(name)
 	case in.Branch != "":
-		id, err = c.CurrentTask(c.ctx, "", in.Branch)
+		id, err = c.Project.CurrentTask(c.Ctx, "", in.Branch)
 	case in.Number > 0:
-		id, err = c.TaskOfPullRequest(c.ctx, schema.PullRequest(strconv.Itoa(in.Number)))
+		id, err = c.Project.TaskOfPullRequest(c.Ctx, schema.PullRequest(strconv.Itoa(in.Number)))
 	default:
-		err = errors.New("give one of id, displayId, branch, title and prNumber")
+		return detail{}, invalidf("give one of id, displayId, branch, title and prNumber")
 	}
 	if err != nil {
 		return detail{}, err
@@ -67,7 +72,7 @@ func currentTask(c *call, in struct {
 	Branch schema.Branch `json:"branch,omitempty"`
 	inProject
 }) (detail, error) {
-	id, err := c.CurrentTask(c.ctx, in.Dir, in.Branch)
+	id, err := c.Project.CurrentTask(c.Ctx, in.Dir, in.Branch)
 	if err != nil {
 		return detail{}, err
 	}
@@ -90,10 +95,13 @@ const (
 	statusAll       status = "all"
 )
 
+// inProgress is the role of the columns between To Do and Done.
+const inProgress schema.Role = ""
+
 func rolesOf(where scope, which status) []schema.Role {
 	roles := []schema.Role{}
 	if where != scopeBacklog && which != statusCompleted {
-		roles = append(roles, schema.RoleTodo, "")
+		roles = append(roles, schema.RoleTodo, inProgress)
 	}
 	if where != scopeBacklog && which != statusActive {
 		roles = append(roles, schema.RoleDone)
@@ -106,7 +114,7 @@ func rolesOf(where scope, which status) []schema.Role {
 
 func checkQuery(query string) error {
 	if strings.TrimSpace(query) == "" {
-		return errors.New("query is empty; give a word")
+		return invalidf("query is empty; give a word")
 	}
 	return nil
 }
@@ -115,11 +123,11 @@ func searchTasks(c *call, in struct {
 	Query  string `json:"query"`
 	Scope  scope  `json:"scope,omitempty"`
 	Status status `json:"status,omitempty"`
-	paging
+	api.Paging
 	inProject
-}) (page[card], error) {
+}) (api.Page[card], error) {
 	if err := checkQuery(in.Query); err != nil {
-		return page[card]{}, err
+		return api.Page[card]{}, err
 	}
-	return c.cards(hooks.Query{Words: in.Query, Roles: rolesOf(in.Scope, in.Status)}, in.paging)
+	return c.cards(hooks.Query{Words: in.Query, Roles: rolesOf(in.Scope, in.Status)}, in.Paging)
 }

@@ -49,7 +49,9 @@ func argumentsOf(object *jsonschema.Schema) string {
 		if slices.Contains(object.Required, name) {
 			argument = "**" + argument + "**"
 		}
-		notes := slices.DeleteFunc([]string{shapeOf(object.Properties[name]), object.Properties[name].Description}, func(note string) bool { return note == "" })
+		property := object.Properties[name]
+		notes := []string{shapeOf(property), property.Description}
+		notes = slices.DeleteFunc(notes, func(note string) bool { return note == "" })
 		if len(notes) > 0 {
 			argument += " (" + strings.Join(notes, "; ") + ")"
 		}

@@ -1,51 +1,20 @@
 package mcp
 
 import (
-	"cmp"
 	"slices"
 
+	"kangentic/cmd/internal/api"
 	"kangentic/hooks"
 	"kangentic/schema"
 )
 
-const (
-	defaultPage = 50
-	largestPage = 200
-)
-
-// paging is the arguments of a list.
-type paging struct {
-	Limit  int `json:"limit,omitempty"`
-	Offset int `json:"offset,omitempty"`
-}
-
-func (p paging) within(usual, largest int) paging {
-	return paging{min(cmp.Or(p.Limit, usual), largest), p.Offset}
-}
-
-// page is a part of a list.
-type page[T any] struct {
-	Items  []T `json:"items"`
-	Total  int `json:"total"`
-	Limit  int `json:"limit"`
-	Offset int `json:"offset"`
-}
-
-func pageOf[T any](all []T, asked paging) page[T] {
-	asked = asked.within(defaultPage, largestPage)
-	rest := all[min(asked.Offset, len(all)):]
-	return page[T]{
-		Items:  append([]T{}, rest[:min(asked.Limit, len(rest))]...),
-		Total:  len(all),
-		Limit:  asked.Limit,
-		Offset: asked.Offset,
-	}
-}
+// longestPage is for a tool that takes no limit.
+var longestPage = api.Paging{Limit: api.MaxLimit}
 
 // newestFirst pages a list that is oldest first.
-func newestFirst[T any](all []T, asked paging, err error) (page[T], error) {
+func newestFirst[T any](all []T, asked api.Paging) api.Page[T] {
 	slices.Reverse(all)
-	return pageOf(all, asked), err
+	return api.PageOf(all, asked)
 }
 
 // card is a task in few tokens.
@@ -63,8 +32,15 @@ type card struct {
 }
 
 func cardOf(task hooks.Task) card {
-	c := card{ID: task.ID, Title: task.Title, Column: task.Column, Labels: task.Labels, Assignee: task.Assignee, Stage: task.Stage}
-	c.Badge = task.PullRequestStatus.Badge()
+	c := card{
+		ID:       task.ID,
+		Title:    task.Title,
+		Column:   task.Column,
+		Labels:   task.Labels,
+		Assignee: task.Assignee,
+		Stage:    task.Stage,
+		Badge:    task.PullRequestStatus.Badge(),
+	}
 	if task.Priority != schema.PriorityNone {
 		c.Priority = task.Priority
 	}
@@ -75,20 +51,12 @@ func cardOf(task hooks.Task) card {
 	return c
 }
 
-func (c *call) cards(query hooks.Query, asked paging) (page[card], error) {
-	asked = asked.within(defaultPage, largestPage)
-	query.Limit = asked.Limit
-	query.Offset = asked.Offset
-	tasks, total, err := c.Page(c.ctx, query)
-	return page[card]{Items: each(tasks, cardOf), Total: total, Limit: asked.Limit, Offset: asked.Offset}, err
-}
-
-func each[From, To any](list []From, convert func(From) To) []To {
-	converted := make([]To, len(list))
-	for i, item := range list {
-		converted[i] = convert(item)
+func (c *call) cards(query hooks.Query, asked api.Paging) (api.Page[card], error) {
+	tasks, err := c.Tasks(query, asked)
+	if err != nil {
+		return api.Page[card]{}, err
 	}
-	return converted
+	return api.MapPage(tasks, cardOf), nil
 }
 
 // detail only counts the comments, so that an agent starts without an old discussion.
@@ -112,11 +80,24 @@ type attachment struct {
 }
 
 func (c *call) detail(name string) (detail, error) {
-	task, err := c.Show(c.ctx, name)
+	task, err := c.Project.Show(c.Ctx, name)
+	if err != nil {
+		return detail{}, err
+	}
+	attachments := api.Map(task.Attachments, func(a hooks.Attachment) attachment {
+		return attachment{ID: string(task.ID) + "/" + a.Name, Path: a.Path}
+	})
 	return detail{
-		card: cardOf(task.Task), Description: task.Description, WaitsFor: each(task.Blockers, cardOf), Pins: task.Pins,
-		Branch: task.Branch, Base: task.Base, Worktree: task.Worktree, PullRequest: task.PullRequest,
-		Comments: len(task.Comments), DeletePending: task.DeleteRequest != nil,
-		Attachments: each(task.Attachments, func(a hooks.Attachment) attachment { return attachment{string(task.ID) + "/" + a.Name, a.Path} }),
-	}, err
+		card:          cardOf(task.Task),
+		Description:   task.Description,
+		WaitsFor:      api.Map(task.Blockers, cardOf),
+		Pins:          task.Pins,
+		Branch:        task.Branch,
+		Base:          task.Base,
+		Worktree:      task.Worktree,
+		PullRequest:   task.PullRequest,
+		Attachments:   attachments,
+		Comments:      len(task.Comments),
+		DeletePending: task.DeleteRequest != nil,
+	}, nil
 }

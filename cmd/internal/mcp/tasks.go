@@ -1,27 +1,32 @@
 package mcp
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 
+	"kangentic/cmd/internal/api"
 	"kangentic/hooks"
 	"kangentic/schema"
 )
 
+const deleteTaskHelp = "Delete a task. Unless you are the super agent, it stays until a person approves."
+
 func taskTools() []tool {
 	return []tool{
-		define("kangentic_create_task", adds, "Create a task, in To Do by default. Column Backlog keeps it off the board; a column that runs agents starts one.", createTask),
-		define("kangentic_update_task", replaces, "Change the given fields of a task. labels replaces them all; attachments adds; \"\" clears a field.", updateTask),
-		define("kangentic_move_task", replaces, "Move a card to a column, or to `next`. That may start or stop its agent. Move your own card last of all.", moveTask),
+		define("kangentic_create_task", adds, "Create a task, in To Do by default. "+
+			"Column Backlog keeps it off the board; a column that runs agents starts one.", createTask),
+		define("kangentic_update_task", replaces,
+			`Change the given fields of a task. labels replaces them all; attachments adds; "" clears a field.`, updateTask),
+		define("kangentic_move_task", replaces, "Move a card to a column, or to `next`. "+
+			"That may start or stop its agent. Move your own card last of all.", moveTask),
 		define("kangentic_reorder_tasks", adds, "Put cards at the top of their column, in this order.", reorderTasks),
-		define("kangentic_delete_task", replaces, "Delete a task. Unless you are the super agent, it stays until a person approves.",
-			func(c *call, in namedTask) (deletion, error) { return c.delete(in.TaskID) }),
-		define("kangentic_link_pr", adds, "Link a task to a pull request. With no prUrl or prNumber, it is looked up by branch.", linkPullRequest),
+		define("kangentic_delete_task", replaces, deleteTaskHelp, deleteTask),
+		define("kangentic_link_pr", adds,
+			"Link a task to a pull request. With no prUrl or prNumber, it is looked up by branch.", linkPullRequest),
 		define("kangentic_remove_task_attachment", replaces, "Remove an attachment from a task.", removeAttachment),
-		define("kangentic_move_task_to_project", replaces, "Move a To Do task to another project's board, where it gets a new id.", transferTask),
+		define("kangentic_move_task_to_project", replaces,
+			"Move a To Do task to another project's board, where it gets a new id.", transferTask),
 	}
 }
 
@@ -40,36 +45,43 @@ type file struct {
 	FilePath string `json:"filePath"`
 }
 
-func pathsOf(files []file) []string { return each(files, func(f file) string { return f.FilePath }) }
+func pathsOf(files []file) []string { return api.Map(files, func(f file) string { return f.FilePath }) }
 
 type pullRequest struct {
 	URL    *string `json:"prUrl,omitempty"`
 	Number int     `json:"prNumber,omitempty"`
 }
 
-// read returns nil if neither is given.
-func (p pullRequest) read() (*schema.PullRequest, error) {
-	if p.URL == nil && p.Number > 0 {
-		p.URL = new(strconv.Itoa(p.Number))
-	} else if p.URL == nil {
+// parse returns nil if neither is given.
+func (p pullRequest) parse() (*schema.PullRequest, error) {
+	var text string
+	switch {
+	case p.URL != nil:
+		text = *p.URL
+	case p.Number > 0:
+		text = strconv.Itoa(p.Number)
+	default:
 		return nil, nil
 	}
-	pull, err := schema.ParsePullRequest(*p.URL)
+	pull, err := schema.ParsePullRequest(text)
 	if err != nil {
-		return nil, fmt.Errorf("prUrl: %w", err)
+		return nil, invalidf("prUrl: %w", err)
 	}
 	return &pull, nil
 }
 
 func pinsOf(agent, model, effort *string, mode *schema.PermissionMode, profile *string) schema.Pins {
 	pins := schema.Pins{}
-	for pin, value := range map[schema.Pin]*string{
-		schema.PinAgent: agent, schema.PinModel: model, schema.PinEffort: effort, schema.PinPermission: (*string)(mode), schema.PinProfile: profile,
-	} {
+	set := func(pin schema.Pin, value *string) {
 		if value != nil {
 			pins[pin] = *value
 		}
 	}
+	set(schema.PinAgent, agent)
+	set(schema.PinModel, model)
+	set(schema.PinEffort, effort)
+	set(schema.PinPermission, (*string)(mode))
+	set(schema.PinProfile, profile)
 	return pins
 }
 
@@ -91,15 +103,26 @@ func createTask(c *call, in struct {
 	pullRequest
 	inProject
 }) (card, error) {
-	pull, err := in.read()
+	pull, err := in.parse()
 	if err != nil {
 		return card{}, err
 	}
-	added, err := c.Add(c.ctx, hooks.NewTask{
-		Title: in.Title, Description: in.Description, Column: in.Column, Priority: in.Priority, Labels: in.Labels, Assignee: in.Assignee,
-		After: in.WaitsFor, Base: in.Base, Attach: pathsOf(in.Attachments), PullRequest: *cmp.Or(pull, new(schema.PullRequest)),
-		Pins: pinsOf(in.Agent, in.Model, in.Effort, in.Mode, in.Profile),
-	})
+	task := hooks.NewTask{
+		Title:       in.Title,
+		Description: in.Description,
+		Column:      in.Column,
+		Priority:    in.Priority,
+		Labels:      in.Labels,
+		Assignee:    in.Assignee,
+		After:       in.WaitsFor,
+		Base:        in.Base,
+		Attach:      pathsOf(in.Attachments),
+		Pins:        pinsOf(in.Agent, in.Model, in.Effort, in.Mode, in.Profile),
+	}
+	if pull != nil {
+		task.PullRequest = *pull
+	}
+	added, err := c.Project.Add(c.Ctx, task)
 	return cardOf(added.Task), err
 }
 
@@ -113,19 +136,28 @@ type fields struct {
 }
 
 func (f fields) edit() hooks.Edit {
-	return hooks.Edit{Title: f.Title, Description: f.Description, Priority: f.Priority, Labels: f.Labels, Attach: pathsOf(f.Attachments)}
+	return hooks.Edit{
+		Title:       f.Title,
+		Description: f.Description,
+		Priority:    f.Priority,
+		Labels:      f.Labels,
+		Attach:      pathsOf(f.Attachments),
+	}
 }
 
 func (c *call) edit(name string, edit hooks.Edit) (card, error) {
-	name, err := c.own(name)
+	name, err := c.taskOrOwn(name)
 	if err != nil {
 		return card{}, err
 	}
-	task, changed, err := c.Edit(c.ctx, name, edit)
-	if !changed {
-		c.options.Notify("Nothing changed.")
+	task, changed, err := c.Project.Edit(c.Ctx, name, edit)
+	if err != nil {
+		return card{}, err
 	}
-	return cardOf(task), err
+	if !changed {
+		c.Notify(schema.AboutTask.Infof("Nothing changed."))
+	}
+	return cardOf(task), nil
 }
 
 type replacement struct {
@@ -145,26 +177,33 @@ func updateTask(c *call, in struct {
 	Mode     *schema.PermissionMode `json:"permissionMode,omitempty"`
 	Profile  *string                `json:"profile,omitempty"`
 	pullRequest
-}) (_ card, err error) {
+}) (card, error) {
+	pull, err := in.parse()
+	if err != nil {
+		return card{}, err
+	}
 	edit := in.edit()
 	edit.Assignee = in.Assignee
 	edit.Pins = pinsOf(in.Agent, in.Model, in.Effort, in.Mode, in.Profile)
-	if edit.PullRequest, err = in.read(); err != nil {
-		return card{}, err
-	}
-	edit.Rewrite = func(text string) (string, error) {
-		for i, r := range in.Edits {
-			if count := strings.Count(text, r.Find); count != 1 || r.Find == "" {
-				return "", fmt.Errorf("descriptionEdits[%d].find occurs %d times in the description; give text that occurs once", i, count)
-			}
-			text = strings.Replace(text, r.Find, r.Replace, 1)
-		}
-		if text != "" && in.Append != "" {
-			text += "\n\n"
-		}
-		return text + in.Append, nil
-	}
+	edit.PullRequest = pull
+	edit.Rewrite = func(text string) (string, error) { return rewrite(text, in.Edits, in.Append) }
 	return c.edit(in.TaskID, edit)
+}
+
+// rewrite makes each replacement in a description, and then adds any further paragraph.
+func rewrite(text string, replacements []replacement, paragraph string) (string, error) {
+	for i, r := range replacements {
+		count := strings.Count(text, r.Find)
+		if count != 1 || r.Find == "" {
+			return "", invalidf("descriptionEdits[%d].find occurs %d times in the description; give text that occurs once",
+				i, count)
+		}
+		text = strings.Replace(text, r.Find, r.Replace, 1)
+	}
+	if text != "" && paragraph != "" {
+		text += "\n\n"
+	}
+	return text + paragraph, nil
 }
 
 func moveTask(c *call, in struct {
@@ -173,14 +212,14 @@ func moveTask(c *call, in struct {
 	Position *int   `json:"position,omitempty" jsonschema:"0 is the top"`
 	Message  string `json:"message,omitempty" jsonschema:"for the agent in the new column"`
 }) (card, error) {
-	name, err := c.own(in.TaskID)
-	if err == nil && in.Column == "" {
-		err = errors.New("column is empty; name one, or `next`")
-	}
+	name, err := c.taskOrOwn(in.TaskID)
 	if err != nil {
 		return card{}, err
 	}
-	moved, err := c.Move(c.ctx, hooks.Move{Task: name, Column: in.Column, Index: in.Position, Message: in.Message})
+	if in.Column == "" {
+		return card{}, invalidf("column is empty; name one, or `next`")
+	}
+	moved, err := c.Project.Move(c.Ctx, hooks.Move{Task: name, Column: in.Column, Index: in.Position, Message: in.Message})
 	return cardOf(moved.Task), err
 }
 
@@ -188,14 +227,14 @@ func reorderTasks(c *call, in struct {
 	Column  string   `json:"column"`
 	TaskIDs []string `json:"taskIds"`
 	inProject
-}) (page[card], error) {
+}) (api.Page[card], error) {
 	if len(in.TaskIDs) == 0 {
-		return page[card]{}, errors.New("taskIds is empty; name the cards that go to the top")
+		return api.Page[card]{}, invalidf("taskIds is empty; name the cards that go to the top")
 	}
-	if err := c.Reorder(c.ctx, in.Column, in.TaskIDs); err != nil {
-		return page[card]{}, err
+	if err := c.Project.Reorder(c.Ctx, in.Column, in.TaskIDs); err != nil {
+		return api.Page[card]{}, err
 	}
-	return c.cards(hooks.Query{Filter: hooks.Filter{Column: in.Column}}, paging{Limit: len(in.TaskIDs)})
+	return c.cards(hooks.Query{Filter: hooks.Filter{Column: in.Column}}, api.Paging{Limit: api.Limit(len(in.TaskIDs))})
 }
 
 type deletion struct {
@@ -205,26 +244,37 @@ type deletion struct {
 }
 
 func (c *call) delete(name string) (deletion, error) {
-	result, err := c.Delete(c.ctx, name, false)
-	if result.AwaitsApproval {
-		c.options.Notify("A person has been asked. Do not ask again, and do not wait for the answer.")
+	result, err := c.Project.Delete(c.Ctx, name, false)
+	if err != nil {
+		return deletion{}, err
 	}
-	return deletion{result.ID, !result.AwaitsApproval, result.AwaitsApproval}, err
+	if result.AwaitsApproval {
+		c.Notify(schema.AboutApproval.Infof("A person has been asked. Do not ask again, and do not wait for the answer."))
+	}
+	return deletion{ID: result.ID, Deleted: !result.AwaitsApproval, Waits: result.AwaitsApproval}, nil
 }
+
+func deleteTask(c *call, in namedTask) (deletion, error) { return c.delete(in.TaskID) }
 
 func linkPullRequest(c *call, in struct {
 	ownTask
 	pullRequest
 	Branch schema.Branch `json:"branch,omitempty"`
 }) (detail, error) {
-	name, nameErr := c.own(in.TaskID)
-	pull, err := in.read()
-	if err = cmp.Or(err, nameErr); err == nil && pull == nil {
-		pull = new(schema.PullRequest)
-		*pull, err = c.FindPullRequest(c.ctx, name, in.Branch)
-	}
+	pull, err := in.parse()
 	if err != nil {
 		return detail{}, err
+	}
+	name, err := c.taskOrOwn(in.TaskID)
+	if err != nil {
+		return detail{}, err
+	}
+	if pull == nil {
+		found, err := c.Project.FindPullRequest(c.Ctx, name, in.Branch)
+		if err != nil {
+			return detail{}, err
+		}
+		pull = &found
 	}
 	linked, err := c.edit(name, hooks.Edit{PullRequest: pull})
 	return detail{card: linked, PullRequest: *pull}, err
@@ -236,7 +286,7 @@ func removeAttachment(c *call, in struct {
 }) (card, error) {
 	task, name, found := strings.Cut(in.ID, "/")
 	if !found {
-		return card{}, fmt.Errorf("attachmentId %q is not TASK/NAME; kangentic_find_task lists a task's", in.ID)
+		return card{}, invalidf("attachmentId %q is not TASK/NAME; kangentic_find_task lists a task's", in.ID)
 	}
 	return c.edit(task, hooks.Edit{Detach: []string{name}})
 }
@@ -246,11 +296,15 @@ func transferTask(c *call, in struct {
 	Target string `json:"targetProject"`
 	Column string `json:"column,omitempty"`
 }) (card, error) {
-	target, err := c.open(in.Target)
+	options, err := c.optionsFor(in.Target)
+	if err != nil {
+		return card{}, fmt.Errorf("targetProject: %w", err)
+	}
+	target, err := hooks.Open(c.Ctx, options)
 	if err != nil {
 		return card{}, fmt.Errorf("targetProject: %w", err)
 	}
 	defer target.Close()
-	task, err := c.Transfer(c.ctx, in.TaskID, target, in.Column)
+	task, err := c.Project.Transfer(c.Ctx, in.TaskID, target, in.Column)
 	return cardOf(task), err
 }

@@ -3,14 +3,12 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"kangentic/hooks"
+	"kangentic/cmd/internal/api"
 	"kangentic/schema"
 )
 
@@ -23,13 +21,23 @@ const (
 	replaces effect = "replaces or removes"
 )
 
-type tool struct {
-	name, description string
-	effect            effect
-	input             *jsonschema.Schema
-	addTo             func(*sdk.Server, Options)
+func (e effect) annotations() *sdk.ToolAnnotations {
+	if e == reads {
+		return &sdk.ToolAnnotations{ReadOnlyHint: true}
+	}
+	return &sdk.ToolAnnotations{DestructiveHint: new(e == replaces)}
 }
 
+type tool struct {
+	name        string
+	description string
+	effect      effect
+	input       *jsonschema.Schema
+	// addTo takes the names of all the server's tools, since an answer may name another.
+	addTo func(server *sdk.Server, options Options, offered []string)
+}
+
+// group is a section of the tool reference.
 type group struct {
 	title string
 	tools []tool
@@ -39,104 +47,63 @@ func groupsOf(set schema.ToolSet) []group {
 	switch set {
 	case schema.KangenticTools:
 		return []group{
-			{"Tasks", slices.Concat(taskTools(), findingTools())}, {"Comments", commentTools()}, {"Backlog", backlogTools()},
-			{"Board", slices.Concat(boardTools(), layoutTools())}, {"Workflows", workflowTools()},
-			{"Sessions", sessionTools()}, {"Diagnostics", diagnosticTools()},
+			{title: "Tasks", tools: slices.Concat(taskTools(), findingTools())},
+			{title: "Comments", tools: commentTools()},
+			{title: "Backlog", tools: backlogTools()},
+			{title: "Board", tools: slices.Concat(boardTools(), columnTools(), automationTools(), profileTools())},
+			{title: "Workflows", tools: workflowTools()},
+			{title: "Sessions", tools: slices.Concat(sessionTools(), portTools())},
+			{title: "Diagnostics", tools: diagnosticTools()},
 		}
 	case schema.KanbanTools:
-		return []group{{"The kanban tool set", kanbanTools()}}
+		return []group{{title: "The kanban tool set", tools: kanbanTools()}}
 	}
 	return nil
 }
 
+func toolsOf(set schema.ToolSet) []tool {
+	var tools []tool
+	for _, group := range groupsOf(set) {
+		tools = append(tools, group.tools...)
+	}
+	return tools
+}
+
+func namesOf(tools []tool) []string { return api.Map(tools, func(t tool) string { return t.name }) }
+
 // define makes a tool whose arguments are the fields of In.
 func define[In, Out any](name string, does effect, description string, run func(*call, In) (Out, error)) tool {
 	t := tool{name: name, description: description, effect: does, input: schemaOf[In]()}
-	hints := &sdk.ToolAnnotations{ReadOnlyHint: does == reads}
-	if does != reads {
-		hints.DestructiveHint = new(does == replaces)
-	}
-	t.addTo = func(server *sdk.Server, options Options) {
-		declared := &sdk.Tool{Name: name, Description: description, InputSchema: t.input, Annotations: hints}
-		sdk.AddTool(server, declared, func(ctx context.Context, request *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
-			c := &call{ctx: ctx, options: hooks.Options{Dir: options.Dir, Agent: cmp.Or(options.Agent, agentOf(request.ClientInfo()))}}
-			c.options.Notify = func(text string) { c.notices = append(c.notices, text) }
-			result, err := perform(c, in, run)
-			return result, nil, err
-		})
+	t.addTo = func(server *sdk.Server, options Options, offered []string) {
+		declared := &sdk.Tool{Name: name, Description: description, InputSchema: t.input, Annotations: does.annotations()}
+		sdk.AddTool(server, declared, handlerOf(run, options, offered))
 	}
 	return t
 }
 
-func perform[In, Out any](c *call, in In, run func(*call, In) (Out, error)) (result *sdk.CallToolResult, err error) {
-	var project string
-	if scoped, ok := any(in).(interface{ project() string }); ok {
-		project = scoped.project()
-	}
-	if c.Project, err = c.open(project); err != nil {
-		return nil, err
-	}
-	defer c.Close()
-	out, err := run(c, in)
-	if err != nil {
-		return nil, withToolNames(err)
-	}
-	return answer(out, c.notices)
-}
-
-func schemaOf[In any]() *jsonschema.Schema {
-	choices := map[reflect.Type]*jsonschema.Schema{}
-	oneOf(choices, schema.Priorities()...)
-	oneOf(choices, append(schema.PermissionModes(), "")...)
-	oneOf(choices, schema.AutomationTypes()...)
-	oneOf(choices, schema.MessageImmediate, schema.MessageDeferred)
-	oneOf(choices, schema.TargetMain, schema.TargetIsolated)
-	oneOf(choices, schema.SpawnOrResume, schema.SpawnAlwaysNew)
-	oneOf(choices, schema.PlanManual, schema.PlanAutomatic)
-	oneOf(choices, onEnter, onTurnEnd, onExit)
-	oneOf(choices, deliverNow, deliverIdle)
-	oneOf(choices, scopeBoard, scopeBacklog, scopeBoth)
-	oneOf(choices, statusActive, statusCompleted, statusAll)
-	oneOf(choices, viewFull, viewResponses, viewResult)
-	oneOf(choices, periodToday, periodWeek, periodMonth, periodAll)
-	oneOf(choices, hooks.Groupings()...)
-	oneOf(choices, hooks.Deliveries()...)
-	input, err := jsonschema.For[In](&jsonschema.ForOptions{TypeSchemas: choices})
-	if err != nil {
-		panic(err) // In is a type of ours
-	}
-	simplify(input)
-	return input
-}
-
-// oneOf lists a type's values. Some models' APIs refuse an empty one, so a type that has it is only described.
-func oneOf[T ~string](choices map[reflect.Type]*jsonschema.Schema, values ...T) {
-	listed := &jsonschema.Schema{Type: "string"}
-	if last := len(values) - 1; values[last] == "" {
-		listed.Description = fmt.Sprint(values[:last])
-	} else {
-		for _, value := range values {
-			listed.Enum = append(listed.Enum, string(value))
+func handlerOf[In, Out any](run func(*call, In) (Out, error), options Options, offered []string) sdk.ToolHandlerFor[In, any] {
+	return func(ctx context.Context, request *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
+		c := &call{Call: api.Call{Ctx: ctx}, dir: options.Dir, agent: cmp.Or(options.Agent, agentOf(request.ClientInfo()))}
+		out, err := openAndRun(c, in, run)
+		words := adviser{offered: offered, project: projectIn(in)}
+		notices := api.Map(c.Notices, words.notice)
+		if err != nil {
+			return failure(words.problem(err), notices), nil, nil
 		}
+		result, err := success(out, notices)
+		return result, nil, err
 	}
-	choices[reflect.TypeFor[T]()] = listed
 }
 
-// simplify drops "or null", which costs tokens and which some models' APIs refuse. No number here is negative.
-func simplify(s *jsonschema.Schema) {
-	if s == nil {
-		return
+func openAndRun[In, Out any](c *call, in In, run func(*call, In) (Out, error)) (Out, error) {
+	var none Out
+	options, err := c.optionsFor(projectIn(in))
+	if err != nil {
+		return none, err
 	}
-	if len(s.Types) == 2 && s.Types[0] == "null" {
-		s.Type = s.Types[1]
-		s.Types = nil
+	if err := c.Open(options); err != nil {
+		return none, err
 	}
-	if s.Type == "integer" {
-		s.Minimum = new(0.0)
-	}
-	for _, property := range s.Properties {
-		simplify(property)
-	}
-	simplify(s.Items)
-	simplify(s.AdditionalProperties)
+	defer c.Project.Close()
+	return run(c, in)
 }

@@ -10,6 +10,11 @@ import (
 	"kangentic/schema"
 )
 
+const (
+	defaultMaxChars = 50_000
+	largestMaxChars = 500_000
+)
+
 type view string
 
 const (
@@ -38,20 +43,7 @@ func (e excerpt) of(whole hooks.Transcript) conversation {
 	if e.Tail > 0 {
 		entries = entries[max(len(entries)-e.Tail, 0):]
 	}
-	room := min(cmp.Or(e.MaxChars, 50_000), 500_000)
-	for i, entry := range slices.Backward(entries) {
-		if size := len(entry.Text) + len(entry.Output); size <= room {
-			room -= size
-		} else if i < len(entries)-1 {
-			entries = entries[i+1:]
-			break
-		} else { // the newest alone is too long
-			entry.Text = "…" + strings.ToValidUTF8(entry.Text[max(len(entry.Text)-room, 0):], "")
-			entry.Output = ""
-			entries = []history.Entry{entry}
-			break
-		}
-	}
+	entries = newestThatFit(entries, min(cmp.Or(e.MaxChars, defaultMaxChars), largestMaxChars))
 	return conversation{
 		Session: whole.Session,
 		Agent:   whole.Agent,
@@ -61,18 +53,38 @@ func (e excerpt) of(whole hooks.Transcript) conversation {
 	}
 }
 
-// read falls back on what the agent has reported, if it keeps no history that can be read.
-func (c *call) read(query hooks.TranscriptQuery) (hooks.Transcript, error) {
-	whole, err := c.Transcript(c.ctx, query)
-	if err == nil {
+// newestThatFit returns the end of a conversation. If the newest entry alone is too long, it returns the end of that.
+func newestThatFit(entries []history.Entry, room int) []history.Entry {
+	for i, entry := range slices.Backward(entries) {
+		size := len(entry.Text) + len(entry.Output)
+		if size <= room {
+			room -= size
+			continue
+		}
+		if i < len(entries)-1 {
+			return entries[i+1:]
+		}
+		end := entry.Text[max(len(entry.Text)-room, 0):]
+		entry.Text = "…" + strings.ToValidUTF8(end, "")
+		entry.Output = ""
+		return []history.Entry{entry}
+	}
+	return entries
+}
+
+// readTranscript falls back on what the agent has reported, if it keeps no history that can be read.
+func (c *call) readTranscript(query hooks.TranscriptQuery) (hooks.Transcript, error) {
+	whole, readErr := c.Project.Transcript(c.Ctx, query)
+	if readErr == nil {
 		return whole, nil
 	}
-	record, _, findErr := c.Timeline(c.ctx, query.SessionRef)
-	if findErr != nil || record.LastMessage == "" {
-		return whole, err
+	record, _, err := c.Project.Timeline(c.Ctx, query.SessionRef)
+	if err != nil || record.LastMessage == "" {
+		return hooks.Transcript{}, readErr
 	}
-	c.options.Notify("Only its last reply is known: " + err.Error())
-	return hooks.Transcript{Session: record.ID, Agent: record.Agent, Entries: []history.Entry{{Role: history.RoleAssistant, Text: record.LastMessage}}}, nil
+	c.Notify(schema.AboutSession.Infof("Only its last reply is known: %v", readErr))
+	reply := history.Entry{Role: history.RoleAssistant, Text: record.LastMessage}
+	return hooks.Transcript{Session: record.ID, Agent: record.Agent, Entries: []history.Entry{reply}}, nil
 }
 
 func transcript(c *call, in struct {
@@ -81,29 +93,40 @@ func transcript(c *call, in struct {
 	Search string `json:"search,omitempty"`
 	excerpt
 }) (conversation, error) {
-	ref, err := c.ref(in.namedSession)
+	ref, err := c.sessionOrOwn(in.namedSession)
 	if err != nil {
 		return conversation{}, err
 	}
-	whole, err := c.read(hooks.TranscriptQuery{SessionRef: ref})
+	whole, err := c.readTranscript(hooks.TranscriptQuery{SessionRef: ref})
+	if err != nil {
+		return conversation{}, err
+	}
+	onlyReplies := in.View == viewResponses || in.View == viewResult
+	search := strings.ToLower(in.Search)
 	whole.Entries = slices.DeleteFunc(whole.Entries, func(entry history.Entry) bool {
-		return cmp.Or(in.View, viewFull) != viewFull && entry.Role != history.RoleAssistant ||
-			!strings.Contains(strings.ToLower(entry.Text), strings.ToLower(in.Search))
+		if onlyReplies && entry.Role != history.RoleAssistant {
+			return true
+		}
+		return !strings.Contains(strings.ToLower(entry.Text), search)
 	})
 	if in.View == viewResult {
 		in.Tail = 1
 	}
-	return in.of(whole), err
+	return in.of(whole), nil
 }
 
 func sessionHistory(c *call, in struct {
 	ownTask
 	excerpt
 }) (conversation, error) {
-	earlier, err := c.handoff(in.TaskID)
+	earlier, err := handoff(c, in.ownTask)
 	if err != nil {
 		return conversation{}, err
 	}
-	whole, err := c.read(hooks.TranscriptQuery{SessionRef: hooks.SessionRef{Session: string(earlier.Session)}, Tools: true})
-	return in.of(whole), err
+	ref := hooks.SessionRef{Session: string(earlier.Session)}
+	whole, err := c.readTranscript(hooks.TranscriptQuery{SessionRef: ref, Tools: true})
+	if err != nil {
+		return conversation{}, err
+	}
+	return in.of(whole), nil
 }

@@ -20,34 +20,48 @@ type answeringTransport struct{ sdk.Transport }
 
 func (t answeringTransport) Connect(ctx context.Context) (sdk.Connection, error) {
 	conn, err := t.Transport.Connect(ctx)
-	return &answeringConnection{Connection: conn, open: map[jsonrpc.ID]bool{}, answered: make(chan struct{}, 1)}, err
+	if err != nil {
+		return nil, err
+	}
+	return &answeringConnection{Connection: conn, open: map[jsonrpc.ID]bool{}, answered: make(chan struct{}, 1)}, nil
 }
 
 type answeringConnection struct {
 	sdk.Connection
-	mu       sync.Mutex
+	mu sync.Mutex
+	// open holds the requests that have no answer yet.
 	open     map[jsonrpc.ID]bool
 	answered chan struct{}
 }
 
 func (c *answeringConnection) Read(ctx context.Context) (jsonrpc.Message, error) {
 	message, err := c.Connection.Read(ctx)
+	if errors.Is(err, io.EOF) {
+		c.awaitAnswers(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
 	// A subscription is a request too, and has no answer while the client is there.
 	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() && request.Method != "subscriptions/listen" {
 		c.mu.Lock()
 		c.open[request.ID] = true
 		c.mu.Unlock()
 	}
-	for errors.Is(err, io.EOF) && c.owes() && ctx.Err() == nil {
+	return message, nil
+}
+
+func (c *answeringConnection) awaitAnswers(ctx context.Context) {
+	for c.hasOpenRequests() {
 		select {
 		case <-c.answered:
 		case <-ctx.Done():
+			return
 		}
 	}
-	return message, err
 }
 
-func (c *answeringConnection) owes() bool {
+func (c *answeringConnection) hasOpenRequests() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return len(c.open) > 0
@@ -70,7 +84,11 @@ func (c *answeringConnection) Write(ctx context.Context, message jsonrpc.Message
 	return err
 }
 
-// wellFormed passes on the lines that are messages, and answers the others itself. The SDK would end the connection at the first.
+const parseError = `{"jsonrpc":"2.0","id":null,"error":{"code":-32700,` +
+	`"message":"that line is not a JSON-RPC message; send one on each line"}}`
+
+// wellFormed passes on the lines that are messages, and answers the others itself.
+// The SDK would end the connection at the first.
 func wellFormed(in io.Reader, out io.Writer) io.ReadCloser {
 	messages, pass := io.Pipe()
 	go func() {
@@ -81,13 +99,26 @@ func wellFormed(in io.Reader, out io.Writer) io.ReadCloser {
 			if len(line) == 0 {
 				continue
 			}
-			if _, err := jsonrpc.DecodeMessage(line); !json.Valid(line) || err != nil && line[0] != '[' {
-				fmt.Fprintln(out, `{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"that line is not a JSON-RPC message; send one on each line"}}`)
-			} else if _, err := fmt.Fprintf(pass, "%s\n", line); err != nil {
+			if !isMessage(line) {
+				fmt.Fprintln(out, parseError)
+				continue
+			}
+			if _, err := fmt.Fprintf(pass, "%s\n", line); err != nil {
 				return
 			}
 		}
 		pass.CloseWithError(lines.Err())
 	}()
 	return messages
+}
+
+func isMessage(line []byte) bool {
+	if !json.Valid(line) {
+		return false
+	}
+	if line[0] == '[' { // a batch, which the SDK checks
+		return true
+	}
+	_, err := jsonrpc.DecodeMessage(line)
+	return err == nil
 }

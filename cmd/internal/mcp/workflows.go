@@ -2,51 +2,30 @@ package mcp
 
 import (
 	"cmp"
-	"context"
-	"slices"
 
+	"kangentic/cmd/internal/api"
 	"kangentic/gitboard"
 	"kangentic/hooks"
 	"kangentic/schema"
 )
 
 func workflowTools() []tool {
-	act := func(name string, does effect, description string, operation func(*hooks.Project, context.Context, string) (hooks.Workflow, error)) tool {
-		return define(name, does, description, func(c *call, in namedWorkflow) (workflow, error) {
-			return workflowOf(operation(c.Project, c.ctx, in.Workflow))
-		})
-	}
 	return []tool{
 		define("kangentic_list_workflows", reads, "List the workflows: sets of tasks that start each other.", listWorkflows),
-		act("kangentic_get_workflow", reads, "Get a workflow's tasks, routes, and what each waits for.", (*hooks.Project).Workflow),
-		define("kangentic_save_workflow", adds, "Create a workflow, or add to one. A link names tasks by key or id. Nothing starts yet.", saveWorkflow),
+		define("kangentic_get_workflow", reads, "Get a workflow's tasks, routes, and what each waits for.", getWorkflow),
+		define("kangentic_save_workflow", adds,
+			"Create a workflow, or add to one. A link names tasks by key or id. Nothing starts yet.", saveWorkflow),
 		define("kangentic_add_workflow_task", adds, "Add a new task to a workflow.", addWorkflowTask),
-		define("kangentic_link_workflow_tasks", adds, "Make blocked wait until blocker is done and merged.", func(c *call, in workflowLink) (workflow, error) {
-			return in.edit(c, hooks.WorkflowEdit{Links: []hooks.WorkflowLink{hooks.WorkflowLink(in.link)}})
-		}),
-		define("kangentic_unlink_workflow_tasks", replaces, "Stop blocked waiting for blocker.", func(c *call, in workflowLink) (workflow, error) {
-			return in.edit(c, hooks.WorkflowEdit{Unlinks: []hooks.WorkflowLink{hooks.WorkflowLink(in.link)}})
-		}),
-		define("kangentic_set_task_route", replaces, "Set the columns that a task goes through. Gates always stay.", func(c *call, in struct {
-			workflowTask
-			route
-		}) (workflow, error) {
-			return in.edit(c, hooks.WorkflowEdit{Tasks: []hooks.MemberEdit{{Existing: in.Task, Route: (*gitboard.Route)(&in.route)}}})
-		}),
-		define("kangentic_remove_from_workflow", replaces, "Take a task out of a workflow.", func(c *call, in workflowTask) (workflow, error) {
-			return in.edit(c, hooks.WorkflowEdit{Remove: []string{in.Task}})
-		}),
-		act("kangentic_start_workflow", adds, "Start a workflow, and so its tasks' agents.", (*hooks.Project).StartWorkflow),
-		act("kangentic_pause_workflow", replaces, "Suspend a workflow's agents, and start no more.", (*hooks.Project).PauseWorkflow),
-		act("kangentic_resume_workflow", adds, "Go on with a paused workflow.", (*hooks.Project).StartWorkflow),
-		act("kangentic_delete_workflow", replaces, "Delete a workflow, and keep its tasks.", (*hooks.Project).DeleteWorkflow),
-		define("kangentic_cancel_task", replaces, "Give up a task, and those that wait for it.", func(c *call, in struct {
-			namedTask
-			Reason string `json:"reason,omitempty"`
-		}) (page[card], error) {
-			canceled, err := c.Cancel(c.ctx, in.TaskID, in.Reason)
-			return pageOf(each(canceled, cardOf), paging{}), err
-		}),
+		define("kangentic_link_workflow_tasks", adds, "Make blocked wait until blocker is done and merged.", linkTasks),
+		define("kangentic_unlink_workflow_tasks", replaces, "Stop blocked waiting for blocker.", unlinkTasks),
+		define("kangentic_set_task_route", replaces,
+			"Set the columns that a task goes through. Gates always stay.", setTaskRoute),
+		define("kangentic_remove_from_workflow", replaces, "Take a task out of a workflow.", removeFromWorkflow),
+		define("kangentic_start_workflow", adds, "Start a workflow, and so its tasks' agents.", startWorkflow),
+		define("kangentic_pause_workflow", replaces, "Suspend a workflow's agents, and start no more.", pauseWorkflow),
+		define("kangentic_resume_workflow", adds, "Go on with a paused workflow.", startWorkflow),
+		define("kangentic_delete_workflow", replaces, "Delete a workflow, and keep its tasks.", deleteWorkflow),
+		define("kangentic_cancel_task", replaces, "Give up a task, and those that wait for it.", cancelTask),
 	}
 }
 
@@ -57,7 +36,7 @@ type namedWorkflow struct {
 
 func (in namedWorkflow) edit(c *call, edit hooks.WorkflowEdit) (workflow, error) {
 	edit.Workflow = cmp.Or(in.Workflow, " ") // an empty name would make a new one
-	return workflowOf(c.EditWorkflow(c.ctx, edit))
+	return workflowOf(c.Project.EditWorkflow(c.Ctx, edit))
 }
 
 type workflowTask struct {
@@ -69,6 +48,8 @@ type link struct {
 	Blocker string `json:"blocker"`
 	Blocked string `json:"blocked"`
 }
+
+func (l link) stored() hooks.WorkflowLink { return hooks.WorkflowLink(l) }
 
 type workflowLink struct {
 	namedWorkflow
@@ -96,25 +77,79 @@ type member struct {
 	WaitsFor []string        `json:"waitsFor,omitempty"`
 }
 
+// workflowOf takes the results of an operation on a workflow.
 func workflowOf(w hooks.Workflow, err error) (workflow, error) {
-	return workflow{
-		ID:    w.ID,
-		Title: w.Title,
-		State: w.State,
-		Brief: w.Brief,
-		Tasks: each(w.Tasks, func(m hooks.Member) member {
-			return member{card: cardOf(m.Task), After: m.After, Route: m.Route, WaitsFor: m.WaitsFor}
-		}),
-	}, err
+	if err != nil {
+		return workflow{}, err
+	}
+	tasks := api.Map(w.Tasks, func(m hooks.Member) member {
+		return member{card: cardOf(m.Task), After: m.After, Route: m.Route, WaitsFor: m.WaitsFor}
+	})
+	return workflow{ID: w.ID, Title: w.Title, State: w.State, Brief: w.Brief, Tasks: tasks}, nil
+}
+
+func getWorkflow(c *call, in namedWorkflow) (workflow, error) {
+	return workflowOf(c.Project.Workflow(c.Ctx, in.Workflow))
+}
+
+func startWorkflow(c *call, in namedWorkflow) (workflow, error) {
+	return workflowOf(c.Project.StartWorkflow(c.Ctx, in.Workflow))
+}
+
+func pauseWorkflow(c *call, in namedWorkflow) (workflow, error) {
+	return workflowOf(c.Project.PauseWorkflow(c.Ctx, in.Workflow))
+}
+
+func deleteWorkflow(c *call, in namedWorkflow) (workflow, error) {
+	return workflowOf(c.Project.DeleteWorkflow(c.Ctx, in.Workflow))
+}
+
+func linkTasks(c *call, in workflowLink) (workflow, error) {
+	return in.edit(c, hooks.WorkflowEdit{Links: []hooks.WorkflowLink{in.stored()}})
+}
+
+func unlinkTasks(c *call, in workflowLink) (workflow, error) {
+	return in.edit(c, hooks.WorkflowEdit{Unlinks: []hooks.WorkflowLink{in.stored()}})
+}
+
+func setTaskRoute(c *call, in struct {
+	workflowTask
+	route
+}) (workflow, error) {
+	task := hooks.MemberEdit{Existing: in.Task, Route: (*gitboard.Route)(&in.route)}
+	return in.edit(c, hooks.WorkflowEdit{Tasks: []hooks.MemberEdit{task}})
+}
+
+func removeFromWorkflow(c *call, in workflowTask) (workflow, error) {
+	return in.edit(c, hooks.WorkflowEdit{Remove: []string{in.Task}})
+}
+
+func cancelTask(c *call, in struct {
+	namedTask
+	Reason string `json:"reason,omitempty"`
+}) (api.Page[card], error) {
+	canceled, err := c.Project.Cancel(c.Ctx, in.TaskID, in.Reason)
+	if err != nil {
+		return api.Page[card]{}, err
+	}
+	return api.PageOf(api.Map(canceled, cardOf), api.Paging{}), nil
 }
 
 func listWorkflows(c *call, in struct {
 	Finished bool `json:"includeFinished,omitempty"`
 	projectPage
-}) (page[workflow], error) {
-	all, err := c.Workflows(c.ctx)
-	all = slices.DeleteFunc(all, func(w hooks.Workflow) bool { return w.State == hooks.WorkflowFinished && !in.Finished })
-	return pageOf(each(all, func(w hooks.Workflow) workflow { return workflow{ID: w.ID, Title: w.Title, State: w.State} }), in.paging), err
+}) (api.Page[workflow], error) {
+	all, err := c.Project.Workflows(c.Ctx)
+	if err != nil {
+		return api.Page[workflow]{}, err
+	}
+	var listed []workflow
+	for _, w := range all {
+		if in.Finished || w.State != hooks.WorkflowFinished {
+			listed = append(listed, workflow{ID: w.ID, Title: w.Title, State: w.State})
+		}
+	}
+	return api.PageOf(listed, in.Paging), nil
 }
 
 type plannedTask struct {
@@ -129,7 +164,13 @@ type plannedTask struct {
 
 func (t plannedTask) member() hooks.MemberEdit {
 	return hooks.MemberEdit{
-		Key: t.Key, Existing: t.Existing, Title: t.Title, Description: t.Description, Priority: t.Priority, Labels: t.Labels, Route: (*gitboard.Route)(&t.route),
+		Key:         t.Key,
+		Existing:    t.Existing,
+		Title:       t.Title,
+		Description: t.Description,
+		Priority:    t.Priority,
+		Labels:      t.Labels,
+		Route:       (*gitboard.Route)(&t.route),
 	}
 }
 
@@ -141,9 +182,12 @@ func saveWorkflow(c *call, in struct {
 	Links    []link        `json:"links,omitempty"`
 	inProject
 }) (workflow, error) {
-	return workflowOf(c.EditWorkflow(c.ctx, hooks.WorkflowEdit{
-		Workflow: in.Workflow, Title: in.Title, Brief: in.Brief, Tasks: each(in.Tasks, plannedTask.member),
-		Links: each(in.Links, func(l link) hooks.WorkflowLink { return hooks.WorkflowLink(l) }),
+	return workflowOf(c.Project.EditWorkflow(c.Ctx, hooks.WorkflowEdit{
+		Workflow: in.Workflow,
+		Title:    in.Title,
+		Brief:    in.Brief,
+		Tasks:    api.Map(in.Tasks, plannedTask.member),
+		Links:    api.Map(in.Links, link.stored),
 	}))
 }
 
@@ -154,10 +198,11 @@ func addWorkflowTask(c *call, in struct {
 	WaitsFor    []string `json:"waitsFor,omitempty"`
 	route
 }) (workflow, error) {
-	added := plannedTask{Key: "\x00", Title: in.Title, Description: in.Description, route: in.route}
+	const key = "\x00" // the links need a key, and this one cannot be taken for the name of a task
+	added := plannedTask{Key: key, Title: in.Title, Description: in.Description, route: in.route}
 	return in.edit(c, hooks.WorkflowEdit{
 		Tasks: []hooks.MemberEdit{added.member()},
-		Links: each(in.WaitsFor, func(blocker string) hooks.WorkflowLink {
+		Links: api.Map(in.WaitsFor, func(blocker string) hooks.WorkflowLink {
 			return hooks.WorkflowLink{Blocker: blocker, Blocked: added.Key}
 		}),
 	})

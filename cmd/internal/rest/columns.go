@@ -1,21 +1,28 @@
 package rest
 
 import (
-	"fmt"
 	"net/http"
 
+	"github.com/tailscale/hujson"
+
+	"kangentic/cmd/internal/api"
 	"kangentic/schema"
 )
 
 func columnRoutes() []route {
-	const proposed = "An agent's edit changes permissions or what runs. It is in kangentic.json, and waits for a person to apply it."
+	orProposed := func(rt route) route {
+		return orAccepted[proposal](rt, "An agent's edit changes permissions or what runs. "+
+			"It is in kangentic.json, and waits for a person to apply it.")
+	}
 	return []route{
-		define("GET /api/columns", http.StatusOK, "listColumns", "List the columns from left to right, with the number of their cards.", listColumns),
-		orAccepted[proposal](define("POST /api/columns", http.StatusCreated, "createColumn", "Add a column to kangentic.json.", createColumn), proposed),
-		orAccepted[proposal](
-			define("PATCH /api/columns/{column}", http.StatusOK, "editColumn", `Change the given settings of a column; "" clears one.`, editColumn), proposed),
-		orAccepted[proposal](define("DELETE /api/columns/{column}", http.StatusOK, "deleteColumn", "Remove a column that holds no cards.",
-			func(c *call, in namedColumn) (schema.Column, error) { return c.RemoveColumn(c.ctx, in.Column) }), proposed),
+		define("GET /api/columns", http.StatusOK, "listColumns",
+			"List the columns from left to right, with the number of their cards.", listColumns),
+		orProposed(define("POST /api/columns", http.StatusCreated, "createColumn",
+			"Add a column to kangentic.json.", createColumn)),
+		orProposed(define("PATCH /api/columns/{column}", http.StatusOK, "editColumn",
+			`Change the given settings of a column; "" clears one.`, editColumn)),
+		orProposed(define("DELETE /api/columns/{column}", http.StatusOK, "deleteColumn",
+			"Remove a column that holds no cards.", deleteColumn)),
 	}
 }
 
@@ -56,25 +63,33 @@ type columnSettings struct {
 
 func (s columnSettings) change(name *string) schema.ColumnChange {
 	return schema.ColumnChange{
-		Name: update(name), Description: update(s.Description), Icon: update(s.Icon), Color: update(s.Color), Archived: update(s.Archived),
-		MaxAgents: update(s.MaxAgents), PlanApproval: update(s.PlanApproval),
+		Name:         api.Update(name),
+		Description:  api.Update(s.Description),
+		Icon:         api.Update(s.Icon),
+		Color:        api.Update(s.Color),
+		Archived:     api.Update(s.Archived),
+		MaxAgents:    api.Update(s.MaxAgents),
+		PlanApproval: api.Update(s.PlanApproval),
 		AgentChange: schema.AgentChange{
-			AutoSpawn: update(s.AutoSpawn), PermissionMode: update(s.Permission), Agent: update(s.Agent), Model: update(s.Model), Effort: update(s.Effort),
-			HandoffContext: update(s.Handoff), SessionTarget: update(s.Target), SpawnStrategy: update(s.Strategy), PlanExitTarget: update(s.PlanExit),
+			AutoSpawn:      api.Update(s.AutoSpawn),
+			PermissionMode: api.Update(s.Permission),
+			Agent:          api.Update(s.Agent),
+			Model:          api.Update(s.Model),
+			Effort:         api.Update(s.Effort),
+			HandoffContext: api.Update(s.Handoff),
+			SessionTarget:  api.Update(s.Target),
+			SpawnStrategy:  api.Update(s.Strategy),
+			PlanExitTarget: api.Update(s.PlanExit),
 		},
 		Stage: schema.StageChange{
-			Kind: update(s.Kind), OnSuccess: update(s.OnSuccess), OnFailure: update(s.OnFailure),
-			WIPLimit: update(s.WIPLimit), TimeoutMS: update(s.TimeoutMS), AgentDefinition: update(s.Definition),
+			Kind:            api.Update(s.Kind),
+			OnSuccess:       api.Update(s.OnSuccess),
+			OnFailure:       api.Update(s.OnFailure),
+			WIPLimit:        api.Update(s.WIPLimit),
+			TimeoutMS:       api.Update(s.TimeoutMS),
+			AgentDefinition: api.Update(s.Definition),
 		},
 	}
-}
-
-// update leaves a key alone if its argument is absent.
-func update[T any](argument *T) schema.Update[T] {
-	if argument == nil {
-		return schema.Update[T]{}
-	}
-	return schema.To(*argument)
 }
 
 // columnKeys describes what a schema.Column writes as JSON.
@@ -93,21 +108,38 @@ type countedColumn struct {
 	TaskCount int  `json:"taskCount"`
 }
 
+// MarshalJSON adds to what the column writes, so that a key of the layout needs no second field here.
 func (c countedColumn) MarshalJSON() ([]byte, error) {
 	keys, err := c.column.MarshalJSON()
 	if err != nil {
 		return nil, err
 	}
-	return fmt.Appendf(keys[:len(keys)-1], `,"ghost":%t,"taskCount":%d}`, c.Ghost, c.TaskCount), nil
+	value, err := hujson.Parse(keys)
+	if err != nil {
+		return nil, err
+	}
+	object := value.Value.(*hujson.Object)
+	object.Members = append(object.Members,
+		member("ghost", hujson.Bool(c.Ghost)),
+		member("taskCount", hujson.Int(int64(c.TaskCount))),
+	)
+	return value.Pack(), nil
 }
 
-func listColumns(c *call, in paging) (page[countedColumn], error) {
-	summary, err := c.Summary(c.ctx)
+func member(name string, value hujson.Literal) hujson.ObjectMember {
+	return hujson.ObjectMember{Name: hujson.Value{Value: hujson.String(name)}, Value: hujson.Value{Value: value}}
+}
+
+func listColumns(c *call, in api.Paging) (api.Page[countedColumn], error) {
+	summary, err := c.Project.Summary(c.Ctx)
+	if err != nil {
+		return api.Page[countedColumn]{}, err
+	}
 	var columns []countedColumn
 	for _, count := range summary.Columns {
-		columns = append(columns, countedColumn{count.Column, count.Ghost, count.Tasks})
+		columns = append(columns, countedColumn{column: count.Column, Ghost: count.Ghost, TaskCount: count.Tasks})
 	}
-	return pageOf(columns, in), err
+	return api.PageOf(columns, in), nil
 }
 
 func createColumn(c *call, in struct {
@@ -115,7 +147,7 @@ func createColumn(c *call, in struct {
 	After string `json:"after,omitempty" jsonschema:"The column to its left. By default it goes just before Done."`
 	columnSettings
 }) (schema.Column, error) {
-	return c.AddColumn(in.change(&in.Name), schema.Place{Anchor: in.After, After: in.After != ""})
+	return c.Project.AddColumn(in.change(&in.Name), schema.Place{Anchor: in.After, After: in.After != ""})
 }
 
 func editColumn(c *call, in struct {
@@ -123,5 +155,9 @@ func editColumn(c *call, in struct {
 	Name *string `json:"name,omitempty"`
 	columnSettings
 }) (schema.Column, error) {
-	return c.EditColumn(in.Column, in.change(in.Name))
+	return c.Project.EditColumn(in.Column, in.change(in.Name))
+}
+
+func deleteColumn(c *call, in namedColumn) (schema.Column, error) {
+	return c.Project.RemoveColumn(c.Ctx, in.Column)
 }

@@ -13,6 +13,8 @@ import (
 	"kangentic/schema"
 )
 
+const eventStreamType = "text/event-stream"
+
 // keepAliveTime is under the five minutes after which Node's fetch gives up on a silent body.
 const keepAliveTime = time.Minute
 
@@ -31,44 +33,56 @@ type removal struct {
 
 func eventRoute() route {
 	rt := newRoute[struct{}]("GET /api/events", "streamEvents", "Follow the board, as server-sent events.")
-	rt.answers = []answer{{http.StatusOK, "Each key of the schema is an event's name, and describes its data.", reflect.TypeFor[events]()}}
-	rt.serve = func(x *exchange) error {
+	rt.answers = []answer{{
+		status:      http.StatusOK,
+		description: "Each key of the schema is an event's name, and describes its data.",
+		body:        reflect.TypeFor[events](),
+	}}
+	rt.serve = func(x *exchange) {
 		if _, err := rt.input.read(x.r, new(struct{})); err != nil {
-			return err
+			x.fail(problemOf(err, nil), nil)
+			return
 		}
-		return streamEvents(x)
+		streamEvents(x)
 	}
 	return rt
 }
 
 // streamEvents gives each client its own watch, so that a slow one delays nobody and nothing piles up for it.
-func streamEvents(x *exchange) error {
-	var helpers sync.WaitGroup
-	defer helpers.Wait()
+func streamEvents(x *exchange) {
+	var background sync.WaitGroup
+	defer background.Wait()
 	ctx, cancel := context.WithCancel(x.r.Context())
 	defer cancel()
+
 	var out *stream
-	err := hooks.Watch(ctx, hooks.Options{Dir: x.options.Board.Dir, Notify: x.options.Warn}, func(_ *hooks.Project, changes hooks.Changes) error {
-		if out != nil {
-			return out.send(encodeChanges(changes))
-		}
-		x.w.Header().Set("Content-Type", "text/event-stream")
+	begin := func() error {
+		x.w.Header().Set("Content-Type", eventStreamType)
 		out = &stream{w: x.w, control: http.NewResponseController(x.w)}
-		helpers.Go(func() { out.keepAlive(ctx) })
-		helpers.Go(func() { out.cutOff(ctx) })
+		background.Go(func() { out.keepAlive(ctx) })
+		background.Go(func() { out.cutOff(ctx) })
+		err := out.send(appendEvent(nil, "ready", struct{}{}))
 		if x.r.Method == http.MethodHead {
-			defer cancel()
+			cancel()
 		}
-		return out.send(appendEvent(nil, "ready", struct{}{}))
-	})
-	if err != nil && out == nil {
-		return problemf(http.StatusInternalServerError, "", "%v", err)
+		return err
 	}
-	return nil // any later error is the client's leaving
+	options := hooks.Options{Dir: x.options.Board.Dir, Notify: x.options.Warn}
+	err := hooks.Watch(ctx, options, func(_ *hooks.Project, changes hooks.Changes) error {
+		if out == nil {
+			return begin()
+		}
+		return out.send(encodeChanges(changes))
+	})
+	// Once the stream has begun, an error means that the client has left.
+	if err != nil && out == nil {
+		x.fail(cannotOpen(err), nil)
+	}
 }
 
 // encodeChanges puts the layout first, since a task may be in a new column.
-func encodeChanges(changes hooks.Changes) (text []byte) {
+func encodeChanges(changes hooks.Changes) []byte {
+	var text []byte
 	if changes.Layout != nil {
 		text = appendEvent(text, "layout", changes.Layout)
 	}
@@ -79,7 +93,7 @@ func encodeChanges(changes hooks.Changes) (text []byte) {
 		text = appendEvent(text, "session", change)
 	}
 	for _, id := range changes.Removed {
-		text = appendEvent(text, "removed", removal{id})
+		text = appendEvent(text, "removed", removal{ID: id})
 	}
 	return text
 }

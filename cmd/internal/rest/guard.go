@@ -34,16 +34,18 @@ func guarded(token string, next http.Handler) http.Handler {
 
 func admit(r *http.Request, token string) *problem {
 	origin := r.Header.Get("Origin")
-	agents := r.Header.Values(agentHeader)
 	switch {
 	case !isLoopback(r.Host):
-		return problemf(http.StatusForbidden, "Host", "the Host header must name 127.0.0.1 or localhost")
+		return refusef(schema.ErrorForbidden, "Host", "the Host header must name 127.0.0.1 or localhost")
 	case origin != "" && origin != "http://"+r.Host:
-		return problemf(http.StatusForbidden, "Origin", "pages from another origin may not use this server; send no Origin header")
+		return refusef(schema.ErrorForbidden, "Origin",
+			"pages from another origin may not use this server; send no Origin header")
 	case !holdsToken(r, token):
-		return problemf(http.StatusUnauthorized, "Authorization", "send the token that `kangentic serve` printed, as `Authorization: Bearer TOKEN`")
-	case len(agents) > 1 || len(agents) == 1 && !isAgentName(agents[0]): // an unset variable must not make an agent a person
-		return problemf(http.StatusBadRequest, agentHeader, "%s must be one name of 1 to %d ASCII characters", agentHeader, maxAgentBytes)
+		refusal := refusef(schema.ErrorForbidden, "Authorization",
+			"send the token that `kangentic serve` printed, as `Authorization: Bearer TOKEN`")
+		return refusal.withStatus(http.StatusUnauthorized)
+	case !isValidAgentHeader(r.Header.Values(agentHeader)):
+		return malformedf(agentHeader, "%s must be one name of 1 to %d ASCII characters", agentHeader, maxAgentBytes)
 	case r.ContentLength > maxBodyBytes:
 		return errBodyTooLarge()
 	}
@@ -58,16 +60,25 @@ func isLoopback(host string) bool {
 
 func holdsToken(r *http.Request, token string) bool {
 	matches := func(given string) bool { return subtle.ConstantTimeCompare([]byte(given), []byte(token)) == 1 }
+	if matches(r.Header.Get(tokenHeader)) {
+		return true
+	}
 	scheme, bearer, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	return strings.EqualFold(scheme, "Bearer") && matches(strings.TrimSpace(bearer)) || matches(r.Header.Get(tokenHeader))
+	return strings.EqualFold(scheme, "Bearer") && matches(strings.TrimSpace(bearer))
 }
 
-func isAgentName(name string) bool {
-	return name != "" && len(name) <= maxAgentBytes && schema.IsPrintableASCII(name)
+// isValidAgentHeader refuses an empty name, so that an unset variable cannot make an agent a person.
+func isValidAgentHeader(values []string) bool {
+	if len(values) == 0 {
+		return true
+	}
+	name := values[0]
+	return len(values) == 1 && name != "" && len(name) <= maxAgentBytes && schema.IsPrintableASCII(name)
 }
 
 func agentOf(r *http.Request) schema.AgentName { return schema.AgentName(r.Header.Get(agentHeader)) }
 
 func errBodyTooLarge() *problem {
-	return problemf(http.StatusRequestEntityTooLarge, "body", "the body is over the limit of %d MiB; shorten it", maxBodyBytes>>20)
+	refusal := invalidf("body", "the body is over the limit of %d MiB; shorten it", maxBodyBytes>>20)
+	return refusal.withStatus(http.StatusRequestEntityTooLarge)
 }

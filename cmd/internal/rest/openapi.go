@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
-
-	"kangentic/schema"
 )
 
 const documentPath = "/api/openapi.json"
@@ -52,22 +50,38 @@ type (
 		Schema      *jsonschema.Schema `json:"schema"`
 	}
 	payload struct {
-		Description string           `json:"description,omitempty"`
-		Required    bool             `json:"required,omitempty"`
-		Content     map[string]media `json:"content"`
+		Description string            `json:"description,omitempty"`
+		Required    bool              `json:"required,omitempty"`
+		Headers     map[string]header `json:"headers,omitempty"`
+		Content     map[string]media  `json:"content"`
+	}
+	header struct {
+		Description string             `json:"description"`
+		Schema      *jsonschema.Schema `json:"schema"`
 	}
 	media struct {
 		Schema *jsonschema.Schema `json:"schema"`
 	}
 )
 
+const (
+	documentDescription = "The kanban board of one git repository. The same server speaks MCP over streamable HTTP at /mcp. " +
+		"To get an answer's notices as data, send `Accept: " + envelopeType + "` and leave out " + jsonType + "."
+	noticeHeaderDescription = "One for each of the first notices, cut short, and in RFC 2047 form if it is not ASCII."
+)
+
+var pathFieldDescriptions = map[string]string{
+	"task":   "Its id, the start of that, its branch or a unique part of its title.",
+	"column": "Its name, or the start of that.",
+}
+
 // documentRoute serves the description of the other routes, and of itself.
 func documentRoute(others []route, version string) route {
 	rt := newRoute[struct{}]("GET "+documentPath, "getOpenAPI", "Get this document.")
-	rt.answers = []answer{{http.StatusOK, "OK", reflect.TypeFor[map[string]any]()}}
-	rt.serve = func(x *exchange) error {
-		write(x.w, http.StatusOK, describe(append([]route{rt}, others...), version))
-		return nil
+	rt.answers = []answer{{status: http.StatusOK, description: "OK", body: reflect.TypeFor[map[string]any]()}}
+	rt.serve = func(x *exchange) {
+		all := append([]route{rt}, others...)
+		write(x.w, http.StatusOK, jsonType, describe(all, version))
 	}
 	return rt
 }
@@ -75,91 +89,87 @@ func documentRoute(others []route, version string) route {
 func describe(routes []route, version string) document {
 	d := document{
 		OpenAPI:  "3.1.0",
-		Info:     info{"kangentic", version, "The kanban board of one git repository. The same server speaks MCP over streamable HTTP at /mcp."},
+		Info:     info{Title: "kangentic", Version: version, Description: documentDescription},
 		Security: []map[string][]string{{"bearer": {}}, {"header": {}}},
 		Paths:    map[string]map[string]operation{},
-		Components: components{map[string]*jsonschema.Schema{}, map[string]securityScheme{
-			"bearer": {Type: "http", Scheme: "bearer"}, "header": {Type: "apiKey", In: "header", Name: tokenHeader},
-		}},
+		Components: components{
+			Schemas: map[string]*jsonschema.Schema{},
+			SecuritySchemes: map[string]securityScheme{
+				"bearer": {Type: "http", Scheme: "bearer"},
+				"header": {Type: "apiKey", In: "header", Name: tokenHeader},
+			},
+		},
+	}
+	failure := payload{
+		Description: "A refusal or a failure.",
+		Content:     map[string]media{jsonType: {Schema: d.Components.addProblem()}},
 	}
 	for _, rt := range routes {
-		op := operation{ID: rt.name, Summary: rt.summary, Parameters: rt.input.parameters(), Responses: map[string]payload{
-			"default": d.Components.response(answer{description: "A refusal or a failure.", body: reflect.TypeFor[problem]()}),
-		}}
-		if rt.input.inBody && len(rt.input.rules) > 0 {
-			op.Body = payload{Required: len(rt.input.rest.Required) > 0, Content: map[string]media{"application/json": {rt.input.rest}}}
-		}
-		for _, answer := range rt.answers {
-			op.Responses[strconv.Itoa(answer.status)] = d.Components.response(answer)
-		}
 		if d.Paths[rt.path] == nil {
 			d.Paths[rt.path] = map[string]operation{}
 		}
-		d.Paths[rt.path][strings.ToLower(rt.method)] = op
+		d.Paths[rt.path][strings.ToLower(rt.method)] = describeRoute(rt, d.Components, failure)
 	}
 	return d
 }
 
-func (in input) parameters() (list []parameter) {
+func describeRoute(rt route, c components, failure payload) operation {
+	op := operation{
+		ID:         rt.name,
+		Summary:    rt.summary,
+		Parameters: rt.input.parameters(),
+		Responses:  map[string]payload{"default": failure},
+	}
+	if rt.input.inBody && len(rt.input.rules) > 0 {
+		op.Body = payload{
+			Required: len(rt.input.others.Required) > 0,
+			Content:  map[string]media{jsonType: {Schema: rt.input.others}},
+		}
+	}
+	for _, a := range rt.answers {
+		op.Responses[strconv.Itoa(a.status)] = describeAnswer(a, c, rt.opensBoard)
+	}
+	return op
+}
+
+func describeAnswer(a answer, c components, hasNotices bool) payload {
+	mediaType := jsonType
+	if a.body == reflect.TypeFor[events]() {
+		mediaType = eventStreamType
+	}
+	body := c.addType(a.body)
+	described := payload{Description: a.description, Content: map[string]media{mediaType: {Schema: body}}}
+	if hasNotices {
+		described.Content[envelopeType] = media{Schema: c.addEnvelope(body)}
+		described.Headers = map[string]header{
+			noticeHeader: {Description: noticeHeaderDescription, Schema: &jsonschema.Schema{Type: "string"}},
+		}
+	}
+	return described
+}
+
+func (in input) parameters() []parameter {
 	text := &jsonschema.Schema{Type: "string"}
-	for _, name := range in.path {
+	var list []parameter
+	for _, name := range in.pathFields {
 		list = append(list, parameter{
-			Name: name,
-			In:   "path",
-			Description: map[string]string{
-				"task": "Its id, the start of that, its branch or a unique part of its title.", "column": "Its name, or the start of that.",
-			}[name],
-			Required: true,
-			Schema:   text,
+			Name:        name,
+			In:          "path",
+			Description: pathFieldDescriptions[name],
+			Required:    true,
+			Schema:      text,
 		})
 	}
-	for _, name := range in.rest.PropertyOrder {
-		property := in.rest.Properties[name]
-		if !in.inBody {
-			list = append(list, parameter{
-				Name:        name,
-				In:          "query",
-				Description: property.Description,
-				Required:    false,
-				Schema:      property,
-			})
+	if !in.inBody {
+		for _, name := range in.others.PropertyOrder {
+			property := in.others.Properties[name]
+			list = append(list, parameter{Name: name, In: "query", Description: property.Description, Schema: property})
 		}
 	}
 	return append(list, parameter{
 		Name:        agentHeader,
 		In:          "header",
 		Description: "Act as this agent, with its permissions.",
-		Required:    false,
 		Schema:      text,
 	})
-}
-
-func (c components) response(a answer) payload {
-	mediaType := "application/json"
-	if a.body == reflect.TypeFor[events]() {
-		mediaType = "text/event-stream"
-	}
-	return payload{Description: a.description, Content: map[string]media{mediaType: {c.refer(a.body)}}}
-}
-
-// refer returns a type's schema: for a named type, a reference to a component.
-func (c components) refer(t reflect.Type) *jsonschema.Schema {
-	name := t.Name()
-	types := typeSchemas{}
-	switch value := reflect.Zero(t).Interface().(type) {
-	case map[string]any:
-		return &jsonschema.Schema{Type: "object"}
-	case interface{ itemType() reflect.Type }:
-		name = value.itemType().Name() + "Page"
-		types[value.itemType()] = c.refer(value.itemType())
-	case schema.Column:
-		t = reflect.TypeFor[columnKeys]()
-	}
-	described := responseSchema(t, types)
-	if t == reflect.TypeFor[countedColumn]() {
-		described = &jsonschema.Schema{AllOf: []*jsonschema.Schema{c.refer(reflect.TypeFor[schema.Column]()), described}}
-	}
-	name = strings.ToUpper(name[:1]) + name[1:]
-	c.Schemas[name] = described
-	return &jsonschema.Schema{Ref: "#/components/schemas/" + name}
 }

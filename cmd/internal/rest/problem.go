@@ -1,50 +1,65 @@
 package rest
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/http"
-	"os"
-	"syscall"
 
-	"kangentic/gitboard/repo"
+	"kangentic/cmd/internal/api"
 	"kangentic/schema"
+)
+
+const (
+	maxMessageLetters = 2000
+	maxFieldLetters   = 100
 )
 
 // problem is the body of every 4xx and 5xx answer.
 type problem struct {
-	Message string `json:"error"`
-	Field   string `json:"field,omitempty" jsonschema:"The argument or header at fault, if one is."`
+	api.Problem
+	Field   string          `json:"field,omitempty" jsonschema:"The argument or header at fault, if one is."`
+	Notices []schema.Notice `json:"notices,omitempty" jsonschema:"What the operation said before it failed."`
 	status  int
 }
 
 func (p *problem) Error() string { return p.Message }
 
-func problemf(status int, field, format string, args ...any) *problem {
-	return &problem{fmt.Sprintf(format, args...), field, status}
+// statusOf gives each kind of error its status.
+func statusOf(kind schema.NoticeKind) int {
+	switch kind {
+	case schema.ErrorUnknown:
+		return http.StatusNotFound
+	case schema.ErrorInvalid:
+		return http.StatusUnprocessableEntity
+	case schema.ErrorForbidden:
+		return http.StatusForbidden
+	case schema.ErrorFailed:
+		return http.StatusInternalServerError
+	case schema.ErrorInterrupted:
+		return http.StatusServiceUnavailable
+	}
+	return http.StatusConflict
+}
+
+// refusef is a refusal by the server itself. Field may be empty.
+func refusef(kind schema.NoticeKind, field, format string, args ...any) *problem {
+	described := api.Problem{Message: fmt.Sprintf(format, args...), Kind: kind}
+	return &problem{Problem: described, Field: field, status: statusOf(kind)}
+}
+
+// withStatus is for the refusals for which HTTP has a more exact status than their kind gives.
+func (p *problem) withStatus(status int) *problem {
+	p.status = status
+	return p
 }
 
 func invalidf(field, format string, args ...any) *problem {
-	return problemf(http.StatusUnprocessableEntity, field, format, args...)
+	return refusef(schema.ErrorInvalid, field, format, args...)
 }
 
-func fail(w http.ResponseWriter, p *problem) {
-	if p.status == http.StatusUnauthorized {
-		w.Header().Set("WWW-Authenticate", "Bearer")
-	}
-	write(w, p.status, problem{Message: shorten(p.Message, 2000), Field: shorten(p.Field, 100)})
-}
-
-// shorten drops the middle of a message that quotes a long value: its end says what to do.
-func shorten(text string, most int) string {
-	letters := []rune(text)
-	if len(letters) <= most {
-		return text
-	}
-	return string(letters[:most/2]) + "…" + string(letters[len(letters)-most/2:])
+// malformedf refuses a part of a request that cannot be read at all.
+func malformedf(field, format string, args ...any) *problem {
+	return invalidf(field, format, args...).withStatus(http.StatusBadRequest)
 }
 
 // problemOf gives an operation's error its status, and the name of the argument that it blames.
@@ -52,25 +67,29 @@ func problemOf(err error, given arguments) *problem {
 	if known, ok := errors.AsType[*problem](err); ok {
 		return known
 	}
-	p := &problem{Message: err.Error(), status: http.StatusConflict}
-	refusal, refused := errors.AsType[*schema.Refusal](err)
-	switch {
-	case refused:
+	described := api.ProblemOf(err)
+	if described.Kind == schema.ErrorInterrupted {
+		return refusef(described.Kind, "", "interrupted, since the server is stopping")
+	}
+	p := &problem{Problem: described, status: statusOf(described.Kind)}
+	if refusal, ok := errors.AsType[*schema.Refusal](err); ok {
 		p.Field = given.blamedBy(refusal)
-		statuses := map[schema.Fault]int{
-			schema.Unknown: http.StatusNotFound, schema.Invalid: http.StatusUnprocessableEntity, schema.Forbidden: http.StatusForbidden,
-		}
-		p.status = cmp.Or(statuses[refusal.Fault], http.StatusConflict)
-	case errors.Is(err, context.Canceled):
-		p.Message = "interrupted, since the server is stopping"
-		p.status = http.StatusServiceUnavailable
-	case is[*fs.PathError](err), is[*os.LinkError](err), is[syscall.Errno](err), is[*repo.ExitError](err):
-		p.status = http.StatusInternalServerError
 	}
 	return p
 }
 
-func is[E error](err error) bool {
-	var target E
-	return errors.As(err, &target)
+// cannotOpen is a failure of the server whatever the cause, since no request is to blame for it.
+func cannotOpen(err error) *problem {
+	described := api.ProblemOf(err)
+	described.Kind = schema.ErrorFailed
+	return &problem{Problem: described, status: statusOf(described.Kind)}
+}
+
+func fail(w http.ResponseWriter, p *problem) {
+	if p.status == http.StatusUnauthorized {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	}
+	p.Message = shorten(p.Message, maxMessageLetters)
+	p.Field = shorten(p.Field, maxFieldLetters)
+	write(w, p.status, jsonType, p)
 }

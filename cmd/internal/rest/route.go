@@ -1,30 +1,26 @@
 package rest
 
 import (
-	"context"
-	"encoding/json"
 	"errors"
-	"mime"
 	"net/http"
 	"reflect"
 	"strings"
 
+	"kangentic/cmd/internal/api"
 	"kangentic/hooks"
-	"kangentic/schema"
-)
-
-const (
-	noticeHeader = "X-Kangentic-Notice"
-	// maxNotices keeps an answer's headers within what clients accept.
-	maxNotices = 10
 )
 
 // route is one method on one path. Both the server and the OpenAPI document are made from it.
 type route struct {
-	method, path, name, summary string
-	input                       input
-	answers                     []answer
-	serve                       func(*exchange) error
+	method  string
+	path    string
+	name    string
+	summary string
+	input   input
+	answers []answer
+	// opensBoard is true of a route whose answers can have notices.
+	opensBoard bool
+	serve      func(*exchange)
 }
 
 // answer is a way in which a route succeeds.
@@ -34,17 +30,9 @@ type answer struct {
 	body        reflect.Type
 }
 
-// exchange is one request to a route.
-type exchange struct {
-	w       http.ResponseWriter
-	r       *http.Request
-	options Options
-}
-
-// call is an exchange with the board open. A handler may change its status to one that the route declares.
+// call is a request with the board open. A handler may change its status to another that the route declares.
 type call struct {
-	*hooks.Project
-	ctx    context.Context
+	api.Call
 	status int
 }
 
@@ -53,54 +41,47 @@ func newRoute[In any](pattern, name, summary string) route {
 	return route{method: method, path: path, name: name, summary: summary, input: inputOf[In](method, path)}
 }
 
-// define makes a route whose arguments are the fields of In. It opens the board anew
-// for each request, and so sees what other processes do.
+// define makes a route that works the board. Its arguments are the fields of In.
 func define[In, Out any](pattern string, status int, name, summary string, run func(*call, In) (Out, error)) route {
 	rt := newRoute[In](pattern, name, summary)
-	rt.answers = []answer{{status, http.StatusText(status), reflect.TypeFor[Out]()}}
-	rt.serve = func(x *exchange) error {
+	rt.opensBoard = true
+	rt.answers = []answer{{status: status, description: http.StatusText(status), body: reflect.TypeFor[Out]()}}
+	rt.serve = func(x *exchange) {
 		var in In
 		given, err := rt.input.read(x.r, &in)
 		if err != nil {
-			return err
+			x.fail(problemOf(err, nil), nil)
+			return
 		}
-		c := &call{ctx: x.r.Context(), status: status}
-		options := hooks.Options{Dir: x.options.Board.Dir, Notify: x.notice, Writes: rt.method != http.MethodGet, Agent: agentOf(x.r)}
-		if c.Project, err = hooks.Open(c.ctx, options); err != nil {
-			return problemf(http.StatusInternalServerError, "", "%v", err)
+
+		c := &call{Call: api.Call{Ctx: x.r.Context()}, status: status}
+		options := hooks.Options{Dir: x.options.Board.Dir, Writes: rt.method != http.MethodGet, Agent: agentOf(x.r)}
+		if err := c.Open(options); err != nil {
+			x.fail(cannotOpen(err), c.Notices)
+			return
 		}
-		defer c.Close()
-		c.MentionLayout()
-		switch out, err := run(c, in); {
+		c.Project.MentionLayout()
+		out, err := runAndClose(c, in, run)
+		switch {
 		case errors.Is(err, hooks.ErrProposed):
-			write(x.w, http.StatusAccepted, proposal{AwaitsApproval: true, Message: err.Error()})
+			x.succeed(http.StatusAccepted, proposal{AwaitsApproval: true, Message: err.Error()}, c.Notices)
 		case err != nil:
-			return problemOf(err, given)
+			x.fail(problemOf(err, given), c.Notices)
 		default:
-			write(x.w, c.status, out)
+			x.succeed(c.status, out, c.Notices)
 		}
-		return nil
 	}
 	return rt
+}
+
+// runAndClose closes the project before the answer is written, since closing may add notices.
+func runAndClose[In, Out any](c *call, in In, run func(*call, In) (Out, error)) (Out, error) {
+	defer c.Project.Close()
+	return run(c, in)
 }
 
 // orAccepted declares that the route answers 202 with a Body when the work is still to be done.
 func orAccepted[Body any](rt route, when string) route {
-	rt.answers = append(rt.answers, answer{http.StatusAccepted, when, reflect.TypeFor[Body]()})
+	rt.answers = append(rt.answers, answer{status: http.StatusAccepted, description: when, body: reflect.TypeFor[Body]()})
 	return rt
-}
-
-// notice passes on what the command line would print on standard error.
-func (x *exchange) notice(text string) {
-	if header := x.w.Header(); len(header[noticeHeader]) < maxNotices {
-		header.Add(noticeHeader, mime.BEncoding.Encode("utf-8", shorten(schema.OneLine(text), 300)))
-	}
-}
-
-func write(w http.ResponseWriter, status int, body any) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(body) // the client has gone
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"kangentic/cmd/internal/api"
 	"kangentic/schema"
 )
 
@@ -24,35 +25,44 @@ func must[T any](value T, err error) T {
 
 // requestSchema is strict: a field that is misspelled or null would otherwise be dropped in silence.
 func requestSchema[In any]() *jsonschema.Schema {
-	pins := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}, AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}}}
-	for _, pin := range schema.AllPins() {
-		pins.Properties[string(pin)], pins.PropertyOrder = &jsonschema.Schema{Type: "string"}, append(pins.PropertyOrder, string(pin))
-	}
+	limit := between(1, float64(api.MaxLimit))
+	limit.Description = fmt.Sprintf("%d by default.", api.DefaultLimit)
 	types := typeSchemas{
-		reflect.TypeFor[schema.Pins](): pins,
+		reflect.TypeFor[schema.Pins](): pinsSchema(),
 		reflect.TypeFor[int]():         between(0, math.MaxInt32),
-		reflect.TypeFor[pageSize]():    between(1, largestPage),
+		reflect.TypeFor[api.Limit]():   limit,
 	}
-	oneOf(types, append(schema.Priorities(), "")...)
-	oneOf(types, append(schema.PermissionModes(), "")...)
-	oneOf(types, append(schema.ColumnKinds(), "")...)
-	oneOf(types, schema.TargetMain, schema.TargetIsolated, "")
-	oneOf(types, schema.SpawnOrResume, schema.SpawnAlwaysNew, "")
-	oneOf(types, schema.PlanManual, schema.PlanAutomatic, "")
+	oneOfOrEmpty(types, schema.Priorities()...)
+	oneOfOrEmpty(types, schema.PermissionModes()...)
+	oneOfOrEmpty(types, schema.ColumnKinds()...)
+	oneOfOrEmpty(types, schema.TargetMain, schema.TargetIsolated)
+	oneOfOrEmpty(types, schema.SpawnOrResume, schema.SpawnAlwaysNew)
+	oneOfOrEmpty(types, schema.PlanManual, schema.PlanAutomatic)
 	root := must(jsonschema.For[In](&jsonschema.ForOptions{TypeSchemas: types}))
-	walk(root, dropNull)
+	api.WalkSchema(root, api.DropNull)
 	return root
+}
+
+func pinsSchema() *jsonschema.Schema {
+	nothing := &jsonschema.Schema{Not: &jsonschema.Schema{}}
+	pins := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}, AdditionalProperties: nothing}
+	for _, pin := range schema.AllPins() {
+		pins.Properties[string(pin)] = &jsonschema.Schema{Type: "string"}
+		pins.PropertyOrder = append(pins.PropertyOrder, string(pin))
+	}
+	return pins
 }
 
 // responseSchema is open, since later versions may add fields.
 func responseSchema(t reflect.Type, types typeSchemas) *jsonschema.Schema {
 	types[reflect.TypeFor[time.Time]()] = &jsonschema.Schema{Type: "string", Format: "date-time"}
 	root := must(jsonschema.ForType(t, &jsonschema.ForOptions{TypeSchemas: types}))
-	walk(root, func(s *jsonschema.Schema) {
+	api.WalkSchema(root, func(s *jsonschema.Schema) {
 		if s.Properties != nil {
 			s.AdditionalProperties = nil
-		} else if s.Items != nil {
-			dropNull(s)
+		}
+		if s.Items != nil {
+			api.DropNull(s)
 		}
 	})
 	return root
@@ -62,30 +72,9 @@ func between(least, most float64) *jsonschema.Schema {
 	return &jsonschema.Schema{Type: "integer", Minimum: &least, Maximum: &most}
 }
 
-func oneOf[T ~string](types typeSchemas, values ...T) {
-	listed := &jsonschema.Schema{Type: "string"}
-	for _, value := range values {
-		listed.Enum = append(listed.Enum, string(value))
-	}
-	types[reflect.TypeFor[T]()] = listed
-}
-
-func walk(s *jsonschema.Schema, visit func(*jsonschema.Schema)) {
-	if s == nil {
-		return
-	}
-	visit(s)
-	for _, property := range s.Properties {
-		walk(property, visit)
-	}
-	walk(s.Items, visit)
-}
-
-func dropNull(s *jsonschema.Schema) {
-	if len(s.Types) == 2 && s.Types[0] == "null" {
-		s.Type = s.Types[1]
-		s.Types = nil
-	}
+// oneOfOrEmpty lists the values of a type, and the empty one that clears a field.
+func oneOfOrEmpty[T ~string](types typeSchemas, values ...T) {
+	types[reflect.TypeFor[T]()] = api.Enum(append(values, "")...)
 }
 
 // inWords says what a field of a request must be. The validator's own words quote the value, however long.

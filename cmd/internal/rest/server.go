@@ -15,6 +15,7 @@ import (
 
 	"kangentic/cmd/internal/mcp"
 	"kangentic/hooks"
+	"kangentic/schema"
 )
 
 // graceTime is how long interrupted requests have to leave the board whole.
@@ -49,7 +50,9 @@ func Serve(ctx context.Context, options Options, ready func(Address) error) erro
 		Handler:     guarded(address.Token, newMux(options, tools)),
 		BaseContext: func(net.Listener) context.Context { return ctx },
 		// There is no limit on a whole request: streams and init scripts take their time.
-		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
 	}
 	if err := ready(address); err != nil {
 		return errors.Join(err, listener.Close())
@@ -62,7 +65,7 @@ func Serve(ctx context.Context, options Options, ready func(Address) error) erro
 	}
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), graceTime)
 	defer cancel()
-	_ = server.Shutdown(grace) // Close ends whatever has outstayed it
+	_ = server.Shutdown(grace) // Close ends the requests that take longer
 	tools.finish(grace)
 	return errors.Join(err, server.Close())
 }
@@ -75,20 +78,23 @@ func newMux(options Options, tools http.Handler) *http.ServeMux {
 	for _, route := range routes {
 		methods[route.path] = append(methods[route.path], route.method)
 		mux.HandleFunc(route.method+" "+route.path, func(w http.ResponseWriter, r *http.Request) {
-			if err := route.serve(&exchange{w, r, options}); err != nil {
-				fail(w, problemOf(err, nil))
-			}
+			route.serve(&exchange{w: w, r: r, options: options})
 		})
 	}
 	for path, allowed := range methods {
-		mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
-			w.Header().Set("Allow", strings.Join(allowed, ", "))
-			fail(w, problemf(http.StatusMethodNotAllowed, "", "%s takes %s, not %s", path, strings.Join(allowed, " or "), r.Method))
-		})
+		mux.HandleFunc(path, refuseMethod(path, allowed))
 	}
 	mux.Handle("/mcp", tools)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		fail(w, problemf(http.StatusNotFound, "", "there is no route %q; %s lists them", r.URL.Path, documentPath))
+		fail(w, refusef(schema.ErrorUnknown, "", "there is no route %q; %s lists them", r.URL.Path, documentPath))
 	})
 	return mux
+}
+
+func refuseMethod(path string, allowed []string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Allow", strings.Join(allowed, ", "))
+		refusal := invalidf("", "%s takes %s, not %s", path, strings.Join(allowed, " or "), r.Method)
+		fail(w, refusal.withStatus(http.StatusMethodNotAllowed))
+	}
 }

@@ -4,25 +4,26 @@ import (
 	"net/http"
 
 	"kangentic/adapters/session"
+	"kangentic/cmd/internal/api"
 	"kangentic/hooks"
 	"kangentic/schema"
 )
 
 func sessionRoutes() []route {
 	return []route{
-		define("GET /api/sessions", http.StatusOK, "listSessions", "List sessions, teammates' too, oldest first.", listSessions),
+		define("GET /api/sessions", http.StatusOK, "listSessions",
+			"List sessions, teammates' too, oldest first.", listSessions),
 		define("POST /api/tasks/{task}/spawn", http.StatusOK, "spawnSession",
 			"Start or resume a task's agent. A card in To Do first moves to the first column that runs agents.", spawn),
-		define("POST /api/tasks/{task}/pause", http.StatusOK, "pauseSession", "Suspend a task's agent.",
-			func(c *call, in namedTask) (hooks.Task, error) { return c.Pause(c.ctx, in.Task) }),
+		define("POST /api/tasks/{task}/pause", http.StatusOK, "pauseSession",
+			"Suspend a task's agent.", pause),
 		define("POST /api/tasks/{task}/messages", http.StatusOK, "sendMessage",
-			"Send a message to a task's agent. A person's request lasts until the agent takes it; an agent's message is queued.", send),
-		define("GET /api/tasks/{task}/transcript", http.StatusOK, "getTranscript", "Read the conversation of a task's agent.", transcript),
-		define("GET /api/tasks/{task}/screen", http.StatusOK, "getScreen", "Get the text on the terminal of a task's agent.",
-			func(c *call, in namedTask) (screen, error) {
-				text, err := c.Peek(c.ctx, in.Task)
-				return screen{text}, err
-			}),
+			"Send a message to a task's agent. "+
+				"A person's request lasts until the agent takes it; an agent's message is queued.", send),
+		define("GET /api/tasks/{task}/transcript", http.StatusOK, "getTranscript",
+			"Read the conversation of a task's agent.", transcript),
+		define("GET /api/tasks/{task}/screen", http.StatusOK, "getScreen",
+			"Get the text on the terminal of a task's agent.", getScreen),
 	}
 }
 
@@ -30,12 +31,20 @@ type screen struct {
 	Screen string `json:"screen"`
 }
 
+func getScreen(c *call, in namedTask) (screen, error) {
+	text, err := c.Project.Peek(c.Ctx, in.Task)
+	return screen{Screen: text}, err
+}
+
 func listSessions(c *call, in struct {
 	Task string `json:"task,omitempty" jsonschema:"Only this task's."`
-	paging
-}) (page[hooks.SessionPointer], error) {
-	sessions, err := c.Sessions(c.ctx, in.Task)
-	return pageOf(sessions, in.paging), err
+	api.Paging
+}) (api.Page[hooks.SessionPointer], error) {
+	sessions, err := c.Project.Sessions(c.Ctx, in.Task)
+	if err != nil {
+		return api.Page[hooks.SessionPointer]{}, err
+	}
+	return api.PageOf(sessions, in.Paging), nil
 }
 
 func spawn(c *call, in struct {
@@ -43,9 +52,11 @@ func spawn(c *call, in struct {
 	Agent schema.AgentName `json:"agent,omitempty" jsonschema:"Run this one, whatever the column says."`
 	Fresh bool             `json:"fresh,omitempty" jsonschema:"Start over from the base, on a new branch."`
 }) (hooks.Task, error) {
-	spawned, err := c.Spawn(c.ctx, hooks.Spawn{Task: in.Task, Agent: in.Agent, Fresh: in.Fresh})
+	spawned, err := c.Project.Spawn(c.Ctx, hooks.Spawn{Task: in.Task, Agent: in.Agent, Fresh: in.Fresh})
 	return spawned.Task, err
 }
+
+func pause(c *call, in namedTask) (hooks.Task, error) { return c.Project.Pause(c.Ctx, in.Task) }
 
 func send(c *call, in struct {
 	namedTask
@@ -56,7 +67,7 @@ func send(c *call, in struct {
 	if in.WhenIdle {
 		when = session.WhenIdle
 	}
-	return c.Send(c.ctx, in.Task, in.Message, when)
+	return c.Project.Send(c.Ctx, in.Task, in.Message, when)
 }
 
 func transcript(c *call, in struct {
@@ -65,5 +76,9 @@ func transcript(c *call, in struct {
 	Tools   bool   `json:"tools,omitempty" jsonschema:"Keep tool calls whole, with their output."`
 	Last    int    `json:"last,omitempty" jsonschema:"Only this many entries, from the end."`
 }) (hooks.Transcript, error) {
-	return c.Transcript(c.ctx, hooks.TranscriptQuery{SessionRef: hooks.SessionRef{Task: in.Task, Session: in.Session}, Tools: in.Tools, Last: in.Last})
+	return c.Project.Transcript(c.Ctx, hooks.TranscriptQuery{
+		SessionRef: hooks.SessionRef{Task: in.Task, Session: in.Session},
+		Tools:      in.Tools,
+		Last:       in.Last,
+	})
 }

@@ -4,39 +4,26 @@ import (
 	"cmp"
 	"net/http"
 
+	"kangentic/cmd/internal/api"
 	"kangentic/hooks"
 	"kangentic/schema"
 )
 
 func taskRoutes() []route {
+	deletion := define("DELETE /api/tasks/{task}", http.StatusOK, "deleteTask",
+		"Delete a task, stop its agent and remove its worktree.", deleteTask)
 	return []route{
-		define("GET /api/tasks", http.StatusOK, "listTasks", "List tasks in the board's order.", listTasks),
-		define("POST /api/tasks", http.StatusCreated, "createTask", "Create a task. In a column that runs agents, that starts one.", createTask),
-		define("GET /api/tasks/{task}", http.StatusOK, "getTask", "Get a task with its comments and attachments.",
-			func(c *call, in namedTask) (hooks.Detail, error) { return c.Show(c.ctx, in.Task) }),
-		define("PATCH /api/tasks/{task}", http.StatusOK, "editTask", `Change the given fields of a task; "" clears one.`, editTask),
-		orAccepted[hooks.Deletion](
-			define("DELETE /api/tasks/{task}", http.StatusOK, "deleteTask", "Delete a task, stop its agent and remove its worktree.", deleteTask),
-			"An agent asked. The task stays until a person approves."),
-		define("POST /api/tasks/{task}/move", http.StatusOK, "moveTask", "Move or reorder a card. That may start or stop its agent.", moveTask),
-	}
-}
-
-func commentRoutes() []route {
-	return []route{
-		define("GET /api/tasks/{task}/comments", http.StatusOK, "listComments", "List a task's comments, oldest first.", func(c *call, in struct {
-			namedTask
-			paging
-		}) (page[hooks.Comment], error) {
-			task, err := c.Show(c.ctx, in.Task)
-			return pageOf(task.Comments, in.paging), err
-		}),
-		define("POST /api/tasks/{task}/comments", http.StatusCreated, "addComment", "Comment on a task. Its agent is told when idle.", func(c *call, in struct {
-			namedTask
-			Text string `json:"text"`
-		}) (hooks.Task, error) {
-			return c.Comment(c.ctx, in.Task, in.Text)
-		}),
+		define("GET /api/tasks", http.StatusOK, "listTasks",
+			"List tasks in the board's order.", listTasks),
+		define("POST /api/tasks", http.StatusCreated, "createTask",
+			"Create a task. In a column that runs agents, that starts one.", createTask),
+		define("GET /api/tasks/{task}", http.StatusOK, "getTask",
+			"Get a task with its comments and attachments.", getTask),
+		define("PATCH /api/tasks/{task}", http.StatusOK, "editTask",
+			`Change the given fields of a task; "" clears one.`, editTask),
+		orAccepted[hooks.Deletion](deletion, "An agent asked. The task stays until a person approves."),
+		define("POST /api/tasks/{task}/move", http.StatusOK, "moveTask",
+			"Move or reorder a card. That may start or stop its agent.", moveTask),
 	}
 }
 
@@ -51,14 +38,13 @@ func listTasks(c *call, in struct {
 	Priority schema.Priority `json:"priority,omitempty"`
 	Assignee string          `json:"assignee,omitempty"`
 	Search   string          `json:"search,omitempty" jsonschema:"Words that must all stand in a task's text or comments."`
-	paging
-}) (page[hooks.Task], error) {
-	tasks, total, err := c.Page(c.ctx, hooks.Query{
-		Filter: hooks.Filter{All: in.All, Column: in.Column, Labels: in.Labels, Priority: in.Priority, Assignee: in.Assignee},
-		Words:  in.Search, Limit: in.limit(), Offset: in.Offset,
-	})
-	return page[hooks.Task]{Items: tasks, Total: total, Limit: in.limit(), Offset: in.Offset}, err
+	api.Paging
+}) (api.Page[hooks.Task], error) {
+	filter := hooks.Filter{All: in.All, Column: in.Column, Labels: in.Labels, Priority: in.Priority, Assignee: in.Assignee}
+	return c.Tasks(hooks.Query{Filter: filter, Words: in.Search}, in.Paging)
 }
+
+func getTask(c *call, in namedTask) (hooks.Detail, error) { return c.Project.Show(c.Ctx, in.Task) }
 
 func createTask(c *call, in struct {
 	Title       string          `json:"title"`
@@ -72,9 +58,17 @@ func createTask(c *call, in struct {
 	Base        schema.Branch   `json:"base,omitempty" jsonschema:"The branch that its work starts from."`
 	NoSpawn     bool            `json:"noSpawn,omitempty" jsonschema:"Start no agent."`
 }) (hooks.Task, error) {
-	added, err := c.Add(c.ctx, hooks.NewTask{
-		Title: in.Title, Description: in.Description, Column: in.Column, Priority: in.Priority, Labels: in.Labels,
-		Assignee: in.Assignee, After: in.After, Pins: in.Pins, Base: in.Base, NoSpawn: in.NoSpawn,
+	added, err := c.Project.Add(c.Ctx, hooks.NewTask{
+		Title:       in.Title,
+		Description: in.Description,
+		Column:      in.Column,
+		Priority:    in.Priority,
+		Labels:      in.Labels,
+		Assignee:    in.Assignee,
+		After:       in.After,
+		Pins:        in.Pins,
+		Base:        in.Base,
+		NoSpawn:     in.NoSpawn,
 	})
 	return added.Task, err
 }
@@ -94,9 +88,16 @@ func editTask(c *call, in struct {
 	if in.Priority != nil {
 		*in.Priority = cmp.Or(*in.Priority, schema.PriorityNone)
 	}
-	task, _, err := c.Edit(c.ctx, in.Task, hooks.Edit{
-		Title: in.Title, Description: in.Description, Priority: in.Priority, Labels: in.Labels, Assignee: in.Assignee,
-		AddAfter: in.AddAfter, RemoveAfter: in.RemoveAfter, Pins: in.Pins, PullRequest: in.PullRequest,
+	task, _, err := c.Project.Edit(c.Ctx, in.Task, hooks.Edit{
+		Title:       in.Title,
+		Description: in.Description,
+		Priority:    in.Priority,
+		Labels:      in.Labels,
+		Assignee:    in.Assignee,
+		AddAfter:    in.AddAfter,
+		RemoveAfter: in.RemoveAfter,
+		Pins:        in.Pins,
+		PullRequest: in.PullRequest,
 	})
 	return task, err
 }
@@ -105,7 +106,7 @@ func deleteTask(c *call, in struct {
 	namedTask
 	Force bool `json:"force,omitempty" jsonschema:"Also delete its branch and rescued work. Only a person may."`
 }) (hooks.Deletion, error) {
-	deletion, err := c.Delete(c.ctx, in.Task, in.Force)
+	deletion, err := c.Project.Delete(c.Ctx, in.Task, in.Force)
 	if deletion.AwaitsApproval {
 		c.status = http.StatusAccepted
 	}
@@ -122,6 +123,7 @@ func moveTask(c *call, in struct {
 	if in.Column == "" && in.Position == nil {
 		return hooks.Task{}, invalidf("column", "column is missing; give a column, a position or both")
 	}
-	moved, err := c.Move(c.ctx, hooks.Move{Task: in.Task, Column: in.Column, Index: in.Position, Message: in.Message, NoSpawn: in.NoSpawn})
+	move := hooks.Move{Task: in.Task, Column: in.Column, Index: in.Position, Message: in.Message, NoSpawn: in.NoSpawn}
+	moved, err := c.Project.Move(c.Ctx, move)
 	return moved.Task, err
 }

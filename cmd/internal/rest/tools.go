@@ -27,8 +27,15 @@ type tools struct {
 
 func newTools(options mcp.Options) *tools {
 	t := &tools{options: options, servers: map[schema.AgentName]*sdk.Server{}}
-	t.older = sdk.NewStreamableHTTPHandler(t.serverFor, &sdk.StreamableHTTPOptions{MaxRequestBodyBytes: maxBodyBytes, SessionTimeout: 24 * time.Hour})
-	t.newer = sdk.NewStreamableHTTPHandler(t.serverFor, &sdk.StreamableHTTPOptions{MaxRequestBodyBytes: maxBodyBytes, Stateless: true, PropagateRequestCancellation: true})
+	t.older = sdk.NewStreamableHTTPHandler(t.serverFor, &sdk.StreamableHTTPOptions{
+		MaxRequestBodyBytes: maxBodyBytes,
+		SessionTimeout:      24 * time.Hour,
+	})
+	t.newer = sdk.NewStreamableHTTPHandler(t.serverFor, &sdk.StreamableHTTPOptions{
+		MaxRequestBodyBytes:          maxBodyBytes,
+		Stateless:                    true,
+		PropagateRequestCancellation: true,
+	})
 	return t
 }
 
