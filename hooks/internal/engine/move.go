@@ -40,6 +40,8 @@ type move struct {
 	recorded     []schema.Event
 	openedRun    schema.EventID
 	started      *transition.Launch
+	// dropped holds the messages that were for the column which the card has left.
+	dropped []automation.HeldMessage
 }
 
 // plannedRun is what a move into an agent or script column needs to open a run there.

@@ -14,6 +14,7 @@ import (
 	"kangentic/hooks/internal/inbox"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/release"
+	"kangentic/hooks/internal/rows"
 	"kangentic/hooks/internal/tasklock"
 	"kangentic/hooks/internal/transition"
 	"kangentic/hooks/internal/waits"
@@ -137,13 +138,14 @@ func (m *move) movedBut(err error) error {
 }
 
 func (m *move) takeBack(ctx context.Context) error {
-	if len(m.recorded) > 0 {
-		_, err := m.engine.Board.Update(ctx, func(d *gitboard.Draft) error { return d.Revoke(m.recorded) })
-		if err != nil {
-			// The worktree stays too, since the card names its branch.
-			spawn := schema.OpSpawn.On(m.task.ID)
-			return m.movedBut(schema.Errorf("has no agent until %s, since the move cannot be taken back: %w", spawn, err))
-		}
+	// If it was the write that failed, a board that is still out of reach is no sign that the card has moved.
+	if err := m.revoke(ctx); err != nil && m.isRecorded() {
+		// The worktree stays too, since the card names its branch.
+		spawn := schema.OpSpawn.On(m.task.ID)
+		return m.movedBut(schema.Errorf("has no agent until %s, since the move cannot be taken back: %w", spawn, err))
+	}
+	for _, held := range m.dropped {
+		m.engine.Rows.LogOutcome(held.Run, automation.Pending, rows.HeldForNextStart)
 	}
 	var worktreeErr, memoryErr error
 	if m.undoWorktree != nil {
@@ -153,6 +155,22 @@ func (m *move) takeBack(ctx context.Context) error {
 		memoryErr = m.task.Memory.Save()
 	}
 	return errors.Join(worktreeErr, memoryErr)
+}
+
+// revoke takes back the move's events. A write that fails returns them too, whether or not they reached the board.
+func (m *move) revoke(ctx context.Context) error {
+	if len(m.recorded) == 0 {
+		return nil
+	}
+	isOurs := func(e schema.Event) bool { return e.ID == m.recorded[0].ID }
+	_, err := m.engine.Board.Update(ctx, func(d *gitboard.Draft) error {
+		task := d.Current(m.recorded[0].Task)
+		if task == nil || !slices.ContainsFunc(task.Events, isOurs) {
+			return nil
+		}
+		return d.Revoke(m.recorded)
+	})
+	return err
 }
 
 func (m *move) prepareWorktree(ctx context.Context) error {
@@ -250,6 +268,7 @@ func (m *move) beginVisit() {
 	isDropped := func(held automation.HeldMessage) bool { return !held.Follows || m.to.Role != "" }
 	for _, held := range memory.Held {
 		if isDropped(held) {
+			m.dropped = append(m.dropped, held)
 			m.engine.Rows.LogOutcome(held.Run, automation.Skipped, "the card moved on before an agent could take the message")
 		}
 	}

@@ -12,6 +12,9 @@ import (
 	"kangentic/schema"
 )
 
+// HeldForNextStart is what the run log says of a held message.
+const HeldForNextStart = "the message is held until the task's agent next starts"
+
 // Message returns what a message row says to the agent. The message has the run's id, so that its delivery is logged.
 func (a Admitted) Message(row schema.Automation) session.Message {
 	message := session.Message{ID: session.MessageID(a.Run.ID), Text: a.Occasion.Variables.Text(row.Message), When: session.Now}
@@ -75,5 +78,5 @@ func (s *Service) Enqueue(ctx context.Context, task *tasklock.Held, message sess
 // Hold keeps a message for the task's next session.
 func (s *Service) Hold(task *tasklock.Held, message automation.HeldMessage) {
 	task.Memory.Held = append(task.Memory.Held, message)
-	s.LogOutcome(message.Run, automation.Pending, "the message is held until the task's agent next starts")
+	s.LogOutcome(message.Run, automation.Pending, HeldForNextStart)
 }
