@@ -62,6 +62,163 @@ linters:
           files: ["${base-path}/hooks/**"]
           deny:
             - { pkg: kangentic/cmd, desc: nothing imports a front end }
+        # The rooms of hooks/internal lie on floors, which docs/architecture.md lists. Each rule keeps one floor's rooms
+        # from the floors below it. A room that no rule names is on the lowest floor.
+        rooms-below-facade:
+          files: ["${base-path}/hooks/internal/**"]
+          deny:
+            - { pkg: kangentic/hooks$, desc: the facade is above every room }
+        rooms-floor-2:
+          files:
+            - "${base-path}/hooks/internal/**"
+            - "!$test"
+            - "!${base-path}/hooks/internal/{inbox,board,consent,cards,branches,waits}/**"
+            - "!${base-path}/hooks/internal/{query,records,status}/**"
+            - "!${base-path}/hooks/internal/{layoutedit,edit,importexport,agent,proc,pr,variables,shortcut}/**"
+            - "!${base-path}/hooks/internal/{tasklock,block,release,rows,engine}/**"
+            - "!${base-path}/hooks/internal/{advance,turnend,recovery}/**"
+            - "!${base-path}/hooks/internal/{task,workflow,share}/**"
+            - "!${base-path}/hooks/internal/open/**"
+            - "!${base-path}/hooks/internal/{detached,worker,live,githooks,doctor,roomtest}/**"
+          deny:
+            - { pkg: kangentic/hooks/internal/inbox$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/board$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/consent$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/cards$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/branches$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/waits$, desc: a higher floor }
+        rooms-floor-3:
+          files:
+            - "${base-path}/hooks/internal/**"
+            - "!$test"
+            - "!${base-path}/hooks/internal/{query,records,status}/**"
+            - "!${base-path}/hooks/internal/{layoutedit,edit,importexport,agent,proc,pr,variables,shortcut}/**"
+            - "!${base-path}/hooks/internal/{tasklock,block,release,rows,engine}/**"
+            - "!${base-path}/hooks/internal/{advance,turnend,recovery}/**"
+            - "!${base-path}/hooks/internal/{task,workflow,share}/**"
+            - "!${base-path}/hooks/internal/open/**"
+            - "!${base-path}/hooks/internal/{detached,worker,live,githooks,doctor,roomtest}/**"
+          deny:
+            - { pkg: kangentic/hooks/internal/query$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/records$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/status$, desc: a higher floor }
+        rooms-floor-4:
+          files:
+            - "${base-path}/hooks/internal/**"
+            - "!$test"
+            - "!${base-path}/hooks/internal/{layoutedit,edit,importexport,agent,proc,pr,variables,shortcut}/**"
+            - "!${base-path}/hooks/internal/{tasklock,block,release,rows,engine}/**"
+            - "!${base-path}/hooks/internal/{advance,turnend,recovery}/**"
+            - "!${base-path}/hooks/internal/{task,workflow,share}/**"
+            - "!${base-path}/hooks/internal/open/**"
+            - "!${base-path}/hooks/internal/{detached,worker,live,githooks,doctor,roomtest}/**"
+          deny:
+            - { pkg: kangentic/hooks/internal/layoutedit$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/edit$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/importexport$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/agent$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/proc$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/pr$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/variables$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/shortcut$, desc: a higher floor }
+        rooms-floor-5:
+          files:
+            - "${base-path}/hooks/internal/**"
+            - "!$test"
+            - "!${base-path}/hooks/internal/{tasklock,block,release,rows,engine}/**"
+            - "!${base-path}/hooks/internal/{advance,turnend,recovery}/**"
+            - "!${base-path}/hooks/internal/{task,workflow,share}/**"
+            - "!${base-path}/hooks/internal/open/**"
+            - "!${base-path}/hooks/internal/{detached,worker,live,githooks,doctor,roomtest}/**"
+          deny:
+            - { pkg: kangentic/hooks/internal/tasklock$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/block$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/release$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/rows$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/engine$, desc: a higher floor }
+        rooms-floor-6:
+          files:
+            - "${base-path}/hooks/internal/**"
+            - "!$test"
+            - "!${base-path}/hooks/internal/{advance,turnend,recovery}/**"
+            - "!${base-path}/hooks/internal/{task,workflow,share}/**"
+            - "!${base-path}/hooks/internal/open/**"
+            - "!${base-path}/hooks/internal/{detached,worker,live,githooks,doctor,roomtest}/**"
+          deny:
+            - { pkg: kangentic/hooks/internal/advance$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/turnend$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/recovery$, desc: a higher floor }
+        rooms-floor-7:
+          files:
+            - "${base-path}/hooks/internal/**"
+            - "!$test"
+            - "!${base-path}/hooks/internal/{task,workflow,share}/**"
+            - "!${base-path}/hooks/internal/open/**"
+            - "!${base-path}/hooks/internal/{detached,worker,live,githooks,doctor,roomtest}/**"
+          deny:
+            - { pkg: kangentic/hooks/internal/task$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/workflow$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/share$, desc: a higher floor }
+        rooms-floor-8:
+          files:
+            - "${base-path}/hooks/internal/**"
+            - "!$test"
+            - "!${base-path}/hooks/internal/open/**"
+            - "!${base-path}/hooks/internal/{detached,worker,live,githooks,doctor,roomtest}/**"
+          deny:
+            - { pkg: kangentic/hooks/internal/open$, desc: a higher floor }
+        rooms-floor-9:
+          files:
+            - "${base-path}/hooks/internal/**"
+            - "!$test"
+            - "!${base-path}/hooks/internal/{detached,worker,live,githooks,doctor,roomtest}/**"
+          deny:
+            - { pkg: kangentic/hooks/internal/detached$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/worker$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/live$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/githooks$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/doctor$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/roomtest$, desc: a higher floor }
+        # The command line: usage and version, env, the helpers, the packages of commands, and cli itself.
+        cli-parts:
+          files: ["${base-path}/cmd/internal/cli/*/**", "!$test"]
+          deny:
+            - { pkg: kangentic/cmd/internal/cli$, desc: cli only assembles its parts }
+        cli-lowest:
+          files: ["${base-path}/cmd/internal/cli/{usage,version}/**", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: kangentic/cmd/internal/cli/, desc: these import no other part }
+        cli-env:
+          files: ["${base-path}/cmd/internal/cli/env/**", "!$test"]
+          list-mode: lax
+          allow:
+            - kangentic/cmd/internal/cli/usage
+          deny:
+            - { pkg: kangentic/cmd/internal/cli/, desc: env imports only usage }
+        cli-helpers:
+          files: ["${base-path}/cmd/internal/cli/{complete,render,input}/**", "!$test"]
+          list-mode: lax
+          allow:
+            - kangentic/cmd/internal/cli/usage
+            - kangentic/cmd/internal/cli/env
+            - kangentic/cmd/internal/cli/complete
+          deny:
+            - { pkg: kangentic/cmd/internal/cli/, desc: helpers import no commands }
+        cli-commands:
+          files: ["${base-path}/cmd/internal/cli/*cmd/**", "!$test"]
+          list-mode: lax
+          allow:
+            - kangentic/cmd/internal/cli/usage
+            - kangentic/cmd/internal/cli/version
+            - kangentic/cmd/internal/cli/env
+            - kangentic/cmd/internal/cli/complete
+            - kangentic/cmd/internal/cli/render
+            - kangentic/cmd/internal/cli/input
+            - kangentic/cmd/internal/cli/sessioncmd
+            - kangentic/cmd/internal/cli/servecmd
+          deny:
+            - { pkg: kangentic/cmd/internal/cli/, desc: share code through a helper }
         pure:
           files:
             - "${base-path}/schema/**"
