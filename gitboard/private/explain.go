@@ -3,30 +3,12 @@ package private
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"syscall"
-)
 
-// diskFaults are known by their words, because git and the supervisor pass on nothing else.
-// The words only choose advice to add to a message.
-var diskFaults = []struct {
-	words  []string
-	advice string
-}{
-	{
-		words:  []string{syscall.ENOSPC.Error(), syscall.EDQUOT.Error(), "out of diskspace"},
-		advice: "free some space on that disk",
-	},
-	{
-		words:  []string{syscall.EROFS.Error()},
-		advice: NeedsToWrite,
-	},
-	{
-		// For these, git does not give the cause.
-		words:  []string{"couldn't write", "could not write", "unable to write", "failed to write"},
-		advice: "if the disk is full, free some space on it",
-	},
-}
+	"kangentic/schema"
+)
 
 // NeedsToWrite is the way out of a refusal to write in the git folder.
 const NeedsToWrite = "kangentic keeps the board in the git folder, and needs to write there"
@@ -36,18 +18,39 @@ func Explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	message := err.Error()
-	for _, fault := range diskFaults {
-		if strings.Contains(message, fault.advice) {
-			return err // a lower layer, or another process, has added it
-		}
-		for _, words := range fault.words {
-			if strings.Contains(strings.ToLower(message), words) {
-				return fmt.Errorf("%w; %s", err, fault.advice)
-			}
-		}
+	advice := diskAdvice(err)
+	// A lower layer, or another process, may have added it.
+	if advice == "" || strings.Contains(err.Error(), advice) {
+		return err
 	}
-	return err
+	return fmt.Errorf("%w; %s", err, advice)
+}
+
+func diskAdvice(err error) string {
+	switch {
+	case comesFrom(err, syscall.ENOSPC), comesFrom(err, syscall.EDQUOT), gitSays(err, "out of diskspace"):
+		return "free some space on that disk"
+	case comesFrom(err, syscall.EROFS):
+		return NeedsToWrite
+	case gitSays(err, "couldn't write", "could not write", "unable to write", "failed to write"): // and not why
+		return "if the disk is full, free some space on it"
+	}
+	return ""
+}
+
+// comesFrom also knows the system's error by its words, because git, bbolt and a supervisor pass on nothing else.
+// They put it after a colon, which tells it from a title or a name that an error quotes.
+func comesFrom(err error, errno syscall.Errno) bool {
+	return errors.Is(err, errno) || strings.Contains(strings.ToLower(err.Error()), ": "+errno.Error())
+}
+
+// gitSays looks only at a failure of git or the system, since a refusal may quote anyone's text.
+func gitSays(err error, phrases ...string) bool {
+	if schema.KindOf(err) != schema.ErrorFailed {
+		return false
+	}
+	message := strings.ToLower(err.Error())
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(message, phrase) })
 }
 
 // rootCause recovers the system's error from the atomic package, which flattens it and names a temporary file twice.
