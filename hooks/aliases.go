@@ -11,6 +11,8 @@ import (
 type (
 	// Step is one thing that a move does.
 	Step = transition.Step
+	// Launch is the agent that a move starts.
+	Launch = transition.Launch
 	// RunRecord is one automation's turn for one task.
 	RunRecord = automation.Run
 	// Message is an attempt to put words before a task's agent.

@@ -13,7 +13,8 @@ type Checkout = branches.Checkout
 // Merged is what became of a task's branch.
 type Merged = branches.Merged
 
-// Artifacts returns the copies of a task's uncommitted and ignored files: one for each time that it reached Done in this clone, oldest first.
+// Artifacts returns the copies of a task's uncommitted and ignored files:
+// one for each time that it reached Done in this clone, oldest first.
 func (p *Project) Artifacts(ctx context.Context, name string) ([]worktrees.Artifacts, error) {
 	return p.rooms.Branches.Artifacts(ctx, name)
 }

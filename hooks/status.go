@@ -26,21 +26,21 @@ type Status = status.Status
 // Stray is a session that still runs for a card that someone else has moved on.
 type Stray = status.Stray
 
+// Shift is what a move that is under way does to a card's agent. Meanwhile its session's state would mislead.
+type Shift = local.Shift
+
+// Sharing says how far this clone's changes have got.
+type Sharing = status.Sharing
+
 // Notifications returns this clone's notifications, oldest first, and with thenClear forgets them.
 func (p *Project) Notifications(ctx context.Context, thenClear bool) ([]automation.Notification, error) {
 	return p.rooms.Status.Notifications(ctx, thenClear)
 }
 
 // Status reports on sharing, the layout and sessions.
-func (p *Project) Status(ctx context.Context) (status Status, err error) {
+func (p *Project) Status(ctx context.Context) (Status, error) {
 	return p.rooms.Status.Status(ctx)
 }
-
-// Shift is what a move that is under way does to a card's agent. Meanwhile its session's state would mislead.
-type Shift = local.Shift
-
-// Sharing says how far this clone's changes have got.
-type Sharing = status.Sharing
 
 // Sharing counts the changes that teammates do not have yet.
 func (p *Project) Sharing(ctx context.Context) (Sharing, error) {

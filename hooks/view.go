@@ -23,7 +23,7 @@ type Task = view.Task
 // Stage is how a card stands in a pipeline. In an ordinary column it has none.
 type Stage = view.Stage
 
-// The stages.
+// A card has one stage at most.
 const (
 	ReadyToRun = view.ReadyToRun
 	InRun      = view.InRun
@@ -35,3 +35,6 @@ const (
 
 // Session is a task's latest session in this clone.
 type Session = view.Session
+
+// Wait is one thing that keeps a card from starting or moving on.
+type Wait = view.Wait

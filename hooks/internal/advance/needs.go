@@ -8,6 +8,7 @@ import (
 	"kangentic/gitboard/repo"
 	"kangentic/hooks/internal/engine"
 	"kangentic/hooks/internal/tasklock"
+	"kangentic/hooks/internal/view"
 	"kangentic/schema"
 )
 
@@ -56,6 +57,6 @@ type TaskLocks interface {
 
 // Waits says what cards wait for.
 type Waits interface {
-	HeldBack(ctx context.Context, card gitboard.Card) (waitsFor []string, err error)
+	HeldBack(ctx context.Context, card gitboard.Card) ([]view.Wait, error)
 	InLine(b *gitboard.Board) []schema.TaskID
 }

@@ -3,7 +3,6 @@ package advance
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"kangentic/adapters/session"
 	"kangentic/gitboard"
@@ -11,6 +10,7 @@ import (
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/tasklock"
 	"kangentic/hooks/internal/transition"
+	"kangentic/hooks/internal/view"
 	"kangentic/schema"
 )
 
@@ -49,7 +49,7 @@ func (s *Service) Proceed(ctx context.Context, task *tasklock.Held) error {
 		return err
 	}
 	if len(holds) > 0 {
-		return s.freeSlot(ctx, task, fmt.Sprint(holds[0]))
+		return s.freeSlot(ctx, task, holds[0])
 	}
 	return s.makeMove(ctx, task)
 }
@@ -76,7 +76,7 @@ func (s *Service) makeMove(ctx context.Context, task *tasklock.Held) error {
 		return s.dropPending(task)
 	}
 	if full, isFull := errors.AsType[gitboard.FullError](failure); isFull {
-		return s.freeSlot(ctx, task, "room in "+full.Column.Name)
+		return s.freeSlot(ctx, task, view.Wait{Kind: view.WaitColumnFull, Column: full.Column.Name})
 	}
 
 	// The card goes on and is blocked there, so that a retry runs what could not start and not what has finished.
@@ -98,9 +98,9 @@ func (s *Service) dropPending(task *tasklock.Held) error {
 }
 
 // freeSlot stops an agent whose run is over, so that it takes no place in the queue while its card waits to leave.
-func (s *Service) freeSlot(ctx context.Context, task *tasklock.Held, waitsFor string) error {
+func (s *Service) freeSlot(ctx context.Context, task *tasklock.Held, wait view.Wait) error {
 	if task.Card.Run.State != gitboard.Finished {
 		return nil
 	}
-	return s.Release.StopSession(ctx, task.ID, session.StopOptions{Reason: "its card waits for " + waitsFor})
+	return s.Release.StopSession(ctx, task.ID, session.StopOptions{Reason: "its card waits for " + wait.String()})
 }

@@ -2,27 +2,46 @@ package branches
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"kangentic/gitboard"
+	"kangentic/hooks/internal/view"
 	"kangentic/schema"
 	"kangentic/worktrees"
 )
 
+// BaseOf returns the branch that a card's own branch starts from and is merged into.
 func (s *Service) BaseOf(card *gitboard.Card) schema.Branch {
 	return cmp.Or(card.Base, s.DefaultBases()[0])
 }
 
+// DefaultBases returns the bases for a card that names none, the preferred one first. The last is the board's branch.
 func (s *Service) DefaultBases() []schema.Branch {
-	return slices.DeleteFunc([]schema.Branch{s.Layout.Layout.DefaultBaseBranch, s.Config.Git.DefaultBaseBranch, s.Layout.Branch},
-		func(branch schema.Branch) bool { return branch == "" })
+	bases := []schema.Branch{s.Layout.Layout.DefaultBaseBranch, s.Config.Git.DefaultBaseBranch, s.Layout.Branch}
+	return slices.DeleteFunc(bases, func(branch schema.Branch) bool { return branch == "" })
 }
 
 // Request describes a card's branch to the worktrees' manager.
 func (s *Service) Request(card gitboard.Card) worktrees.Request {
-	request := worktrees.Request{Task: card.ID, Title: card.Title, Branch: card.Branch, Base: card.Base, DefaultBases: s.DefaultBases()}
-	if card.Branch != "" && card.StartedIn != s.Clone.ID {
+	request := worktrees.Request{
+		Task:         card.ID,
+		Title:        card.Title,
+		Branch:       card.Branch,
+		Base:         card.Base,
+		DefaultBases: s.DefaultBases(),
+	}
+	startedElsewhere := card.Branch != "" && card.StartedIn != s.Clone.ID
+	if startedElsewhere {
 		request.StartedBy = cmp.Or(string(card.StartedBy), "whoever started it")
 	}
 	return request
+}
+
+// BranchDiff returns what a task's branch and worktree change since they left the base: see worktrees.Manager.Diff.
+func (s *Service) BranchDiff(ctx context.Context, task view.Task) (patch string, untracked []string, err error) {
+	if task.Branch == "" {
+		return "", nil, nil
+	}
+	return s.Worktrees.Diff(ctx, task.Branch, cmp.Or(task.Base, s.Layout.Branch), task.Worktree)
 }

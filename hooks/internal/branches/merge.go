@@ -31,9 +31,11 @@ func (s *Service) Merge(ctx context.Context, name string) (Merged, error) {
 		return Merged{}, err
 	}
 	defer unlock()
-	if task, err = s.Board.Find(ctx, string(task.ID)); err != nil { // the command that held the lock may have changed its branch
+	// The command that held the lock may have changed the task's branch.
+	task, err = s.Board.Find(ctx, string(task.ID))
+	if err != nil {
 		return Merged{}, err
 	}
 	merged, err := s.Worktrees.Merge(ctx, s.Request(task.Card), person)
-	return Merged{task.ID, merged}, err
+	return Merged{Task: task.ID, Merged: merged}, err
 }

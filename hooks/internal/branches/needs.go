@@ -15,14 +15,14 @@ type Board interface {
 
 // Cards joins cards with what this clone has of them.
 type Cards interface {
-	FormerTask(ctx context.Context, name string) (id schema.TaskID, err error)
+	FormerTask(ctx context.Context, name string) (schema.TaskID, error)
 }
 
 // Worktrees holds the tasks' worktrees and branches.
 type Worktrees interface {
 	Artifacts(task schema.TaskID) ([]worktrees.Artifacts, error)
 	Behind(w worktrees.Worktree) (int, error)
-	Diff(ctx context.Context, branch schema.Branch, base schema.Branch, path string) (patch string, untracked []string, err error)
+	Diff(ctx context.Context, branch, base schema.Branch, path string) (patch string, untracked []string, err error)
 	Lookup(task schema.TaskID) (worktrees.Worktree, bool, error)
 	Merge(ctx context.Context, req worktrees.Request, author schema.Person) (worktrees.Merged, error)
 	Tasks() ([]schema.TaskID, error)

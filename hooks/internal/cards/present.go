@@ -1,56 +1,10 @@
 package cards
 
 import (
-	"context"
-	"fmt"
-	"strings"
-
 	"kangentic/gitboard"
 	"kangentic/hooks/internal/view"
 	"kangentic/schema"
 )
-
-// lasting copies an id that may be an outline's.
-func lasting(id schema.TaskID) schema.TaskID { return schema.TaskID(strings.Clone(string(id))) }
-
-// among spares a long list a failed read for each card, and a single card the listing of a folder.
-func among(list func() ([]schema.TaskID, error), cards int) (func(schema.TaskID) bool, error) {
-	if cards <= 1 {
-		return func(schema.TaskID) bool { return true }, nil
-	}
-	ids, err := list()
-	listed := make(map[schema.TaskID]bool, len(ids))
-	for _, id := range ids {
-		listed[id] = true
-	}
-	return func(id schema.TaskID) bool { return listed[id] }, err
-}
-
-// ChangedTask is task for the end of a command, whose failure must not read as a reason to give the command again.
-func (s *Service) ChangedTask(ctx context.Context, id schema.TaskID) (view.Task, error) {
-	task, err := s.Task(context.WithoutCancel(ctx), id)
-	if err != nil {
-		err = fmt.Errorf("the change was recorded, so do not repeat it, but the board cannot be read: %w", err)
-	}
-	return task, err
-}
-
-// Task returns a task as the board now has it, even a deleted one. Of one that left with a branch or a revert,
-// only the id and what this clone has are known.
-func (s *Service) Task(ctx context.Context, id schema.TaskID) (task view.Task, err error) {
-	err = s.Board.View(ctx, func(b *gitboard.Board) error {
-		card, known := b.Card(id)
-		if !known {
-			card = gitboard.Card{ID: id, Priority: schema.PriorityNone}
-		}
-		tasks, err := s.Present(b, card)
-		if err == nil {
-			task = tasks[0]
-		}
-		return err
-	})
-	return task, err
-}
 
 // Present turns cards into Tasks.
 func (s *Service) Present(b *gitboard.Board, cards ...gitboard.Card) ([]view.Task, error) {
@@ -68,46 +22,99 @@ func (s *Service) Present(b *gitboard.Board, cards ...gitboard.Card) ([]view.Tas
 }
 
 // Presenter returns a function that fills in all of a Task but After, and suits being called about count times.
+// `list` spends much of its time in that function, so it must do little for a card with no session or worktree.
 func (s *Service) Presenter(b *gitboard.Board, count int) (func(*view.Task, *gitboard.Card), error) {
-	hasSession, err := among(s.Sessions.Tasks, count)
+	mayHaveSession, err := among(s.Sessions.Tasks, count)
 	if err != nil {
 		return nil, err
 	}
-	hasWorktree, err := among(s.Worktrees.Tasks, count)
+	mayHaveWorktree, err := among(s.Worktrees.Tasks, count)
 	if err != nil {
 		return nil, err
 	}
 	shortID := b.ShortIDs(count)
 	pullStatus := s.Pulls.Statuses()
-	return func(task *view.Task, card *gitboard.Card) {
+
+	fill := func(task *view.Task, card *gitboard.Card) {
 		column := b.Columns.Of(card.Column)
 		*task = view.Task{
-			ID: card.ID, ShortID: shortID(card.ID), Title: card.Title, Description: card.Description, Column: column.Name,
-			Priority: card.Priority, Labels: view.OrEmpty(card.Labels), Assignee: card.Assignee,
-			Pins: card.Pins, Branch: card.Branch, Base: card.Base, CreatedAt: card.CreatedAt, UpdatedAt: card.UpdatedAt,
-			Backlog: column.Role == schema.RoleBacklog, PullRequest: card.PullRequest, PullRequestStatus: pullStatus(card),
-			Blocked: card.Run.State == gitboard.Blocked, BlockedReason: card.Run.Reason, Stage: view.StageOf(card, column), HeadingFor: card.Heading.Name,
+			ID:                card.ID,
+			ShortID:           shortID(card.ID),
+			Title:             card.Title,
+			Description:       card.Description,
+			Column:            column.Name,
+			Backlog:           column.Role == schema.RoleBacklog,
+			Priority:          card.Priority,
+			Labels:            view.OrEmpty(card.Labels),
+			Assignee:          card.Assignee,
+			Blocked:           card.Run.State == gitboard.Blocked,
+			BlockedReason:     card.Run.Reason,
+			Stage:             view.StageOf(card, column),
+			HeadingFor:        card.Heading.Name,
+			Pins:              card.Pins,
+			Branch:            card.Branch,
+			Base:              card.Base,
+			PullRequest:       card.PullRequest,
+			PullRequestStatus: pullStatus(card),
+			CreatedAt:         card.CreatedAt,
+			UpdatedAt:         card.UpdatedAt,
 		}
 		if card.Workflow != "" { // most have none, and are spared the copying
 			if _, enrolled := b.WorkflowOf(*card); enrolled {
 				task.Workflow = card.Workflow
 			}
 		}
-		if hasWorktree(card.ID) {
-			worktree, found, err := s.Worktrees.Lookup(lasting(card.ID))
-			if err != nil {
-				s.Notices.Warn(err)
-			} else if found {
-				task.Worktree = worktree.Path
-			}
+		if mayHaveWorktree(card.ID) {
+			task.Worktree = s.worktreePath(card.ID)
 		}
-		if hasSession(card.ID) {
-			record, found, err := s.Sessions.Latest(lasting(card.ID))
-			if err != nil {
-				s.Notices.Warn(err)
-			} else if found && (record.State.Live() || !column.Unstarted()) {
-				task.Session = view.SessionOf(record)
-			}
+		if mayHaveSession(card.ID) {
+			task.Session = s.shownSession(card.ID, column)
 		}
-	}, nil
+	}
+	return fill, nil
+}
+
+// among returns a function that rules out the tasks that list lacks, which spares a failed read for each of many cards.
+// For a single card that read costs less than the list, so no task is ruled out.
+func among(list func() ([]schema.TaskID, error), cards int) (func(schema.TaskID) bool, error) {
+	if cards <= 1 {
+		return func(schema.TaskID) bool { return true }, nil
+	}
+	ids, err := list()
+	if err != nil {
+		return nil, err
+	}
+	listed := make(map[schema.TaskID]bool, len(ids))
+	for _, id := range ids {
+		listed[id] = true
+	}
+	return func(id schema.TaskID) bool { return listed[id] }, nil
+}
+
+func (s *Service) worktreePath(id schema.TaskID) string {
+	worktree, found, err := s.Worktrees.Lookup(id)
+	if err != nil {
+		s.Notices.Warn(err)
+		return ""
+	}
+	if !found {
+		return ""
+	}
+	return worktree.Path
+}
+
+// shownSession leaves out the ended session of a card that is back in To Do or the backlog.
+func (s *Service) shownSession(id schema.TaskID, column *gitboard.Column) *view.Session {
+	record, found, err := s.Sessions.Latest(id)
+	if err != nil {
+		s.Notices.Warn(err)
+		return nil
+	}
+	if !found {
+		return nil
+	}
+	if column.Unstarted() && !record.State.Live() {
+		return nil
+	}
+	return view.SessionOf(record)
 }

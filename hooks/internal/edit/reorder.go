@@ -19,8 +19,10 @@ func (s *Service) Reorder(ctx context.Context, columnName string, names []string
 			return err
 		}
 		for _, id := range ids {
-			if card := d.Current(id).Card; !d.Columns.Of(card.Column).Is(column) {
-				return fmt.Errorf("%s is in %s, not in %s; move it there first", d.Describe(card), d.Columns.Of(card.Column).Name, column.Name)
+			card := d.Current(id).Card
+			current := d.Columns.Of(card.Column)
+			if !current.Is(column) {
+				return fmt.Errorf("%s is in %s, not in %s; move it there first", d.Describe(card), current.Name, column.Name)
 			}
 		}
 		return d.Raise(column, ids)

@@ -19,25 +19,9 @@ type Exported struct {
 	Removed int `json:"removed"`
 }
 
-func (s *Service) export(ctx context.Context) (export *exchange.Export, err error) {
-	content := func(attachment schema.PortableAttachment) ([]byte, error) {
-		content, err := s.Store.Attachment(ctx, gitboard.Attachment{Name: attachment.Name, Content: attachment.Hash})
-		if errors.Is(err, store.ErrAttachmentMissing) {
-			s.Notices.Warn(err)
-			return nil, nil
-		}
-		return content, err
-	}
-	err = s.Board.View(ctx, func(b *gitboard.Board) error {
-		export = exchange.NewExport(b, s.Clone.Name(), content)
-		return nil
-	})
-	return export, err
-}
-
 // ExportJSON writes every task and workflow as JSON Lines, or as one array.
 func (s *Service) ExportJSON(ctx context.Context, w io.Writer, asArray bool) error {
-	export, err := s.export(ctx)
+	export, err := s.readBoard(ctx)
 	if err != nil {
 		return err
 	}
@@ -46,16 +30,17 @@ func (s *Service) ExportJSON(ctx context.Context, w io.Writer, asArray bool) err
 
 // ExportMarkdown writes the board on one page.
 func (s *Service) ExportMarkdown(ctx context.Context, w io.Writer) error {
-	export, err := s.export(ctx)
-	if err == nil {
-		_, err = io.WriteString(w, export.Markdown())
+	export, err := s.readBoard(ctx)
+	if err != nil {
+		return err
 	}
+	_, err = io.WriteString(w, export.Markdown())
 	return err
 }
 
 // ExportFolder keeps a folder with a Markdown file per task. It changes no file that it did not write.
 func (s *Service) ExportFolder(ctx context.Context, dir string, progress view.Progress) (Exported, error) {
-	export, err := s.export(ctx)
+	export, err := s.readBoard(ctx)
 	if err != nil {
 		return Exported{}, err
 	}
@@ -65,4 +50,22 @@ func (s *Service) ExportFolder(ctx context.Context, dir string, progress view.Pr
 		s.Notices.Warnf("%s is no longer part of the export, and stays because it was edited.", path)
 	}
 	return Exported{Tasks: written.Tasks, Written: written.Changed, Removed: written.Removed}, err
+}
+
+// readBoard copies the tasks. The attachments are read as they are written, and one that is missing is only a warning.
+func (s *Service) readBoard(ctx context.Context) (*exchange.Export, error) {
+	readAttachment := func(attachment schema.PortableAttachment) ([]byte, error) {
+		content, err := s.Store.Attachment(ctx, gitboard.Attachment{Name: attachment.Name, Content: attachment.Hash})
+		if errors.Is(err, store.ErrAttachmentMissing) {
+			s.Notices.Warn(err)
+			return nil, nil
+		}
+		return content, err
+	}
+	var export *exchange.Export
+	err := s.Board.View(ctx, func(b *gitboard.Board) error {
+		export = exchange.NewExport(b, s.Clone.Name(), readAttachment)
+		return nil
+	})
+	return export, err
 }

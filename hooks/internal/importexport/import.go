@@ -49,41 +49,76 @@ type ImportedTask struct {
 // Import adds all the tasks that the board lacks, or none. It starts no agent and approves no pin.
 func (s *Service) Import(ctx context.Context, options ImportOptions) (Imported, error) {
 	batch, err := exchange.Read(ctx, exchange.ReadOptions{
-		Paths: options.Paths, Stdin: options.Stdin, Shape: options.As, Progress: view.ProgressOf(options.Progress, "Reading files"),
+		Paths:    options.Paths,
+		Stdin:    options.Stdin,
+		Shape:    options.As,
+		Progress: view.ProgressOf(options.Progress, "Reading files"),
 	})
 	view.EndProgress(options.Progress)
 	if err != nil {
 		return Imported{}, err
 	}
-	var result exchange.Result
-	rehearsed := errors.New("dry run")
-	_, err = s.Board.Update(ctx, func(d *gitboard.Draft) (err error) {
-		defer view.EndProgress(options.Progress)
-		if result, err = batch.Apply(ctx, d, options.Map, view.ProgressOf(options.Progress, "Adding tasks")); err != nil || !options.DryRun {
-			return err
-		}
-		if err := s.Caller.Permit(d); err != nil {
-			return err
-		}
-		return rehearsed
-	}, batch.Contents()...)
-	if err != nil && !errors.Is(err, rehearsed) {
+	result, err := s.apply(ctx, batch, options)
+	if err != nil {
 		return Imported{}, err
 	}
 	for _, notice := range slices.Concat(batch.Notices, result.Notices) {
 		s.Notices.Tell(notice)
 	}
-	imported := Imported{Imported: len(result.Added), Skipped: result.Skipped, DryRun: options.DryRun, IDs: []schema.TaskID{}, Tasks: []ImportedTask{}}
-	for _, added := range result.Added {
-		imported.IDs = append(imported.IDs, added.ID)
-		imported.Tasks = append(imported.Tasks, ImportedTask(added))
-	}
 	if result.PinsPermission && !options.DryRun {
-		risks, err := s.Consent.UnapprovedPins(ctx)
-		s.Notices.Warn(err)
-		if len(risks) > 0 {
-			s.Notices.Notef("an import approves no permission pin; `kangentic apply` shows the %s and asks.", gitboard.Count(len(risks), "unapproved one"))
-		}
+		s.noteUnapprovedPins(ctx)
 	}
-	return imported, nil
+	return importedOf(result, options.DryRun), nil
+}
+
+// errDryRun makes the board drop a draft that has passed every check.
+var errDryRun = errors.New("dry run")
+
+func (s *Service) apply(ctx context.Context, batch *exchange.Batch, options ImportOptions) (exchange.Result, error) {
+	var result exchange.Result
+	decide := func(d *gitboard.Draft) error {
+		defer view.EndProgress(options.Progress)
+		applied, err := batch.Apply(ctx, d, options.Map, view.ProgressOf(options.Progress, "Adding tasks"))
+		if err != nil {
+			return err
+		}
+		result = applied
+		if !options.DryRun {
+			return nil
+		}
+		// The board asks this only of a draft that it is going to record.
+		if err := s.Caller.Permit(d); err != nil {
+			return err
+		}
+		return errDryRun
+	}
+	_, err := s.Board.Update(ctx, decide, batch.Contents()...)
+	if errors.Is(err, errDryRun) {
+		return result, nil
+	}
+	return result, err
+}
+
+func (s *Service) noteUnapprovedPins(ctx context.Context) {
+	risks, err := s.Consent.UnapprovedPins(ctx)
+	s.Notices.Warn(err)
+	if len(risks) > 0 {
+		s.Notices.Notef("an import approves no permission pin; %s shows the %s and asks.",
+			schema.OpApply.Action(), gitboard.Count(len(risks), "unapproved one"))
+	}
+}
+
+func importedOf(result exchange.Result, dryRun bool) Imported {
+	imported := Imported{
+		Imported: len(result.Added),
+		Skipped:  result.Skipped,
+		DryRun:   dryRun,
+		IDs:      make([]schema.TaskID, len(result.Added)),
+		Tasks:    make([]ImportedTask, len(result.Added)),
+	}
+	for i, added := range result.Added {
+		imported.IDs[i] = added.ID
+		imported.Tasks[i] = ImportedTask(added)
+	}
+	return imported
 }

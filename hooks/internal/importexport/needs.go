@@ -16,7 +16,7 @@ type Board interface {
 
 // Consent knows what the person has approved.
 type Consent interface {
-	UnapprovedPins(ctx context.Context) (risks []layout.Risk, err error)
+	UnapprovedPins(ctx context.Context) ([]layout.Risk, error)
 }
 
 // Store holds the board's events.

@@ -10,6 +10,7 @@ import (
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/open"
 	"kangentic/hooks/internal/records"
+	"kangentic/hooks/internal/view"
 	"kangentic/schema"
 )
 
@@ -82,6 +83,7 @@ func currentSessions(ctx context.Context, options open.Options) ([]records.Sessi
 			Reason:      record.Reason,
 			LastMessage: record.LastMessage,
 			Project:     rooms.Clone.Path,
+			Need:        view.AgentNeedOf(&task),
 		})
 	}
 	return sessions, nil

@@ -19,15 +19,16 @@ type Board interface {
 // Cards joins cards with what this clone has of them.
 type Cards interface {
 	AttachmentsOf(ctx context.Context, card gitboard.Card) ([]view.Attachment, error)
-	LiveSessions() (live []session.Record, err error)
+	LiveSessions() ([]session.Record, error)
 	Present(b *gitboard.Board, cards ...gitboard.Card) ([]view.Task, error)
 	Presenter(b *gitboard.Board, count int) (func(*view.Task, *gitboard.Card), error)
 }
 
 // Waits says what cards wait for.
 type Waits interface {
-	Unmet(ctx context.Context, card gitboard.Card, blockers []waits.Blocker) (waitsFor []string, err error)
-	WaitsFor(ctx context.Context, card gitboard.Card) ([]string, error)
+	Confirm(ctx context.Context, candidates []waits.Candidate) ([]view.Wait, error)
+	For(ctx context.Context, card gitboard.Card) ([]view.Wait, error)
+	OnBlockers(b *gitboard.Board, card gitboard.Card) []waits.Candidate
 }
 
 // Worktrees holds the tasks' worktrees and branches.

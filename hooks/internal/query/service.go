@@ -8,7 +8,7 @@ import (
 	"kangentic/hooks/internal/policy"
 )
 
-// Service answers those questions.
+// Service reads the board for front ends.
 type Service struct {
 	Board     Board
 	Cards     Cards

@@ -1,30 +1,18 @@
 package query
 
 import (
-	"cmp"
 	"context"
 
 	"kangentic/gitboard"
 	"kangentic/hooks/internal/view"
-	"kangentic/schema"
 )
 
-func routeOf(b *gitboard.Board, card gitboard.Card) []string {
-	route := []string{}
-	for _, column := range b.Columns {
-		if column.Role == "" && !column.Ghost && !column.Archived && b.OnRoute(card, column) == column {
-			route = append(route, column.Name)
-		}
-	}
-	return route
-}
-
-// Workflows lists them, oldest first.
+// Workflows lists the workflows, oldest first.
 func (s *Service) Workflows(ctx context.Context) ([]view.Workflow, error) {
 	return s.describeWorkflows(ctx, func(b *gitboard.Board) ([]gitboard.Card, error) { return b.Workflows(), nil })
 }
 
-// Workflow returns one, by the start of its id or a part of its title.
+// Workflow returns a workflow, by the start of its id or a part of its title.
 func (s *Service) Workflow(ctx context.Context, name string) (view.Workflow, error) {
 	found, err := s.describeWorkflows(ctx, func(b *gitboard.Board) ([]gitboard.Card, error) {
 		workflow, err := b.FindWorkflow(name)
@@ -39,35 +27,81 @@ func (s *Service) Workflow(ctx context.Context, name string) (view.Workflow, err
 	return found[0], nil
 }
 
-func (s *Service) describeWorkflows(ctx context.Context, choose func(*gitboard.Board) ([]gitboard.Card, error)) (workflows []view.Workflow, err error) {
-	cards := map[schema.TaskID]gitboard.Card{}
-	err = s.Board.View(ctx, func(b *gitboard.Board) error {
+func (s *Service) describeWorkflows(ctx context.Context, choose chooser) ([]view.Workflow, error) {
+	var workflows []view.Workflow
+	var members [][]gitboard.Card // of each of workflows
+	err := s.Board.View(ctx, func(b *gitboard.Board) error {
 		chosen, err := choose(b)
-		workflows = []view.Workflow{}
-		for _, card := range chosen {
-			members := b.Members(card.ID)
-			tasks, err := s.Cards.Present(b, members...)
+		if err != nil {
+			return err
+		}
+		workflows = make([]view.Workflow, len(chosen))
+		members = make([][]gitboard.Card, len(chosen))
+		for i, card := range chosen {
+			members[i] = b.Members(card.ID)
+			workflows[i], err = s.describeWorkflow(b, card, members[i])
 			if err != nil {
 				return err
 			}
-			workflow := view.Workflow{
-				ID: card.ID, ShortID: b.ShortID(card.ID), Title: card.Title, Brief: card.Description,
-				State: view.WorkflowStateOf(card, members), Local: card.Run.Clone == s.Clone.ID && len(s.Pending.WorkflowTasks(card.ID)) > 0, Tasks: []view.Member{},
-			}
-			for i, member := range members {
-				cards[member.ID] = member
-				workflow.Tasks = append(workflow.Tasks, view.Member{Task: tasks[i], Route: routeOf(b, member)})
-			}
-			workflows = append(workflows, workflow)
 		}
-		return err
+		return nil
 	})
-	for _, workflow := range workflows {
-		for i, member := range workflow.Tasks {
-			waitsFor, waitErr := s.Waits.WaitsFor(ctx, cards[member.ID])
-			workflow.Tasks[i].WaitsFor = waitsFor
-			err = cmp.Or(err, waitErr)
+	if err != nil {
+		return nil, err
+	}
+	// Git may have to be asked, so the board's lock is not held.
+	for i, workflow := range workflows {
+		if err := s.addWaits(ctx, workflow.Tasks, members[i]); err != nil {
+			return nil, err
 		}
 	}
-	return workflows, err
+	return workflows, nil
+}
+
+// describeWorkflow fills in all but what the members wait for.
+func (s *Service) describeWorkflow(b *gitboard.Board, card gitboard.Card, members []gitboard.Card) (view.Workflow, error) {
+	tasks, err := s.Cards.Present(b, members...)
+	if err != nil {
+		return view.Workflow{}, err
+	}
+	workflow := view.Workflow{
+		ID:      card.ID,
+		ShortID: b.ShortID(card.ID),
+		Title:   card.Title,
+		Brief:   card.Description,
+		State:   view.WorkflowStateOf(card, members),
+		Local:   card.Run.Clone == s.Clone.ID && len(s.Pending.WorkflowTasks(card.ID)) > 0,
+		Tasks:   make([]view.Member, len(members)),
+	}
+	for i, member := range members {
+		workflow.Tasks[i] = view.Member{Task: tasks[i], Route: routeOf(b, member)}
+	}
+	return workflow, nil
+}
+
+// addWaits takes the members and their cards in the same order.
+func (s *Service) addWaits(ctx context.Context, members []view.Member, cards []gitboard.Card) error {
+	for i, card := range cards {
+		waits, err := s.Waits.For(ctx, card)
+		if err != nil {
+			return err
+		}
+		members[i].Waits = waits
+		members[i].WaitsFor = view.Sentences(waits)
+	}
+	return nil
+}
+
+// routeOf names the columns between To Do and Done that a workflow's card goes through.
+func routeOf(b *gitboard.Board, card gitboard.Card) []string {
+	route := []string{}
+	for _, column := range b.Columns {
+		if column.Role != "" || column.Ghost || column.Archived {
+			continue
+		}
+		if b.OnRoute(card, column) == column {
+			route = append(route, column.Name)
+		}
+	}
+	return route
 }

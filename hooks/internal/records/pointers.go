@@ -67,6 +67,8 @@ type SessionPointer struct {
 	LastMessage string `json:"lastMessage,omitempty"`
 	// Project is set in a list of several projects' sessions.
 	Project string `json:"project,omitempty"`
+	// Need says why the session needs a person, and is set in the same list.
+	Need view.Need `json:"-"`
 }
 
 // List returns the sessions of a task, or with no name of all tasks, oldest first.

@@ -20,15 +20,15 @@ type Board interface {
 
 // Cards joins cards with what this clone has of them.
 type Cards interface {
-	LiveSessions() (live []session.Record, err error)
+	LatestSessions() ([]session.Record, error)
 	Present(b *gitboard.Board, cards ...gitboard.Card) ([]view.Task, error)
 }
 
 // Consent knows what the person has approved.
 type Consent interface {
 	Shortcuts() []consent.Shortcut
-	UnapprovedDefinitions(columns []schema.Column) (risks []layout.Risk)
-	UnapprovedPins(ctx context.Context) (risks []layout.Risk, err error)
+	UnapprovedDefinitions(columns []schema.Column) []layout.Risk
+	UnapprovedPins(ctx context.Context) ([]layout.Risk, error)
 }
 
 // Sessions holds the agents' sessions.

@@ -21,6 +21,9 @@ type Sharing struct {
 // Sharing counts the changes that teammates do not have yet.
 func (s *Service) Sharing(ctx context.Context) (Sharing, error) {
 	unshared, err := s.Store.Unshared(ctx)
+	if err != nil {
+		return Sharing{}, err
+	}
 	sharing := Sharing{Unshared: unshared.Events(), Uncommitted: unshared.Journal, Files: view.OrEmpty(unshared.Files)}
 	for _, file := range unshared.Files {
 		switch {
@@ -32,5 +35,5 @@ func (s *Service) Sharing(ctx context.Context) (Sharing, error) {
 			sharing.Uncommitted += file.Events
 		}
 	}
-	return sharing, err
+	return sharing, nil
 }

@@ -31,106 +31,98 @@ type Status struct {
 	Ghosts         []string              `json:"ghostColumns"`
 	Problems       []store.Problem       `json:"problems"`
 	DeleteRequests []local.DeleteRequest `json:"deleteRequests"`
-	// NeedsPerson lists the cards that are blocked, or wait at a gate or for room.
+	// NeedsPerson lists the tasks that need a person, and also a pipeline's cards that only wait to move.
 	NeedsPerson  []view.Task `json:"needsPerson"`
 	LiveSessions int         `json:"liveSessions"`
 	Strays       []Stray     `json:"straySessions"`
 }
 
-// Stray is a session that still runs for a card that someone else has moved on.
-type Stray struct {
-	Task    schema.TaskID `json:"task"`
-	ShortID string        `json:"shortId"`
-	Title   string        `json:"title"`
-	Reason  string        `json:"reason"`
+// Status reports on sharing, the layout and sessions.
+func (s *Service) Status(ctx context.Context) (Status, error) {
+	status, err := s.layoutStatus()
+	if err != nil {
+		return status, err
+	}
+	status.Sharing, err = s.Sharing(ctx)
+	if err != nil {
+		return status, err
+	}
+	status.Unapproved, err = s.unapproved(ctx)
+	if err != nil {
+		return status, err
+	}
+	latest, err := s.Cards.LatestSessions()
+	if err != nil {
+		return status, err
+	}
+	for _, record := range latest {
+		if record.State.Live() {
+			status.LiveSessions++
+		}
+	}
+	err = s.Board.View(ctx, func(b *gitboard.Board) error { return s.addBoard(&status, b, latest) })
+	if err != nil {
+		return status, err
+	}
+	status.Problems = view.OrEmpty(s.Store.Problems()) // reading the board is what finds them
+	return status, nil
 }
 
-// Status reports on sharing, the layout and sessions.
-func (s *Service) Status(ctx context.Context) (status Status, err error) {
-	status = Status{BoardBranch: s.Layout.Branch, LayoutPending: s.Layout.Pending, Unapproved: view.OrEmpty(s.Layout.Unapproved())}
+// layoutStatus returns a Status with only the fields about the board's branch and its layout.
+func (s *Service) layoutStatus() (Status, error) {
+	status := Status{BoardBranch: s.Layout.Branch, LayoutPending: s.Layout.Pending}
 	if upstream, ok := s.Repo.Upstream(s.Layout.Branch); ok {
 		status.Upstream = fmt.Sprintf("%s/%s", upstream.Remote, upstream.Branch)
 	}
 	if s.Layout.Unreadable != nil {
 		status.LayoutError = s.Layout.Unreadable.Error()
 	}
-	if status.LayoutUncommitted, err = s.Layout.Uncommitted(); err != nil {
-		return status, err
-	}
-	if status.LayoutUnshared, err = s.Layout.Unshared(); err != nil {
-		return status, err
-	}
-	if status.LayoutMissing, err = s.Layout.Missing(); err != nil {
-		return status, err
-	}
-	if status.Sharing, err = s.Sharing(ctx); err != nil {
-		return status, err
-	}
-	pins, err := s.Consent.UnapprovedPins(ctx)
-	status.Unapproved = slices.Concat(status.Unapproved, pins, s.Consent.UnapprovedDefinitions(s.Layout.Layout.Columns))
+	var err error
+	status.LayoutUncommitted, err = s.Layout.Uncommitted()
 	if err != nil {
 		return status, err
 	}
-	status.Unapproved = view.OrEmpty(status.Unapproved)
-	live, err := s.Cards.LiveSessions()
+	status.LayoutUnshared, err = s.Layout.Unshared()
 	if err != nil {
 		return status, err
 	}
-	err = s.Board.View(ctx, func(b *gitboard.Board) error {
-		status.Tasks = b.CountIn(b.Columns...)
-		status.Ghosts = []string{}
-		status.Strays = []Stray{}
-		for _, column := range b.Columns {
-			if column.Ghost {
-				status.Ghosts = append(status.Ghosts, column.Name)
-			}
-		}
-		for _, record := range live {
-			if stray := s.strayOf(b, record); stray.Reason != "" {
-				status.Strays = append(status.Strays, stray)
-			}
-		}
-		staged := slices.DeleteFunc(slices.Clone(b.Columns), func(c *gitboard.Column) bool { return c.Kind == "" })
-		status.NeedsPerson, err = s.Cards.Present(b, slices.DeleteFunc(b.In(staged...), func(card gitboard.Card) bool {
-			stage := view.StageOf(&card, b.Columns.Of(card.Column))
-			return stage != view.IsBlocked && stage != view.AtGate && stage != view.Heading
-		})...)
-		if err != nil {
-			return err
-		}
-		status.DeleteRequests, err = s.Requests.List(func(id schema.TaskID) bool {
-			card, known := b.Card(id)
-			return known && !card.Deleted
-		})
-		return err
-	})
-	status.LiveSessions = len(live)
-	status.Problems = view.OrEmpty(s.Store.Problems())
+	status.LayoutMissing, err = s.Layout.Missing()
 	return status, err
 }
 
-// strayOf gives no Reason for a session whose card is where this clone last put it.
-func (s *Service) strayOf(b *gitboard.Board, record session.Record) Stray {
-	task := b.Task(record.Task)
-	if task == nil {
-		return Stray{Task: record.Task, ShortID: string(record.Task), Reason: "its card is no longer on the board"}
+// unapproved returns what waits for approval in the layout, in the tasks' pins and in agent definitions.
+func (s *Service) unapproved(ctx context.Context) ([]layout.Risk, error) {
+	pins, err := s.Consent.UnapprovedPins(ctx)
+	if err != nil {
+		return nil, err
 	}
-	stray := Stray{Task: task.ID, ShortID: b.ShortID(task.ID), Title: task.Title}
-	column := b.Columns.Of(task.Column)
-	for _, e := range slices.Backward(task.Events) {
-		switch {
-		case e.Kind == schema.Deleted && task.Deleted:
-			stray.Reason = e.By.Name() + " deleted it"
-			return stray
-		case e.Kind == schema.Moved && !task.Deleted:
-			if column.Role != "" || e.Clone != s.Clone.ID && (e.At.After(record.StartedAt) || !column.AutoSpawn) {
-				stray.Reason = e.By.Name() + " moved it to " + column.Name
-			}
-			return stray
+	definitions := s.Consent.UnapprovedDefinitions(s.Layout.Layout.Columns)
+	return view.OrEmpty(slices.Concat(s.Layout.Unapproved(), pins, definitions)), nil
+}
+
+// addBoard sets the fields that depend on the cards. latest has the latest session of each task.
+func (s *Service) addBoard(status *Status, b *gitboard.Board, latest []session.Record) error {
+	status.Tasks = b.CountIn(b.Columns...)
+	status.Ghosts = ghostsOf(b)
+	status.Strays = s.straysAmong(b, latest)
+	requests, err := s.Requests.List(func(id schema.TaskID) bool {
+		card, known := b.Card(id)
+		return known && !card.Deleted
+	})
+	if err != nil {
+		return err
+	}
+	status.DeleteRequests = requests
+	status.NeedsPerson, err = s.needingPerson(b, latest, requests)
+	return err
+}
+
+func ghostsOf(b *gitboard.Board) []string {
+	names := []string{}
+	for _, column := range b.Columns {
+		if column.Ghost {
+			names = append(names, column.Name)
 		}
 	}
-	if column.Role != "" {
-		stray.Reason = "its card is in " + column.Name
-	}
-	return stray
+	return names
 }

@@ -88,5 +88,5 @@ type TaskLocks interface {
 
 // Waits says what cards wait for.
 type Waits interface {
-	HeldBack(ctx context.Context, card gitboard.Card) (waitsFor []string, err error)
+	HeldBack(ctx context.Context, card gitboard.Card) ([]view.Wait, error)
 }

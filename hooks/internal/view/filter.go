@@ -1,7 +1,6 @@
 package view
 
 import (
-	"slices"
 	"strings"
 
 	"kangentic/gitboard"
@@ -18,21 +17,6 @@ type Filter struct {
 	Assignee string
 }
 
-// Rejects reports whether a filter leaves a card out, whatever its column.
-func Rejects(f Filter, card gitboard.Card) bool {
-	return f.Priority != "" && card.Priority != f.Priority ||
-		f.Assignee != "" && !strings.EqualFold(card.Assignee, f.Assignee) ||
-		slices.ContainsFunc(f.Labels, func(label schema.Label) bool { return !card.HasLabel(label) })
-}
-
-// Rejecting is nil for a filter that looks only at the column.
-func Rejecting(f Filter) func(gitboard.Card) bool {
-	if f.Priority == "" && f.Assignee == "" && len(f.Labels) == 0 {
-		return nil
-	}
-	return func(card gitboard.Card) bool { return Rejects(f, card) }
-}
-
 // ColumnsOf returns the columns that a filter takes.
 func ColumnsOf(f Filter, b *gitboard.Board) (gitboard.Columns, error) {
 	switch {
@@ -40,9 +24,41 @@ func ColumnsOf(f Filter, b *gitboard.Board) (gitboard.Columns, error) {
 		return gitboard.Columns{gitboard.Backlog()}, nil
 	case f.Column != "":
 		column, err := b.Columns.FindOrBacklog(f.Column)
-		return gitboard.Columns{column}, err
+		if err != nil {
+			return nil, err
+		}
+		return gitboard.Columns{column}, nil
 	case f.All:
 		return b.Columns, nil
 	}
-	return b.Columns[:len(b.Columns)-1], nil
+	return b.Columns[:len(b.Columns)-1], nil // Done is the last
+}
+
+// Rejecting returns a function that reports whether a filter leaves a card out, whatever its column.
+// It returns nil for a filter that looks only at the column, so that the caller need not look at each card.
+func Rejecting(f Filter) func(gitboard.Card) bool {
+	if f.Priority == "" && f.Assignee == "" && len(f.Labels) == 0 {
+		return nil
+	}
+	return f.rejects
+}
+
+func (f Filter) rejects(card gitboard.Card) bool {
+	if f.Priority != "" && card.Priority != f.Priority {
+		return true
+	}
+	if f.Assignee != "" && !strings.EqualFold(card.Assignee, f.Assignee) {
+		return true
+	}
+	for _, label := range f.Labels {
+		if !card.HasLabel(label) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsLeftOut reports whether a board is drawn without a column: it is hidden, empty, and neither To Do nor Done.
+func IsLeftOut(b *gitboard.Board, column *gitboard.Column) bool {
+	return column.Archived && column.Role == "" && b.CountIn(column) == 0
 }

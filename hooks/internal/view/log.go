@@ -26,14 +26,26 @@ type LogEntry struct {
 	Overrode *Override `json:"overrode,omitempty"`
 }
 
+// EntriesOf returns an entry for each event. It leaves Overrode to the caller.
 func EntriesOf(b *gitboard.Board, events []schema.Event) []LogEntry {
 	entries := make([]LogEntry, len(events))
 	shortID := b.ShortIDs(len(events))
 	for i := range events {
 		e := &events[i]
 		entries[i] = LogEntry{
-			ID: e.ID, Event: e.Kind, Task: e.Task, ShortID: shortID(e.Task), Title: e.Title, Summary: gitboard.Sentence(e),
-			From: e.From, To: e.To, Text: e.Text + e.Description, By: e.By, Actor: e.Actor, Agent: e.Agent, At: e.At,
+			ID:      e.ID,
+			Event:   e.Kind,
+			Task:    e.Task,
+			ShortID: shortID(e.Task),
+			Title:   e.Title,
+			Summary: gitboard.Sentence(e),
+			From:    e.From,
+			To:      e.To,
+			Text:    e.Text + e.Description,
+			By:      e.By,
+			Actor:   e.Actor,
+			Agent:   e.Agent,
+			At:      e.At,
 		}
 	}
 	return entries
@@ -48,6 +60,7 @@ type Override struct {
 	OverriddenBy schema.Person  `json:"overriddenBy"`
 }
 
+// OverrideOf returns an override as front ends show it.
 func OverrideOf(o gitboard.Override) Override {
 	return Override{Field: o.Field, Value: o.Value, By: o.By, At: o.At, OverriddenBy: o.WinnerBy}
 }

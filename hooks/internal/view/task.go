@@ -1,21 +1,11 @@
-// Package view holds the data that front ends get: a task, its session and its stage, a workflow, a line of history.
-// It reads no file.
 package view
 
 import (
-	"cmp"
 	"time"
 
-	"kangentic/adapters/session"
 	"kangentic/gitboard"
 	"kangentic/schema"
 )
-
-// Attachment is a task's file. Path is empty if its content has not arrived.
-type Attachment struct {
-	Name string `json:"name"`
-	Path string `json:"path"`
-}
 
 // Task is a card as every front end shows it: what the board says, and what this clone is doing about it.
 type Task struct {
@@ -50,10 +40,18 @@ type Task struct {
 	UpdatedAt         time.Time                 `json:"updatedAt"`
 }
 
+func (t *Task) hasLiveSession() bool { return t.Session != nil && t.Session.State.Live() }
+
+// Attachment is a task's file. Path is empty if its content has not arrived.
+type Attachment struct {
+	Name string `json:"name"`
+	Path string `json:"path"`
+}
+
 // Stage is how a card stands in a pipeline. In an ordinary column it has none.
 type Stage string
 
-// The stages.
+// A card has one stage at most. StageOf says which.
 const (
 	ReadyToRun Stage = "ready"
 	InRun      Stage = "running"
@@ -63,6 +61,7 @@ const (
 	Canceled   Stage = "cancelled"
 )
 
+// StageOf returns the stage of a card that is in column.
 func StageOf(card *gitboard.Card, column *gitboard.Column) Stage {
 	switch {
 	case card.Canceled:
@@ -79,49 +78,4 @@ func StageOf(card *gitboard.Card, column *gitboard.Column) Stage {
 		return ReadyToRun
 	}
 	return ""
-}
-
-// Session is a task's latest session in this clone.
-type Session struct {
-	ID          schema.SessionID    `json:"id"`
-	Agent       schema.AgentName    `json:"agent"`
-	State       schema.SessionState `json:"state"`
-	LastMessage string              `json:"lastMessage"`
-	Reason      string              `json:"reason,omitempty"`
-	Command     []string            `json:"command,omitempty"`
-	ExitCode    *int                `json:"exitCode,omitempty"`
-	LastOutput  string              `json:"lastOutput,omitempty"`
-
-	Track      schema.Track          `json:"track"`
-	Permission schema.PermissionMode `json:"permissionMode"`
-	// Model is the one that the agent reports, else the one that it was asked to use.
-	Model          string       `json:"model"`
-	Recent         []string     `json:"recentMessages"`
-	Usage          schema.Usage `json:"usage"`
-	ContextPercent *int         `json:"contextPercent"`
-	// RetryAt is when a turn that the model's server had no room for is tried again.
-	RetryAt time.Time `json:"retryAt,omitzero"`
-}
-
-func SessionOf(record session.Record) *Session {
-	return &Session{
-		ID: record.ID, Agent: record.Agent, State: record.State, LastMessage: record.LastMessage,
-		Reason: record.Reason, Command: record.Command, ExitCode: record.ExitCode, LastOutput: record.LastOutput,
-		Track: record.Track, Permission: record.Permission, Model: cmp.Or(record.ActiveModel, record.Model), Recent: OrEmpty(record.Recent),
-		Usage: UsageOf(record), ContextPercent: record.ContextPercent, RetryAt: record.RetryAt,
-	}
-}
-
-func UsageOf(record session.Record) schema.Usage {
-	usage := record.Usage
-	usage.Turns = record.Turns
-	return usage
-}
-
-// OrEmpty keeps a list from being null in JSON.
-func OrEmpty[T any](list []T) []T {
-	if list == nil {
-		return []T{}
-	}
-	return list
 }

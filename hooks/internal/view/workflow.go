@@ -2,23 +2,11 @@ package view
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 
 	"kangentic/gitboard"
 	"kangentic/schema"
-)
-
-// WorkflowState is how a workflow stands.
-type WorkflowState string
-
-// The states.
-const (
-	WorkflowNotStarted WorkflowState = "not started"
-	WorkflowRunning    WorkflowState = "running"
-	WorkflowPaused     WorkflowState = "paused"
-	WorkflowFinished   WorkflowState = "finished"
 )
 
 // Workflow is a set of tasks that start each other.
@@ -38,16 +26,30 @@ type Workflow struct {
 type Member struct {
 	Task
 	// Route names the columns that it goes through.
-	Route    []string `json:"route"`
+	Route []string `json:"route"`
+	// WaitsFor has a sentence for each of Waits.
 	WaitsFor []string `json:"waitsFor"`
+	// Waits says what keeps it from starting or moving on.
+	Waits []Wait `json:"waits"`
 }
+
+// WorkflowState is how a workflow stands.
+type WorkflowState string
+
+// A workflow that was started is finished while all its tasks are in Done.
+const (
+	WorkflowNotStarted WorkflowState = "not started"
+	WorkflowRunning    WorkflowState = "running"
+	WorkflowPaused     WorkflowState = "paused"
+	WorkflowFinished   WorkflowState = "finished"
+)
 
 // WorkflowStateOf says how a workflow with these tasks stands.
 func WorkflowStateOf(workflow gitboard.Card, members []gitboard.Card) WorkflowState {
 	switch {
 	case workflow.Run.State == "":
 		return WorkflowNotStarted
-	case !slices.ContainsFunc(members, func(c gitboard.Card) bool { return c.Column.Role != schema.RoleDone }):
+	case allDone(members):
 		return WorkflowFinished
 	case workflow.Run.State == gitboard.Running:
 		return WorkflowRunning
@@ -55,22 +57,21 @@ func WorkflowStateOf(workflow gitboard.Card, members []gitboard.Card) WorkflowSt
 	return WorkflowPaused
 }
 
+func allDone(cards []gitboard.Card) bool {
+	for i := range cards {
+		if cards[i].Column.Role != schema.RoleDone {
+			return false
+		}
+	}
+	return true
+}
+
 // Mermaid draws the workflow as a flowchart.
 func (w Workflow) Mermaid() string {
 	var chart strings.Builder
 	chart.WriteString("flowchart LR\n")
-	label := func(text string) (escaped string) {
-		for _, r := range schema.OneLine(text) {
-			if r < 0x80 && !strings.ContainsRune(" ,.-", r) && !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-				escaped += fmt.Sprintf("#%d;", r)
-			} else {
-				escaped += string(r)
-			}
-		}
-		return escaped
-	}
 	for _, task := range w.Tasks {
-		fmt.Fprintf(&chart, "  t_%s[\"%s<br>%s\"]\n", task.ID, label(task.Title), label(task.Column))
+		fmt.Fprintf(&chart, "  t_%s[\"%s<br>%s\"]\n", task.ID, mermaidLabel(task.Title), mermaidLabel(task.Column))
 	}
 	for _, task := range w.Tasks {
 		for _, blocker := range task.After {
@@ -78,4 +79,18 @@ func (w Workflow) Mermaid() string {
 		}
 	}
 	return chart.String()
+}
+
+// mermaidLabel writes each character that could be Mermaid's or HTML's syntax as its number.
+func mermaidLabel(text string) string {
+	var label strings.Builder
+	for _, r := range schema.OneLine(text) {
+		isPlain := r > unicode.MaxASCII || unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" ,.-", r)
+		if isPlain {
+			label.WriteRune(r)
+		} else {
+			fmt.Fprintf(&label, "#%d;", r)
+		}
+	}
+	return label.String()
 }

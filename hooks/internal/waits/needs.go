@@ -14,10 +14,10 @@ type Board interface {
 
 // Branches knows tasks' branches and bases.
 type Branches interface {
-	DefaultBases() []schema.Branch
+	BaseOf(card *gitboard.Card) schema.Branch
 }
 
 // Worktrees holds the tasks' worktrees and branches.
 type Worktrees interface {
-	Landed(ctx context.Context, branch schema.Branch, base schema.Branch) (bool, error)
+	Landed(ctx context.Context, branch, base schema.Branch) (bool, error)
 }

@@ -1,0 +1,119 @@
+package query
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"kangentic/gitboard"
+	"kangentic/hooks/internal/view"
+	"kangentic/hooks/internal/waits"
+)
+
+// List returns tasks in the board's order.
+func (s *Service) List(ctx context.Context, filter view.Filter) ([]view.Task, error) {
+	return s.present(ctx, func(b *gitboard.Board) ([]gitboard.Card, error) { return filtered(b, filter) })
+}
+
+// ListAs is List for a caller that keeps only a row of each task, which takes a long list half the time.
+// The Task that row gets lacks After, may lack Description, and is filled in again for the next call.
+func ListAs[Row any](ctx context.Context, s *Service, filter view.Filter, row func(*view.Task) Row) ([]Row, error) {
+	var rows []Row
+	err := s.Board.View(ctx, func(b *gitboard.Board) error {
+		columns, err := view.ColumnsOf(filter, b)
+		if err != nil {
+			return err
+		}
+		count := b.CountIn(columns...)
+		fill, err := s.Cards.Presenter(b, count)
+		if err != nil {
+			return err
+		}
+		var task view.Task
+		rows = make([]Row, 0, count)
+		rejects := view.Rejecting(filter)
+		for _, column := range columns {
+			for card := range b.OutlinesIn(column) {
+				if rejects != nil && rejects(*card) {
+					continue
+				}
+				fill(&task, card)
+				rows = append(rows, row(&task))
+			}
+		}
+		return nil
+	})
+	return rows, err
+}
+
+// Search returns the tasks, Done ones too, whose text or comments hold every word of the query.
+func (s *Service) Search(ctx context.Context, query string) ([]view.Task, error) {
+	if strings.TrimSpace(query) == "" {
+		return nil, errors.New("there is nothing to search for; give a word")
+	}
+	return s.present(ctx, func(b *gitboard.Board) ([]gitboard.Card, error) { return b.Search(query), nil })
+}
+
+// Ready returns the tasks that can start: in To Do, or in a column that has yet to run them, and waiting for no task.
+func (s *Service) Ready(ctx context.Context, filter view.Filter) ([]view.Task, error) {
+	var cards []gitboard.Card
+	var candidates [][]waits.Candidate // for each of cards
+	err := s.Board.View(ctx, func(b *gitboard.Board) error {
+		all, err := filtered(b, filter)
+		if err != nil {
+			return err
+		}
+		cards = slices.DeleteFunc(all, func(card gitboard.Card) bool { return !waits.CanStart(b, card) })
+		candidates = make([][]waits.Candidate, len(cards))
+		for i, card := range cards {
+			candidates[i] = s.Waits.OnBlockers(b, card)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	ready := make([]gitboard.Card, 0, len(cards))
+	for i, card := range cards {
+		unmet, err := s.Waits.Confirm(ctx, candidates[i])
+		if err != nil {
+			return nil, err
+		}
+		if len(unmet) == 0 {
+			ready = append(ready, card)
+		}
+	}
+	return s.present(ctx, func(*gitboard.Board) ([]gitboard.Card, error) { return ready, nil })
+}
+
+// chooser picks cards from the board.
+type chooser func(*gitboard.Board) ([]gitboard.Card, error)
+
+// present returns the chosen cards as tasks.
+func (s *Service) present(ctx context.Context, choose chooser) ([]view.Task, error) {
+	var tasks []view.Task
+	err := s.Board.View(ctx, func(b *gitboard.Board) error {
+		cards, err := choose(b)
+		if err != nil {
+			return err
+		}
+		tasks, err = s.Cards.Present(b, cards...)
+		return err
+	})
+	return tasks, err
+}
+
+// filtered returns the cards that a filter takes, in the board's order.
+func filtered(b *gitboard.Board, filter view.Filter) ([]gitboard.Card, error) {
+	columns, err := view.ColumnsOf(filter, b)
+	if err != nil {
+		return nil, err
+	}
+	cards := b.In(columns...)
+	rejects := view.Rejecting(filter)
+	if rejects == nil {
+		return cards, nil
+	}
+	return slices.DeleteFunc(cards, rejects), nil
+}

@@ -1,0 +1,72 @@
+package view
+
+import (
+	"fmt"
+
+	"kangentic/schema"
+)
+
+// WaitKind says what sort of thing a card waits for.
+type WaitKind string
+
+// A card's waits come in this order, except that those for other tasks are in the order of Task.After.
+const (
+	// WaitWorkflowPaused lasts until the card's workflow is resumed.
+	WaitWorkflowPaused WaitKind = "workflowPaused"
+	// WaitJoinedLate is for a task that joined its workflow after this clone started the workflow.
+	WaitJoinedLate WaitKind = "joinedLate"
+	// WaitColumnFull lasts until the column that the card is heading for has room.
+	WaitColumnFull WaitKind = "columnFull"
+	// WaitTaskCanceled is for another task, which was cancelled.
+	WaitTaskCanceled WaitKind = "taskCancelled"
+	// WaitTaskUnfinished lasts until another task is in Done.
+	WaitTaskUnfinished WaitKind = "taskUnfinished"
+	// WaitTaskUnmerged lasts until the work of another task is in the card's base.
+	WaitTaskUnmerged WaitKind = "taskUnmerged"
+)
+
+// Wait is one thing that keeps a card from starting or moving on.
+type Wait struct {
+	Kind WaitKind `json:"kind"`
+	// Task or Workflow is what the card waits for, if it is either. ShortID and Title are then that one's.
+	Task     schema.TaskID `json:"task,omitempty"`
+	Workflow schema.TaskID `json:"workflow,omitempty"`
+	ShortID  string        `json:"shortId,omitempty"`
+	Title    string        `json:"title,omitempty"`
+	// Column is the one that is full.
+	Column string `json:"column,omitempty"`
+	// Base is the branch that lacks Task's work.
+	Base schema.Branch `json:"base,omitempty"`
+	// Next is what a person can do to end the wait, if one action does that.
+	Next *schema.Action `json:"next,omitempty"`
+	// HoldsBack is true if the card's workflow keeps it from its next move for this reason, even a move that is decided.
+	HoldsBack bool `json:"holdsBack"`
+}
+
+// String completes the sentence "The card waits for".
+func (w Wait) String() string {
+	switch w.Kind {
+	case WaitWorkflowPaused:
+		return fmt.Sprintf("the workflow %q to be resumed", w.Title)
+	case WaitJoinedLate:
+		return fmt.Sprintf("%s, since it joined the workflow after that was started here", schema.OpWorkflowResume.Action())
+	case WaitColumnFull:
+		return "room in " + w.Column
+	case WaitTaskCanceled:
+		return fmt.Sprintf("%s %q, which was cancelled", w.ShortID, w.Title)
+	case WaitTaskUnfinished:
+		return fmt.Sprintf("%s %q to be done", w.ShortID, w.Title)
+	case WaitTaskUnmerged:
+		return fmt.Sprintf("%s %q to be merged into %s (%s)", w.ShortID, w.Title, w.Base, w.Next)
+	}
+	return string(w.Kind)
+}
+
+// Sentences words each wait.
+func Sentences(waits []Wait) []string {
+	sentences := make([]string, len(waits))
+	for i, wait := range waits {
+		sentences[i] = wait.String()
+	}
+	return sentences
+}

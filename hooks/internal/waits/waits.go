@@ -1,0 +1,171 @@
+package waits
+
+import (
+	"context"
+	"slices"
+
+	"kangentic/gitboard"
+	"kangentic/hooks/internal/view"
+	"kangentic/schema"
+)
+
+// For returns all that a card waits for, in a workflow or not. With an error, the list may be incomplete.
+func (s *Service) For(ctx context.Context, card gitboard.Card) ([]view.Wait, error) {
+	candidates, err := s.readCandidates(ctx, card)
+	if err != nil {
+		return []view.Wait{}, err
+	}
+	return s.Confirm(ctx, candidates)
+}
+
+// HeldBack returns those of a card's waits that keep it from its next move. Only a workflow's card has any.
+func (s *Service) HeldBack(ctx context.Context, card gitboard.Card) ([]view.Wait, error) {
+	candidates, err := s.readCandidates(ctx, card)
+	if err != nil {
+		return nil, err
+	}
+	holding := slices.DeleteFunc(candidates, func(c Candidate) bool { return !c.wait.HoldsBack })
+	return s.Confirm(ctx, holding)
+}
+
+// Candidate is a wait as far as the board can tell. Only git knows whether a finished task has been merged.
+type Candidate struct {
+	wait view.Wait
+	// branch has the work of the task that is waited for.
+	branch schema.Branch
+}
+
+// Confirm returns the candidates that are true waits. It may ask git, so call it with the board's lock released.
+// With an error, it returns those that it had confirmed by then.
+func (s *Service) Confirm(ctx context.Context, candidates []Candidate) ([]view.Wait, error) {
+	waits := []view.Wait{}
+	for _, candidate := range candidates {
+		if candidate.wait.Kind == view.WaitTaskUnmerged {
+			landed, err := s.Worktrees.Landed(ctx, candidate.branch, candidate.wait.Base)
+			if err != nil {
+				return waits, err
+			}
+			if landed {
+				continue
+			}
+		}
+		waits = append(waits, candidate.wait)
+	}
+	return waits, nil
+}
+
+func (s *Service) readCandidates(ctx context.Context, card gitboard.Card) ([]Candidate, error) {
+	if card.Workflow == "" && len(card.Links) == 0 && !card.IsHeading() {
+		return nil, nil
+	}
+	var candidates []Candidate
+	err := s.Board.View(ctx, func(b *gitboard.Board) error {
+		candidates = slices.Concat(s.onWorkflow(b, card), onRoom(b, card), s.OnBlockers(b, card))
+		return nil
+	})
+	return candidates, err
+}
+
+// onWorkflow returns the wait of a card whose workflow must be resumed.
+func (s *Service) onWorkflow(b *gitboard.Board, card gitboard.Card) []Candidate {
+	workflow, enrolled := b.WorkflowOf(card)
+	if !enrolled {
+		return nil
+	}
+	var kind view.WaitKind
+	hasFinished := b.Columns.Of(card.Column).Role == schema.RoleDone && !card.IsHeading()
+	switch {
+	case workflow.Run.State == gitboard.Blocked && !hasFinished:
+		kind = view.WaitWorkflowPaused
+	case s.joinedLate(b, card, workflow):
+		kind = view.WaitJoinedLate
+	default:
+		return nil
+	}
+	wait := view.Wait{
+		Kind:      kind,
+		Workflow:  workflow.ID,
+		ShortID:   b.ShortID(workflow.ID),
+		Title:     workflow.Title,
+		Next:      new(schema.OpWorkflowResume.Of(string(workflow.ID))),
+		HoldsBack: kind == view.WaitWorkflowPaused,
+	}
+	return []Candidate{{wait: wait}}
+}
+
+// joinedLate reports whether this clone would start a card, had it been in the workflow when that was started here.
+func (s *Service) joinedLate(b *gitboard.Board, card, workflow gitboard.Card) bool {
+	runsHere := workflow.Run.Clone == s.Clone.ID
+	inTodo := b.Columns.Of(card.Column).Role == schema.RoleTodo
+	if !runsHere || !inTodo || !CanStart(b, card) {
+		return false
+	}
+	return !slices.Contains(s.Pending.WorkflowTasks(workflow.ID), card.ID)
+}
+
+// onRoom returns the wait of a card that is heading for a full column.
+func onRoom(b *gitboard.Board, card gitboard.Card) []Candidate {
+	if !card.IsHeading() {
+		return nil
+	}
+	to := b.Columns.Of(card.Heading)
+	if CheckRoom(b, to, nil) == nil {
+		return nil
+	}
+	return []Candidate{{wait: view.Wait{Kind: view.WaitColumnFull, Column: to.Name}}}
+}
+
+// OnBlockers returns a card's waits for other tasks: each must be done, with its work in the card's base.
+// A card whose work has begun has none.
+func (s *Service) OnBlockers(b *gitboard.Board, card gitboard.Card) []Candidate {
+	unstarted := b.Columns.Of(card.Column).Unstarted()
+	if !unstarted && !CanStart(b, card) {
+		return nil
+	}
+	_, enrolled := b.WorkflowOf(card)
+	var candidates []Candidate
+	for _, blocker := range BlockersOf(b, card) {
+		wait := view.Wait{
+			Task:      blocker.ID,
+			ShortID:   b.ShortID(blocker.ID),
+			Title:     blocker.Title,
+			HoldsBack: enrolled && unstarted,
+		}
+		switch {
+		case blocker.Canceled:
+			wait.Kind = view.WaitTaskCanceled
+		case b.Columns.Of(blocker.Column).Role != schema.RoleDone:
+			wait.Kind = view.WaitTaskUnfinished
+		default:
+			wait.Kind = view.WaitTaskUnmerged
+			wait.Base = s.Branches.BaseOf(new(card))
+			wait.Next = new(schema.OpMerge.On(blocker.ID))
+		}
+		candidates = append(candidates, Candidate{wait: wait, branch: blocker.Branch})
+	}
+	return candidates
+}
+
+// BlockersOf returns the tasks that a card comes after, whether or not it still waits for them.
+func BlockersOf(b *gitboard.Board, card gitboard.Card) []gitboard.Card {
+	var blockers []gitboard.Card
+	for _, id := range b.After(card)[card.ID] {
+		blocker, _ := b.Card(id)
+		blockers = append(blockers, blocker)
+	}
+	return blockers
+}
+
+// CanStart reports whether a card is where work on it could begin, its blockers aside.
+func CanStart(b *gitboard.Board, card gitboard.Card) bool {
+	column := b.Columns.Of(card.Column)
+	isPlainTodo := column.Role == schema.RoleTodo && column.Kind == ""
+	if !isPlainTodo && !column.Runs() {
+		return false
+	}
+	if card.Run.State != "" || card.IsHeading() {
+		return false
+	}
+	workflow, enrolled := b.WorkflowOf(card)
+	return !enrolled || workflow.Run.State == gitboard.Running
+}
