@@ -138,7 +138,9 @@ func pauseOrStart(c *hooks.Card) jobs.Job {
 
 func canAttach(c *hooks.Card) bool { return card.IsLive(c) && c.Session.State != schema.SessionQueued }
 
-func awaitsAnswer(c *hooks.Card) bool { return c.Stage == hooks.AtGate || c.DeleteAsked }
+func awaitsAnswer(c *hooks.Card) bool {
+	return c.Need() == hooks.NeedGate || c.Need() == hooks.NeedDelete
+}
 
 func isBlocked(c *hooks.Card) bool { return c.Blocked }
 

@@ -80,14 +80,10 @@ func (s *sessionsScreen) anyWorking() bool {
 	})
 }
 
-func needsPerson(session hooks.SessionPointer) bool {
-	return session.State == schema.SessionWaiting || session.State == schema.SessionFailed
-}
-
 func (s *sessionsScreen) countNeedingPerson() int {
 	count := 0
 	for _, session := range s.overview.Sessions {
-		if needsPerson(session) {
+		if session.Need != "" {
 			count++
 		}
 	}
@@ -99,7 +95,7 @@ func (s *sessionsScreen) goToNextForPerson() bool {
 	sessions := s.overview.Sessions
 	for ahead := 1; ahead <= len(sessions); ahead++ {
 		row := (s.list.Row() + ahead) % len(sessions)
-		if needsPerson(sessions[row]) {
+		if sessions[row].Need != "" {
 			s.list.GoTo(row, len(sessions))
 			return true
 		}

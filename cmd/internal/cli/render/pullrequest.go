@@ -1,9 +1,6 @@
 package render
 
-import (
-	"kangentic/hooks"
-	"kangentic/schema"
-)
+import "kangentic/hooks"
 
 // PullRequestLine is a task's link, after its badge if it has one.
 func PullRequestLine(task *hooks.Task) string {
@@ -15,17 +12,8 @@ func PullRequestLine(task *hooks.Task) string {
 
 // Badge is a pull request's number and state. It is empty if status is nil.
 func (p Painter) Badge(status *hooks.PullRequestStatus) string {
-	if status == nil || status.State != schema.PullRequestOpen {
-		return p.Faint(status.Badge())
+	if status == nil {
+		return ""
 	}
-	switch status.Readiness {
-	case schema.MergeReady:
-		return p.Color(Green, status.Badge())
-	case schema.ChecksRunning, schema.ChecksQueued:
-		return p.Color(Yellow, status.Badge())
-	case schema.MergeBlocked, schema.MergeConflicting:
-		return p.Color(Red, status.Badge())
-	default:
-		return status.Badge()
-	}
+	return p.inTone(hooks.PullRequestTone(status), status.Badge())
 }

@@ -113,3 +113,20 @@ func TestMoved(t *testing.T) {
 		checkOutput(t, env.System{}, func(e *env.Env) { Moved(e, moved) }, want+"\n")
 	}
 }
+
+func TestNeedLine(t *testing.T) {
+	waiting := &hooks.Session{State: schema.SessionWaiting}
+	failed := &hooks.Session{State: schema.SessionFailed}
+	for want, task := range map[string]hooks.Task{
+		"":                              {},
+		"waits for `kangentic approve":  {Stage: hooks.AtGate, Session: waiting},
+		"its agent waits for an answer": {Session: waiting},
+		"its agent failed":              {Session: failed, Worktree: "worktree"},
+		"moves to Done when it can":     {Stage: hooks.Heading, HeadingFor: "Done", Session: failed, Worktree: "worktree"},
+	} {
+		got := NeedLine(task)
+		if !strings.HasPrefix(got, want) || (got == "") != (want == "") {
+			t.Errorf("got %q, want it to start with %q", got, want)
+		}
+	}
+}

@@ -9,50 +9,62 @@ import (
 	"kangentic/schema"
 )
 
-// Standing is one word for a card: its stage in a pipeline, unless its session's state says more.
+// Standing is one word for a card: its session's state or its stage in a pipeline.
 func (p Painter) Standing(task *hooks.Task) string {
-	hasLiveSession := task.Session != nil && task.Session.State.Live()
-	stage := string(task.Stage)
-	switch {
-	case task.Stage == "", task.Stage == hooks.InRun && hasLiveSession:
-		return p.sessionState(task.Session)
-	case task.Stage == hooks.IsBlocked:
-		return p.Color(Red, stage)
-	case task.Stage == hooks.AtGate:
-		return p.Color(Yellow, stage)
-	default:
-		return p.Faint(stage)
+	standing := hooks.StandingOf(task)
+	switch standing.Kind {
+	case "":
+		return ""
+	case hooks.StandingSession, hooks.StandingRetry:
+		return p.inTone(standing.Tone, schema.OneLine(string(task.Session.State)))
 	}
+	return p.inTone(standing.Tone, string(task.Stage))
 }
 
-func (p Painter) sessionState(session *hooks.Session) string {
-	if session == nil {
-		return ""
+func (p Painter) inTone(tone hooks.Tone, text string) string {
+	switch tone {
+	case hooks.ToneWorking, hooks.ToneFine:
+		return p.Color(Green, text)
+	case hooks.ToneNeedsYou, hooks.TonePending, hooks.ToneIdle:
+		return p.Color(Yellow, text)
+	case hooks.ToneFailed:
+		return p.Color(Red, text)
+	case hooks.ToneQuiet, hooks.ToneElsewhere:
+		return p.Faint(text)
 	}
-	state := schema.OneLine(string(session.State))
-	switch session.State {
-	case schema.SessionRunning, schema.SessionStarting:
-		return p.Color(Green, state)
-	case schema.SessionWaiting, schema.SessionIdle:
-		return p.Color(Yellow, state)
-	case schema.SessionFailed:
-		return p.Color(Red, state)
-	default:
-		return p.Faint(state)
-	}
+	return text
 }
 
 // sessionNote is the last line of a card on the board. It is empty if the session has nothing to tell.
 func (p Painter) sessionNote(session *hooks.Session, now time.Time) string {
-	switch {
-	case session == nil:
+	if session == nil {
 		return ""
-	case !session.RetryAt.IsZero():
-		return p.Color(Yellow, "retry in "+countdown(now, session.RetryAt).String())
-	case session.Reason != "" && session.State != schema.SessionSuspended:
-		return p.Color(Yellow, "! "+schema.OneLine(session.Reason))
+	}
+	standing := hooks.SessionStanding(session)
+	switch {
+	case standing.Kind == hooks.StandingRetry:
+		return p.inTone(standing.Tone, "retry in "+countdown(now, session.RetryAt).String())
+	case standing.Reason != "" && session.State != schema.SessionSuspended:
+		return p.Color(Yellow, "! "+schema.OneLine(standing.Reason))
 	case session.State.Live() && session.LastMessage != "":
 		return p.Faint("> " + schema.OneLine(gitboard.Excerpt(session.LastMessage)))
+	}
+	return ""
+}
+
+// NeedLine says what a task of Status.NeedsPerson waits for, with the command that takes it further.
+// It is empty for a task that is only asked to be deleted.
+func NeedLine(task hooks.Task) string {
+	switch hooks.NeedOf(&task) {
+	case hooks.NeedBlocked, hooks.NeedGate:
+		return StageLine(task)
+	case hooks.NeedWaiting:
+		return fmt.Sprintf("its agent waits for an answer; `kangentic attach %s` opens its terminal", task.ShortID)
+	case hooks.NeedFailed:
+		return fmt.Sprintf("its agent failed; `kangentic show %s` says why", task.ShortID)
+	}
+	if task.Stage == hooks.Heading {
+		return StageLine(task)
 	}
 	return ""
 }

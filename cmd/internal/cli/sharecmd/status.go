@@ -3,6 +3,7 @@ package sharecmd
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -94,8 +95,10 @@ func printLayoutStatus(e *env.Env, status hooks.Status) {
 
 func printNeedsPerson(e *env.Env, tasks []hooks.Task) {
 	const listed = 10
+	// Requests to delete have lines of their own.
+	tasks = slices.DeleteFunc(slices.Clone(tasks), func(task hooks.Task) bool { return render.NeedLine(task) == "" })
 	for _, task := range tasks[:min(len(tasks), listed)] {
-		e.Linef("%s in %s: %s.", render.Name(task), task.Column, render.StageLine(task))
+		e.Linef("%s in %s: %s.", render.Name(task), task.Column, render.NeedLine(task))
 	}
 	if more := len(tasks) - listed; more > 0 {
 		e.Linef("%d more cards are blocked or waiting.", more)

@@ -4,12 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"kangentic/cmd/internal/tui/theme"
 	"kangentic/gitboard"
 	"kangentic/hooks"
-	"kangentic/schema"
 )
 
 // badges are the short indicators at the bottom of a card.
@@ -19,7 +16,7 @@ func badges(t *theme.Theme, card *hooks.Card) []string {
 		drawn = append(drawn, contextBar(t, *card.Session.ContextPercent))
 	}
 	if pull := card.PullRequestStatus; pull != nil {
-		drawn = append(drawn, pullRequestStyle(t, pull).Styled(theme.OneLine("PR "+pull.Badge())))
+		drawn = append(drawn, toneStyle(t, hooks.PullRequestTone(pull)).Styled(theme.OneLine("PR "+pull.Badge())))
 	}
 	if card.Behind > 0 {
 		drawn = append(drawn, t.Warn.Styled(fmt.Sprintf("base %d behind", card.Behind)))
@@ -31,19 +28,6 @@ func badges(t *theme.Theme, card *hooks.Card) []string {
 		drawn = append(drawn, t.Dim.Styled("after "+gitboard.Count(card.Unfinished, "task")))
 	}
 	return drawn
-}
-
-func pullRequestStyle(t *theme.Theme, pull *hooks.PullRequestStatus) ansi.Style {
-	if pull.State != schema.PullRequestOpen {
-		return t.Dim
-	}
-	switch pull.Readiness {
-	case schema.MergeReady:
-		return t.Good
-	case schema.MergeBlocked, schema.MergeConflicting:
-		return t.Bad
-	}
-	return t.Warn
 }
 
 // contextBar shows how full the agent's context window is.

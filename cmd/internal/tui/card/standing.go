@@ -10,7 +10,6 @@ import (
 	"kangentic/cmd/internal/tui/canvas"
 	"kangentic/cmd/internal/tui/theme"
 	"kangentic/hooks"
-	"kangentic/schema"
 )
 
 const reasonLines = 2
@@ -32,57 +31,70 @@ func standing(c *canvas.Canvas, card *hooks.Card, width int) []string {
 }
 
 func statusOf(c *canvas.Canvas, card *hooks.Card) status {
-	switch {
-	case card.Shift != "":
-		return status{headline: c.Good.Styled(c.Spinner + " " + theme.OneLine(string(card.Shift)) + "…")}
-	case card.DeleteAsked:
-		return status{headline: c.Warn.Bold().Styled("! asks to delete")}
-	case card.Stage == hooks.IsBlocked:
-		return status{headline: c.Bad.Bold().Styled("✗ blocked"), reason: card.BlockedReason, reasonStyle: c.Bad}
-	case card.Stage == hooks.AtGate:
-		return status{headline: c.Warn.Bold().Styled("! needs approval")}
-	case card.Stage == hooks.Heading:
-		return status{headline: c.Dim.Styled("→ waits to move"), reason: "to " + card.HeadingFor, reasonStyle: c.Dim}
-	case card.Stage == hooks.Canceled:
-		return status{headline: c.Dim.Styled("■ " + string(card.Stage))}
-	case isWithTeammate(card):
-		name := cmp.Or(card.Teammate.By.Name(), "a teammate")
-		return status{
-			headline:    c.Accent.Styled("◆ " + theme.OneLine(name)),
-			reason:      "has " + string(card.Teammate.Agent) + " on it",
-			reasonStyle: c.Dim,
-		}
-	case card.Stage == hooks.InRun && !IsLive(card):
-		return status{headline: c.Accent.Styled("◆ runs elsewhere")}
-	case card.Session == nil && card.Stage == hooks.ReadyToRun:
-		return status{headline: c.Dim.Styled("○ ready to run")}
-	case card.Session == nil:
-		return status{}
-	case !IsLive(card) && card.Worktree == "":
+	standing := card.Standing()
+	if standing.Past {
 		return status{}
 	}
-	return sessionStatus(c, card.Session)
+	s := status{reason: standing.Reason, reasonStyle: reasonStyle(&c.Theme, standing.Tone)}
+	headline := headlineStyle(&c.Theme, standing.Tone).Styled
+	switch standing.Kind {
+	case hooks.StandingShift:
+		s.headline = headline(c.Spinner + " " + theme.OneLine(string(card.Shift)) + "…")
+	case hooks.StandingDeleteAsked:
+		s.headline = headline("! asks to delete")
+	case hooks.StandingBlocked:
+		s.headline = headline("✗ blocked")
+	case hooks.StandingGate:
+		s.headline = headline("! needs approval")
+	case hooks.StandingHeading:
+		s.headline = headline("→ waits to move")
+		s.reason = "to " + card.HeadingFor
+	case hooks.StandingCanceled:
+		s.headline = headline("■ cancelled")
+	case hooks.StandingTeammate:
+		s.headline = headline("◆ " + theme.OneLine(cmp.Or(card.Teammate.By.Name(), "a teammate")))
+		s.reason = "has " + string(card.Teammate.Agent) + " on it"
+	case hooks.StandingElsewhere:
+		s.headline = headline("◆ runs elsewhere")
+	case hooks.StandingReady:
+		s.headline = headline("○ ready to run")
+	case hooks.StandingRetry:
+		left := max(time.Until(card.Session.RetryAt), 0).Round(time.Second)
+		s.headline = headline(fmt.Sprint("↻ retry in ", left))
+	case hooks.StandingSession:
+		s.headline = SessionState(c, card.Session.State) + c.Dim.Styled(" "+theme.OneLine(string(card.Session.Agent)))
+	}
+	return s
 }
 
-func isWithTeammate(card *hooks.Card) bool {
-	if card.Teammate == nil || IsLive(card) {
-		return false
+func toneStyle(t *theme.Theme, tone hooks.Tone) ansi.Style {
+	switch tone {
+	case hooks.ToneWorking, hooks.ToneFine:
+		return t.Good
+	case hooks.ToneNeedsYou, hooks.TonePending:
+		return t.Warn
+	case hooks.ToneFailed:
+		return t.Bad
+	case hooks.ToneIdle, hooks.ToneElsewhere:
+		return t.Accent
+	case hooks.ToneQuiet:
+		return t.Dim
 	}
-	return card.Teammate.State.Live() || card.Stage == hooks.InRun
+	return nil
 }
 
-func sessionStatus(c *canvas.Canvas, session *hooks.Session) status {
-	if !session.RetryAt.IsZero() {
-		left := max(time.Until(session.RetryAt), 0).Round(time.Second)
-		return status{headline: c.Warn.Styled(fmt.Sprint("↻ retry in ", left))}
+func isUrgent(tone hooks.Tone) bool { return tone == hooks.ToneNeedsYou || tone == hooks.ToneFailed }
+
+func headlineStyle(t *theme.Theme, tone hooks.Tone) ansi.Style {
+	if isUrgent(tone) {
+		return toneStyle(t, tone).Bold()
 	}
-	reasonStyle := c.Dim
-	switch session.State {
-	case schema.SessionWaiting:
-		reasonStyle = c.Warn
-	case schema.SessionFailed:
-		reasonStyle = c.Bad
+	return toneStyle(t, tone)
+}
+
+func reasonStyle(t *theme.Theme, tone hooks.Tone) ansi.Style {
+	if isUrgent(tone) {
+		return toneStyle(t, tone)
 	}
-	agent := c.Dim.Styled(" " + theme.OneLine(string(session.Agent)))
-	return status{headline: SessionState(c, session.State) + agent, reason: session.Reason, reasonStyle: reasonStyle}
+	return t.Dim
 }

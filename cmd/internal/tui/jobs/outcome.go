@@ -4,36 +4,26 @@ import (
 	"fmt"
 	"strings"
 
+	"kangentic/cmd/internal/outcome"
 	"kangentic/hooks"
-	"kangentic/schema"
 )
 
-// describeMove says where a card went, and what became of its agent.
+// describeMove says where a card went, and what became of its agent. That a card stayed can be seen on the board.
 func describeMove(moved hooks.Moved) string {
-	return strings.TrimSpace(describeArrival(moved) + " " + describeLaunch(moved))
-}
-
-func describeArrival(moved hooks.Moved) string {
 	task := moved.Task
-	switch moved.From {
-	case "":
-		return fmt.Sprintf("Added %s to %s.", task.ShortID, task.Column)
-	case task.Column:
-		return ""
+	result := outcome.Of(moved)
+	var sentences []string
+	switch result.Card {
+	case outcome.Added:
+		sentences = append(sentences, fmt.Sprintf("Added %s to %s.", task.ShortID, task.Column))
+	case outcome.Moved:
+		sentences = append(sentences, fmt.Sprintf("Moved %s to %s.", task.ShortID, task.Column))
 	}
-	return fmt.Sprintf("Moved %s to %s.", task.ShortID, task.Column)
-}
-
-func describeLaunch(moved hooks.Moved) string {
-	launch := moved.Started
-	session := moved.Task.Session
-	switch {
-	case launch == nil:
-		return ""
-	case session != nil && session.State == schema.SessionQueued:
-		return fmt.Sprintf("Queued %s: %s.", launch.Agent, session.Reason)
-	case launch.Resume != "":
-		return fmt.Sprintf("Resumed %s.", launch.Agent)
+	switch result.Agent {
+	case outcome.Queued:
+		sentences = append(sentences, fmt.Sprintf("%s %s: %s.", result.Agent, moved.Started.Agent, task.Session.Reason))
+	case outcome.Started, outcome.Resumed:
+		sentences = append(sentences, fmt.Sprintf("%s %s.", result.Agent, moved.Started.Agent))
 	}
-	return fmt.Sprintf("Started %s.", launch.Agent)
+	return strings.Join(sentences, " ")
 }
