@@ -37,7 +37,8 @@ func TestPageOf(t *testing.T) {
 		{[]int{1}, Paging{}.Within(10, 100), `{"items":[1],"total":1,"limit":10,"offset":0}`},
 		{[]int{1}, Paging{Limit: 150}.Within(10, 100), `{"items":[1],"total":1,"limit":100,"offset":0}`},
 	} {
-		if got := asJSON(t, PageOf(test.all, test.asked)); got != test.want {
+		got := asJSON(t, PageOf(test.all, test.asked))
+		if got != test.want {
 			t.Errorf("%v with %+v gives %s, want %s", test.all, test.asked, got, test.want)
 		}
 	}
@@ -45,7 +46,8 @@ func TestPageOf(t *testing.T) {
 
 func TestMapPageKeepsTheCounts(t *testing.T) {
 	page := MapPage(PageOf([]int{1, 2, 3}, Paging{Limit: 1, Offset: 1}), strconv.Itoa)
-	if got, want := asJSON(t, page), `{"items":["2"],"total":3,"limit":1,"offset":1}`; got != want {
+	want := `{"items":["2"],"total":3,"limit":1,"offset":1}`
+	if got := asJSON(t, page); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

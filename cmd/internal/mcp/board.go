@@ -12,7 +12,8 @@ import (
 
 func boardTools() []tool {
 	return []tool{
-		define("kangentic_board_summary", reads, "Count the cards in each column, the backlog, and live sessions.", boardSummary),
+		define("kangentic_board_summary", reads,
+			"Count the cards in each column, the backlog, and live sessions.", boardSummary),
 		define("kangentic_list_projects", reads, "List this user's boards, for `project`.", listProjects),
 		define("kangentic_get_usage_stats", reads, "Total agents' tokens and cost.", usageStats),
 		define("kangentic_search", reads,

@@ -14,7 +14,8 @@ func findingTools() []tool {
 	return []tool{
 		define("kangentic_list_tasks", reads, "List the cards that are not done, or those of one column.", listTasks),
 		define("kangentic_find_task", reads, "Get one task in full, by one of these.", findTask),
-		define("kangentic_get_current_task", reads, "Get your own task in full, or that of a folder or branch.", currentTask),
+		define("kangentic_get_current_task", reads,
+			"Get your own task in full, or that of a folder or branch.", currentTask),
 		define("kangentic_search_tasks", reads,
 			"List the tasks whose text or comments hold every word of query.", searchTasks),
 	}

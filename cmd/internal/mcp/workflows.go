@@ -11,7 +11,8 @@ import (
 
 func workflowTools() []tool {
 	return []tool{
-		define("kangentic_list_workflows", reads, "List the workflows: sets of tasks that start each other.", listWorkflows),
+		define("kangentic_list_workflows", reads,
+			"List the workflows: sets of tasks that start each other.", listWorkflows),
 		define("kangentic_get_workflow", reads, "Get a workflow's tasks, routes, and what each waits for.", getWorkflow),
 		define("kangentic_save_workflow", adds,
 			"Create a workflow, or add to one. A link names tasks by key or id. Nothing starts yet.", saveWorkflow),

@@ -65,7 +65,8 @@ type (
 )
 
 const (
-	documentDescription = "The kanban board of one git repository. The same server speaks MCP over streamable HTTP at /mcp. " +
+	documentDescription = "The kanban board of one git repository. " +
+		"The same server speaks MCP over streamable HTTP at /mcp. " +
 		"To get an answer's notices as data, send `Accept: " + envelopeType + "` and leave out " + jsonType + "."
 	noticeHeaderDescription = "One for each of the first notices, cut short, and in RFC 2047 form if it is not ASCII."
 )

@@ -89,7 +89,13 @@ func (m *model) connect(pane *detail.Pane) {
 		actions: m.actions,
 		general: m.generalKeys,
 	}
-	m.sessions = &sessionsScreen{canvas: m.canvas, overview: overview, queue: m.queue, pages: &m.pages, general: m.generalKeys}
+	m.sessions = &sessionsScreen{
+		canvas:   m.canvas,
+		overview: overview,
+		queue:    m.queue,
+		pages:    &m.pages,
+		general:  m.generalKeys,
+	}
 	inbox := &inboxScreen{
 		canvas:   m.canvas,
 		overview: overview,
