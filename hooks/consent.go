@@ -11,7 +11,7 @@ import (
 // Proposal is what applying the checkout's layout would do, or did.
 type Proposal = consent.Proposal
 
-// Shortcut is a shortcut with its standing.
+// Shortcut is a shortcut, and whether it may run.
 type Shortcut = consent.Shortcut
 
 // Layout returns the layout in force, with what had to be skipped or guessed in reading it.

@@ -9,7 +9,7 @@ import (
 // Health is the outcome of a check.
 type Health = doctor.Health
 
-// The outcomes. With a warning the board works, but something that it offers does not.
+// With a Warning the board works, but something that it offers does not.
 const (
 	Healthy = doctor.Healthy
 	Warning = doctor.Warning
@@ -21,5 +21,5 @@ type Check = doctor.Check
 
 // Doctor checks what kangentic needs in dir, and says what to do about what is missing.
 func Doctor(ctx context.Context, dir string) []Check {
-	return doctor.Doctor(ctx, dir)
+	return doctor.Run(ctx, dir)
 }

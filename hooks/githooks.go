@@ -13,22 +13,28 @@ type GitHooks = githooks.GitHooks
 
 // UninstallGitHooks takes back what InstallGitHooks did. It needs no readable board.
 func UninstallGitHooks(ctx context.Context, dir string, lines Notify) error {
-	return githooks.UninstallGitHooks(ctx, dir, notify.ToLines(lines))
+	return githooks.Uninstall(ctx, dir, notify.ToLines(lines))
 }
 
 // InspectGitHooks reports on the hooks of the checkout that holds dir. It changes nothing, and needs no board.
 func InspectGitHooks(ctx context.Context, dir string) (GitHooks, error) {
-	return githooks.InspectGitHooks(ctx, dir)
+	return githooks.Inspect(ctx, dir)
 }
 
 // RunGitHook is kangentic's part of a git hook. After a pull it says what arrived, and applies or
 // announces a new layout. It never takes the board's lock, which whatever ran git may be holding.
 func RunGitHook(ctx context.Context, dir string, call githook.Call, lines Notify) error {
-	return githooks.RunGitHook(ctx, dir, call, notify.ToLines(lines))
+	return githooks.Run(ctx, dir, call, notify.ToLines(lines))
 }
 
 // InstallGitHooks makes `git pull` report on the board and fetch session pointers.
 // A hook that it cannot install is no error: InspectGitHooks says what to do about it.
 func (p *Project) InstallGitHooks(ctx context.Context, autoApply bool) error {
-	return githooks.InstallGitHooks(ctx, p.rooms, autoApply)
+	installer := githooks.Installer{
+		Consent: p.rooms.Consent,
+		Caller:  p.rooms.Caller,
+		Config:  p.rooms.Config,
+		Repo:    p.rooms.Repo,
+	}
+	return installer.Install(ctx, autoApply)
 }

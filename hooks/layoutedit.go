@@ -38,7 +38,8 @@ func (p *Project) RemoveAutomation(column, name string) (Automation, error) {
 	return p.rooms.LayoutEdit.RemoveAutomation(column, name)
 }
 
-// SetAutomations makes a column's rows those listed, in that order. A row that it has keeps what the list does not give.
+// SetAutomations makes a column's rows those listed, in that order.
+// A row that the column has already keeps what the list does not give.
 func (p *Project) SetAutomations(column string, rows []schema.AutomationChange) ([]Automation, error) {
 	return p.rooms.LayoutEdit.SetAutomations(column, rows)
 }
@@ -75,7 +76,9 @@ func (p *Project) EditProfile(name, column string, change schema.ProfileChange) 
 }
 
 // SaveProfile adds a profile, or with a name changes that one, for several columns in one edit.
-func (p *Project) SaveProfile(name string, change schema.ProfileChange, columns map[string]schema.AgentChange) (schema.Profile, error) {
+func (p *Project) SaveProfile(
+	name string, change schema.ProfileChange, columns map[string]schema.AgentChange,
+) (schema.Profile, error) {
 	return p.rooms.LayoutEdit.SaveProfile(name, change, columns)
 }
 

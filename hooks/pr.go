@@ -16,33 +16,33 @@ type OpenedPullRequest = pr.OpenedPullRequest
 
 // FindPullRequest asks GitHub for the pull request of a branch, or with none of the task's own.
 func (p *Project) FindPullRequest(ctx context.Context, name string, branch schema.Branch) (schema.PullRequest, error) {
-	return p.rooms.PullRequests.FindPullRequest(ctx, name, branch)
+	return p.rooms.PullRequests.Find(ctx, name, branch)
 }
 
 // LinkPullRequest gives a task a pull request, or with an empty one takes it away. It needs neither gh nor a network.
 func (p *Project) LinkPullRequest(ctx context.Context, name string, link schema.PullRequest) (Task, error) {
-	return p.rooms.PullRequests.LinkPullRequest(ctx, name, link)
+	return p.rooms.PullRequests.Link(ctx, name, link)
 }
 
 // CheckPullRequest asks GitHub about one task now, and links the pull request of its branch if it has none.
 func (p *Project) CheckPullRequest(ctx context.Context, name string) (Task, error) {
-	return p.rooms.PullRequests.CheckPullRequest(ctx, name)
+	return p.rooms.PullRequests.Check(ctx, name)
 }
 
 // OpenPullRequest pushes a task's branch, never by force, and opens its pull request unless one is open.
-func (p *Project) OpenPullRequest(ctx context.Context, name string, options NewPullRequest) (opened OpenedPullRequest, err error) {
-	return p.rooms.PullRequests.OpenPullRequest(ctx, name, options)
+func (p *Project) OpenPullRequest(ctx context.Context, name string, options NewPullRequest) (OpenedPullRequest, error) {
+	return p.rooms.PullRequests.Open(ctx, name, options)
 }
 
 // RefreshPullRequests asks gh, in one call at most, about the tasks that are due, and says when to call again.
 // It is for a front end that stays open: a missing gh, network, login or GitHub remote is no error.
 func (p *Project) RefreshPullRequests(ctx context.Context) (next time.Duration, err error) {
-	return p.rooms.PullRequests.RefreshPullRequests(ctx)
+	return p.rooms.PullRequests.Refresh(ctx)
 }
 
 // PullRequests asks gh about every followed task now, and returns those that have a pull request.
-func (p *Project) PullRequests(ctx context.Context) (tasks []Task, err error) {
-	return p.rooms.PullRequests.PullRequests(ctx)
+func (p *Project) PullRequests(ctx context.Context) ([]Task, error) {
+	return p.rooms.PullRequests.CheckAll(ctx)
 }
 
 // PullRequestStatus is what GitHub last said about a task's pull request.

@@ -41,7 +41,7 @@ type Transcript = records.Transcript
 // Grouping is what usage is totalled by.
 type Grouping = records.Grouping
 
-// The groupings. Periods are in local time, and weeks are ISO weeks.
+// Usage is totalled by task, agent or period. Periods are in local time, and weeks are ISO weeks.
 const (
 	ByTask  = records.ByTask
 	ByAgent = records.ByAgent
@@ -65,12 +65,12 @@ type UsageReport = records.UsageReport
 type UsageRow = records.UsageRow
 
 // SupervisorLogs returns the logs of a task's sessions, or with no name of all, the latest session's last.
-func (p *Project) SupervisorLogs(ctx context.Context, name string) (lines []LogLine, err error) {
+func (p *Project) SupervisorLogs(ctx context.Context, name string) ([]LogLine, error) {
 	return p.rooms.Records.SupervisorLogs(ctx, name)
 }
 
 // Crashes returns the sessions that have failed since a time and were not resumed, oldest first.
-func (p *Project) Crashes(ctx context.Context, since time.Time) (crashes []Crash, err error) {
+func (p *Project) Crashes(ctx context.Context, since time.Time) ([]Crash, error) {
 	return p.rooms.Records.Crashes(ctx, since)
 }
 
@@ -90,7 +90,7 @@ func (p *Project) Handoff(ctx context.Context, name string) (Handoff, error) {
 }
 
 // SearchTranscripts returns up to limit passages from this clone's sessions, the latest first.
-func (p *Project) SearchTranscripts(ctx context.Context, name, query string, limit int) (found []Passage, err error) {
+func (p *Project) SearchTranscripts(ctx context.Context, name, query string, limit int) ([]Passage, error) {
 	return p.rooms.Records.SearchTranscripts(ctx, name, query, limit)
 }
 

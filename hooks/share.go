@@ -26,7 +26,7 @@ func (p *Project) Commit(ctx context.Context, commit Commit) (store.Committed, e
 }
 
 // Sync exchanges changes and session pointers with the remote, from any branch.
-func (p *Project) Sync(ctx context.Context, sync Sync) (synced Synced, err error) {
+func (p *Project) Sync(ctx context.Context, sync Sync) (Synced, error) {
 	return p.rooms.Share.Sync(ctx, sync)
 }
 

@@ -54,8 +54,11 @@ func (b Board) TaskMemory(task schema.TaskID) string { return b.path("tasks", st
 // Messages is the log of the messages to a task's agent.
 func (b Board) Messages(task schema.TaskID) string { return b.path("messages", string(task)+".jsonl") }
 
-// Runs holds the log of the automations, and a lock for each one that is running.
-func (b Board) Runs() string { return b.path("runs") }
+// RunLog is the log of the automations.
+func (b Board) RunLog() string { return b.path("runs", "log.jsonl") }
+
+// RunLock is held while one run of an automation lasts.
+func (b Board) RunLock(run string) string { return b.path("runs", filepath.Base(run)) }
 
 // ScriptJob is the input of the script that runs for a task.
 func (b Board) ScriptJob(task schema.TaskID) string { return b.path("scripts", string(task)+".json") }

@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"kangentic/adapters/session"
 	"kangentic/gitboard"
@@ -17,57 +16,88 @@ import (
 func (s *Service) Comment(ctx context.Context, name, text string) (view.Task, error) {
 	var comment schema.Event
 	task, _, err := s.Edit.Amend(ctx, name, func(d *gitboard.Draft, id schema.TaskID) error {
-		err := d.Comment(id, text)
-		if err == nil {
-			comment = d.Events()[0]
+		if err := d.Comment(id, text); err != nil {
+			return err
 		}
-		return err
+		comment = d.Events()[0]
+		return nil
 	})
-	if err != nil || task.Session == nil || s.Caller.OwnsTask(task.ID) {
+	if err != nil {
 		return task, err
 	}
-	// The comment is on the board whatever becomes of this.
-	followUp, err := s.messageLog(task.ID).Admit(automation.Message{
-		Task: task.ID, Session: task.Session.ID, From: s.Caller.Sender(), Comment: comment.ID, Text: comment.Text,
-	})
-	if err == nil && followUp.Status == automation.Refused {
-		err = errors.New(followUp.Detail)
-	} else if err == nil {
-		err = s.PassOnComments(ctx, task.ID)
+	if task.Session == nil || s.Caller.OwnsTask(task.ID) {
+		return task, nil
 	}
-	if err != nil {
+	// The comment is on the board whatever becomes of this.
+	if err := s.queueComment(ctx, task, comment); err != nil {
 		s.Notices.Warnf("the task's agent is not told of the comment: %v", err)
 	}
 	return task, nil
 }
 
+func (s *Service) queueComment(ctx context.Context, task view.Task, comment schema.Event) error {
+	message := automation.Message{
+		Task:    task.ID,
+		Session: task.Session.ID,
+		From:    s.Caller.Sender(),
+		Comment: comment.ID,
+		Text:    comment.Text,
+	}
+	message, err := s.messageLog(task.ID).Admit(message, s.Now())
+	if err != nil {
+		return err
+	}
+	if message.Status == automation.Refused {
+		return errors.New(message.Detail)
+	}
+	return s.PassOnComments(ctx, task.ID)
+}
+
 // PassOnComments gives the live session the comments that wait for it. Only this clone's commands write the
 // log that lists them, so nothing that came through git is ever typed. A supervisor takes each id once.
 func (s *Service) PassOnComments(ctx context.Context, id schema.TaskID) error {
-	log := s.messageLog(id)
-	waiting, logErr := log.Read()
-	record, _, err := s.Sessions.Latest(id)
-	waiting = slices.DeleteFunc(waiting, func(m automation.Message) bool {
-		return m.Comment == "" || m.Status != automation.Queued || m.Session != record.ID
-	})
-	if err := errors.Join(err, logErr); err != nil || len(waiting) == 0 || !record.State.Live() {
+	waiting, err := s.waitingComments(id)
+	if err != nil || len(waiting) == 0 {
 		return err
 	}
 	task, err := s.Board.Find(ctx, string(id))
 	if err != nil {
 		return err
 	}
-	for _, m := range waiting {
-		at := slices.IndexFunc(task.Comments, func(c gitboard.Comment) bool { return c.ID == m.Comment })
-		if at < 0 {
-			err = log.Settle(m.ID, automation.Undelivered, "the comment was taken back")
-		} else {
-			text := transition.FollowUp(task.Comments[at].Author, task.Comments[at].Text)
-			err = s.Sessions.Enqueue(ctx, id, session.Message{ID: m.ID, Text: text, When: session.WhenIdle})
-		}
+	for _, message := range waiting {
+		err := s.passOn(ctx, task, message)
 		if err != nil && !errors.Is(err, session.ErrNotLive) {
 			return err
 		}
 	}
 	return nil
+}
+
+// waitingComments lists the comments that are queued for a task's live session, if it has one.
+func (s *Service) waitingComments(id schema.TaskID) ([]automation.Message, error) {
+	messages, err := s.messageLog(id).Read()
+	if err != nil {
+		return nil, err
+	}
+	record, _, err := s.Sessions.Latest(id)
+	if err != nil || !record.State.Live() {
+		return nil, err
+	}
+	var waiting []automation.Message
+	for _, message := range messages {
+		if message.Comment != "" && message.Status == automation.Queued && message.Session == record.ID {
+			waiting = append(waiting, message)
+		}
+	}
+	return waiting, nil
+}
+
+func (s *Service) passOn(ctx context.Context, task *gitboard.Task, message automation.Message) error {
+	for _, comment := range task.Comments {
+		if comment.ID == message.Comment {
+			text := transition.FollowUp(comment.Author, comment.Text)
+			return s.Sessions.Enqueue(ctx, task.ID, session.Message{ID: message.ID, Text: text, When: session.WhenIdle})
+		}
+	}
+	return s.messageLog(task.ID).Settle(message.ID, automation.Undelivered, "the comment was taken back")
 }

@@ -19,19 +19,21 @@ type Board interface {
 
 // Cards joins cards with what this clone has of them.
 type Cards interface {
-	Task(ctx context.Context, id schema.TaskID) (task view.Task, err error)
+	Task(ctx context.Context, id schema.TaskID) (view.Task, error)
 }
 
 // Edit changes tasks.
 type Edit interface {
-	Amend(ctx context.Context, name string, decide func(*gitboard.Draft, schema.TaskID) error, attachments ...[]byte) (view.Task, bool, error)
+	Amend(
+		ctx context.Context, name string, decide func(*gitboard.Draft, schema.TaskID) error, attachments ...[]byte,
+	) (view.Task, bool, error)
 }
 
 // Records finds what sessions and automations have left.
 type Records interface {
-	SessionAt(ctx context.Context, ref records.SessionRef) (records.Task, session.Record, error)
-	SessionTask(ctx context.Context, name string) (task records.Task, err error)
-	TasksWithSessions(ctx context.Context, name string) (ids []schema.TaskID, err error)
+	FindSession(ctx context.Context, ref records.SessionRef) (records.Task, session.Record, error)
+	SessionTask(ctx context.Context, name string) (records.Task, error)
+	TasksWithSessions(ctx context.Context, name string) ([]schema.TaskID, error)
 }
 
 // Sessions holds the agents' sessions.

@@ -3,6 +3,8 @@
 package agent
 
 import (
+	"time"
+
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
@@ -20,4 +22,5 @@ type Service struct {
 	Clone   local.Clone
 	Locks   local.Locks
 	Notices notify.Sink
+	Now     func() time.Time
 }

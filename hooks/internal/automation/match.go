@@ -12,14 +12,18 @@ import (
 func normalize(text string) string {
 	var out []rune
 	for _, r := range strings.ToLower(text) {
-		switch {
-		case unicode.In(r, unicode.L, unicode.N, unicode.Mn, unicode.Mc) && !unicode.Is(unicode.Variation_Selector, r):
+		if isInWord(r) {
 			out = append(out, r)
-		case len(out) == 0 || out[len(out)-1] != ' ':
+		} else if len(out) == 0 || out[len(out)-1] != ' ' {
 			out = append(out, ' ')
 		}
 	}
 	return string(out)
+}
+
+// isInWord is true of letters, digits and accents. The selector that follows an emoji counts as an accent in Unicode.
+func isInWord(r rune) bool {
+	return unicode.In(r, unicode.L, unicode.N, unicode.Mn, unicode.Mc) && !unicode.Is(unicode.Variation_Selector, r)
 }
 
 // finalLine is the last line that has a word in it, normalised.
@@ -32,7 +36,8 @@ func finalLine(text string) string {
 	return ""
 }
 
-// covers reports whether a pattern matches the whole of a normalised line. Only a * that the pattern's author wrote is a wildcard.
+// covers reports whether a pattern matches the whole of a normalised line.
+// Only a * that the pattern's author wrote is a wildcard.
 func covers(pattern, line string, variables schema.Variables) bool {
 	pieces := strings.Split(pattern, "*")
 	for i, piece := range pieces {
@@ -45,29 +50,37 @@ func covers(pattern, line string, variables schema.Variables) bool {
 		return line == pieces[0]
 	}
 	rest, found := strings.CutPrefix(line, pieces[0])
+	if !found {
+		return false
+	}
 	for _, piece := range pieces[1:last] {
-		if found {
-			_, rest, found = strings.Cut(rest, piece)
+		_, rest, found = strings.Cut(rest, piece)
+		if !found {
+			return false
 		}
 	}
-	return found && strings.HasSuffix(rest, pieces[last])
+	return strings.HasSuffix(rest, pieces[last])
 }
 
-// judgeText says whether patterns let a row run after a text, and whether any of them matched it at all.
-func judgeText(patterns []schema.TextPattern, text string, variables schema.Variables) (runs, hit bool) {
+// textFits says whether patterns let a row run after a text, and whether any of them matched it at all.
+// Patterns that only exclude let through every text that they do not match.
+func textFits(patterns []schema.TextPattern, text string, variables schema.Variables) (fits, matched bool) {
 	line := finalLine(text)
 	if line == "" {
 		return false, false
 	}
 	onlyExcludes := true
 	for _, pattern := range patterns {
-		onlyExcludes = onlyExcludes && pattern.Exclude
-		if covers(pattern.Text, line, variables) {
-			if pattern.Exclude {
-				return false, true
-			}
-			hit = true
+		if !pattern.Exclude {
+			onlyExcludes = false
 		}
+		if !covers(pattern.Text, line, variables) {
+			continue
+		}
+		if pattern.Exclude {
+			return false, true
+		}
+		matched = true
 	}
-	return hit || onlyExcludes, hit
+	return matched || onlyExcludes, matched
 }

@@ -41,7 +41,8 @@ type Handover struct {
 	Message HeldMessage       `json:"message,omitzero"`
 }
 
-// Visit is a card's stay in the column where this clone last put it. A move that arrives by pull starts none, so it sets nothing off.
+// Visit is a card's stay in the column where this clone last put it.
+// A move that arrives by pull starts none, so it sets nothing off.
 type Visit struct {
 	Column schema.ColumnID `json:"column"`
 	From   string          `json:"from,omitempty"`

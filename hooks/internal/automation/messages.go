@@ -14,7 +14,7 @@ import (
 // Delivery is how a message stands.
 type Delivery string
 
-// The deliveries.
+// A message is Queued until it is Delivered or Undelivered. One that is Refused was never queued.
 const (
 	Queued      Delivery = "queued"
 	Delivered   Delivery = "delivered"
@@ -47,7 +47,8 @@ type Sender struct {
 
 const (
 	messagePrefix = "m-"
-	// A task's agent takes no more than floodCount messages from other agents in floodWindow, so that two cannot talk for ever.
+	// A task's agent takes no more than floodCount messages from other agents in floodWindow,
+	// so that two cannot talk for ever.
 	floodCount  = 30
 	floodWindow = 5 * time.Minute
 )
@@ -60,30 +61,38 @@ type MessageLog struct{ lines private.Lines[Message] }
 
 // OpenMessageLog returns a task's log.
 func OpenMessageLog(board home.Board, task schema.TaskID) MessageLog {
-	return MessageLog{private.Lines[Message](board.Messages(task))}
+	return MessageLog{lines: private.Lines[Message](board.Messages(task))}
 }
 
-// Admit records an attempt. Unless it has a Status, it is Queued, or Refused as one too many.
-func (l MessageLog) Admit(m Message) (Message, error) {
+// Admit records an attempt that is made now. Unless it has a Status, it is Queued, or Refused as one too many.
+func (l MessageLog) Admit(m Message, now time.Time) (Message, error) {
 	m.ID = session.MessageID(messagePrefix + NewRunID())
-	m.At = time.Now().UTC()
+	m.At = now.UTC()
 	m.Text = fmt.Sprintf("%.2000s", m.Text)
 	err := l.lines.Extend(func(earlier []Message) []Message {
-		recent := 0
-		for _, other := range earlier {
-			if other.From.Actor == schema.ActorAgent && other.Status == Queued && m.At.Sub(other.At) < floodWindow {
-				recent++
-			}
-		}
-		if m.Status == "" && m.From.Actor == schema.ActorAgent && recent >= floodCount {
-			m.Status = Refused
-			m.Detail = fmt.Sprintf("it has had %d messages from agents in 5 minutes; wait, and say it all in one", floodCount)
-		} else if m.Status == "" {
-			m.Status = Queued
+		if m.Status == "" {
+			m.Status, m.Detail = admission(m, earlier)
 		}
 		return []Message{m}
 	})
 	return m, err
+}
+
+func admission(m Message, earlier []Message) (status Delivery, detail string) {
+	if m.From.Actor != schema.ActorAgent {
+		return Queued, ""
+	}
+	recent := 0
+	for _, other := range earlier {
+		if other.From.Actor == schema.ActorAgent && other.Status == Queued && m.At.Sub(other.At) < floodWindow {
+			recent++
+		}
+	}
+	if recent < floodCount {
+		return Queued, ""
+	}
+	return Refused, fmt.Sprintf("it has had %d messages from agents in 5 minutes; wait, and say it all in one",
+		floodCount)
 }
 
 // Settle records how a message ended.
@@ -94,15 +103,19 @@ func (l MessageLog) Settle(id session.MessageID, status Delivery, detail string)
 // Read returns the attempts, oldest first.
 func (l MessageLog) Read() ([]Message, error) {
 	entries, err := l.lines.Read()
+	if err != nil {
+		return nil, err
+	}
 	var messages []Message
 	index := map[session.MessageID]int{}
 	for _, entry := range entries {
 		if at, known := index[entry.ID]; known {
-			messages[at].Status, messages[at].Detail = entry.Status, entry.Detail
+			messages[at].Status = entry.Status
+			messages[at].Detail = entry.Detail
 		} else if entry.Task != "" {
 			index[entry.ID] = len(messages)
 			messages = append(messages, entry)
 		}
 	}
-	return messages, err
+	return messages, nil
 }

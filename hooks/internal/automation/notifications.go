@@ -15,7 +15,7 @@ import (
 // Cause says what raised a notification.
 type Cause string
 
-// The causes.
+// These values are stored in the inbox, and shown in JSON.
 const (
 	CauseAutomation Cause = "automation"
 	CauseWaiting    Cause = "waiting"
@@ -43,20 +43,37 @@ func Inbox(board home.Board) private.Lines[Notification] {
 	return private.Lines[Notification](board.Notifications())
 }
 
+const (
+	desktopTimeLimit = 3 * time.Second
+	maxDesktopBytes  = 1000
+)
+
 // ShowOnDesktop does what it can: many machines have no desktop, and the inbox has the notification anyway.
 func (n Notification) ShowOnDesktop(ctx context.Context) {
-	const maxBytes = 1000
-	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, desktopTimeLimit)
 	defer cancel()
-	clip := func(text string) string { return strings.ToValidUTF8(text[:min(len(text), maxBytes)], "") }
-	title := clip(schema.OneLine(n.Title))
-	body := clip(schema.Printable(n.Body))
+	title := cutTo(schema.OneLine(n.Title), maxDesktopBytes)
+	body := cutTo(schema.Printable(n.Body), maxDesktopBytes)
+	_ = desktopCommand(ctx, title, body).Run()
+}
+
+func desktopCommand(ctx context.Context, title, body string) *exec.Cmd {
+	if runtime.GOOS == "darwin" {
+		return exec.CommandContext(ctx, "osascript",
+			"-e", "on run argv",
+			"-e", "display notification (item 2 of argv) with title (item 1 of argv)",
+			"-e", "end run",
+			"--", title, body)
+	}
 	// notify-send reads its body as markup, with backslash escapes.
 	markup := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `\`, `\\`)
-	cmd := exec.CommandContext(ctx, "notify-send", "--app-name=kangentic", "--", title, markup.Replace(body))
-	if runtime.GOOS == "darwin" {
-		cmd = exec.CommandContext(ctx, "osascript", "-e", "on run argv", "-e",
-			"display notification (item 2 of argv) with title (item 1 of argv)", "-e", "end run", "--", title, body)
+	return exec.CommandContext(ctx, "notify-send", "--app-name=kangentic", "--", title, markup.Replace(body))
+}
+
+// cutTo returns at most maxBytes of a text, as valid UTF-8.
+func cutTo(text string, maxBytes int) string {
+	if len(text) > maxBytes {
+		text = text[:maxBytes]
 	}
-	_ = cmd.Run()
+	return strings.ToValidUTF8(text, "")
 }

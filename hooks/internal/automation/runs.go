@@ -3,7 +3,6 @@ package automation
 import (
 	"cmp"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -22,7 +21,7 @@ func NewRunID() RunID { return RunID(schema.RandomID(12)) }
 // Status is how a run stands.
 type Status string
 
-// The statuses. A message is Pending until its agent has taken it.
+// A run that sends a message is Pending until its agent has taken it.
 const (
 	Running     Status = "running"
 	Pending     Status = "pending"
@@ -32,7 +31,7 @@ const (
 	Interrupted Status = "interrupted"
 )
 
-// Run is one row's turn for one task.
+// Run is one run of a row for one task.
 type Run struct {
 	ID      RunID                 `json:"id"`
 	At      time.Time             `json:"at,omitzero"`
@@ -52,44 +51,60 @@ type Trigger string
 
 // TriggerOf returns a group's Trigger.
 func TriggerOf(group schema.AutomationGroup) Trigger {
-	return map[schema.AutomationGroup]Trigger{schema.GroupEnter: "enter", schema.GroupTurnEnd: "turn_end", schema.GroupExit: "exit"}[group]
+	switch group {
+	case schema.GroupEnter:
+		return "enter"
+	case schema.GroupTurnEnd:
+		return "turn_end"
+	case schema.GroupExit:
+		return "exit"
+	}
+	return ""
 }
 
 // RunLog is a clone's record of what rows did.
-type RunLog struct{ dir string }
+type RunLog struct{ board home.Board }
 
 // OpenRunLog returns a board's log.
-func OpenRunLog(board home.Board) RunLog { return RunLog{board.Runs()} }
+func OpenRunLog(board home.Board) RunLog { return RunLog{board: board} }
 
-func (l RunLog) lines() private.Lines[Run] {
-	return private.Lines[Run](filepath.Join(l.dir, "log.jsonl"))
-}
+func (l RunLog) lines() private.Lines[Run] { return private.Lines[Run](l.board.RunLog()) }
 
 // Add records a run. For a run that is there already, only its ID, Status, Detail and Output count.
 func (l RunLog) Add(run Run) error { return l.lines().Append(run) }
 
 // Begin records a run as Running for as long as this process lives, or until release is called.
 func (l RunLog) Begin(run Run) (release func(), err error) {
-	path := filepath.Join(l.dir, string(run.ID))
+	path := l.board.RunLock(string(run.ID))
 	unlock, err := private.Lock(path)
 	if err != nil {
 		return nil, err
 	}
-	run.Status = Running
-	return func() {
+	release = func() {
 		_ = os.Remove(path)
 		unlock()
-	}, l.Add(run)
+	}
+	run.Status = Running
+	if err := l.Add(run); err != nil {
+		release()
+		return nil, err
+	}
+	return release, nil
 }
 
 // Read returns the runs, oldest first.
 func (l RunLog) Read() ([]Run, error) {
 	entries, err := l.lines().Read()
+	if err != nil {
+		return nil, err
+	}
 	var runs []Run
 	index := map[RunID]int{}
 	for _, entry := range entries {
 		if at, known := index[entry.ID]; known {
-			runs[at].Status, runs[at].Detail, runs[at].Output = entry.Status, entry.Detail, cmp.Or(entry.Output, runs[at].Output)
+			runs[at].Status = entry.Status
+			runs[at].Detail = entry.Detail
+			runs[at].Output = cmp.Or(entry.Output, runs[at].Output)
 		} else if entry.Task != "" {
 			index[entry.ID] = len(runs)
 			runs = append(runs, entry)
@@ -97,15 +112,16 @@ func (l RunLog) Read() ([]Run, error) {
 	}
 	for i, run := range runs {
 		if run.Status == Running && l.abandoned(run.ID) {
-			runs[i].Status, runs[i].Detail = Interrupted, "the process that ran it ended"
+			runs[i].Status = Interrupted
+			runs[i].Detail = "the process that ran it ended"
 		}
 	}
-	return runs, err
+	return runs, nil
 }
 
 // abandoned is true of a lock file that nobody holds. A run that has just finished has removed its own.
 func (l RunLog) abandoned(id RunID) bool {
-	lock := flock.New(filepath.Join(l.dir, filepath.Base(string(id))), flock.SetFlag(os.O_RDONLY))
+	lock := flock.New(l.board.RunLock(string(id)), flock.SetFlag(os.O_RDONLY))
 	defer func() { _ = lock.Close() }()
 	free, _ := lock.TryRLock()
 	return free

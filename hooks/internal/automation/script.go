@@ -27,7 +27,8 @@ type Script struct {
 // maxEnvValue is under the system's limit on one variable. A longer value is still whole in its {{name}}.
 const maxEnvValue = 60 << 10
 
-// EnvRow holds the row's name in the environment of its script. A command that the script runs counts as the automation's.
+// EnvRow holds the row's name in the environment of its script.
+// A command that the script runs counts as the automation's.
 const EnvRow = "KANGENTIC_AUTOMATION"
 
 // write puts the script in a file, since its values can be longer than an argument may be.
@@ -40,8 +41,9 @@ func (s Script) write() (path string, err error) {
 	if err != nil {
 		return "", err
 	}
-	_, err = file.WriteString(text)
-	if err = errors.Join(err, file.Close()); err != nil {
+	_, writeErr := file.WriteString(text)
+	closeErr := file.Close()
+	if err := errors.Join(writeErr, closeErr); err != nil {
 		return "", errors.Join(err, os.Remove(file.Name()))
 	}
 	return file.Name(), nil
@@ -49,12 +51,12 @@ func (s Script) write() (path string, err error) {
 
 func (s Script) environ() []string {
 	env := repo.Environ()
-	if self, err := os.Executable(); err == nil {
+	if self, err := os.Executable(); err == nil { // so that the script finds kangentic
 		env = append(env, "PATH="+os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(self))
 	}
 	for name, value := range s.Variables {
 		value = strings.ReplaceAll(value, "\x00", "")
-		env = append(env, name.EnvName()+"="+strings.ToValidUTF8(value[:min(len(value), maxEnvValue)], ""))
+		env = append(env, name.EnvName()+"="+cutTo(value, maxEnvValue))
 	}
 	return env
 }
@@ -95,6 +97,6 @@ func (s Script) Run(ctx context.Context, row string, limit time.Duration) (outpu
 	defer func() { _ = os.Remove(path) }()
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it was stopped at its time limit of %s", limit))
 	defer cancel()
-	return shell.Run(ctx, `exec "$KANGENTIC_SHELL" "$KANGENTIC_SCRIPT"`, s.Dir,
-		append(s.environ(), "KANGENTIC_SHELL="+interpreter(), "KANGENTIC_SCRIPT="+path, EnvRow+"="+schema.OneLine(row)))
+	env := append(s.environ(), "KANGENTIC_SHELL="+interpreter(), "KANGENTIC_SCRIPT="+path, EnvRow+"="+schema.OneLine(row))
+	return shell.Run(ctx, `exec "$KANGENTIC_SHELL" "$KANGENTIC_SCRIPT"`, s.Dir, env)
 }

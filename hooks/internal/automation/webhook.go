@@ -3,7 +3,6 @@ package automation
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"mime"
@@ -29,108 +28,107 @@ func CallWebhook(ctx context.Context, row schema.Automation, run RunID, o Occasi
 	if address == "" {
 		return "it has no url", nil
 	}
-	body := ""
-	if row.Method != http.MethodGet {
-		body = cmp.Or(o.Variables.JSON(row.Body), defaultPayload(o))
-		for name, value := range row.Headers {
-			if kind, _, _ := mime.ParseMediaType(value); strings.EqualFold(name, "Content-Type") && kind == "application/x-www-form-urlencoded" {
-				body = o.Variables.URL(row.Body)
-			}
+	body := webhookBody(row, o)
+	usualWait := firstRetryWait
+	for attempt := 1; ; attempt++ {
+		request, err := newRequest(ctx, row.Method, address, body)
+		if err != nil {
+			return "", err
 		}
-	}
-	for attempt, wait := 1, firstRetryWait; ; attempt, wait = attempt+1, 2*wait {
-		request, err := http.NewRequestWithContext(ctx, cmp.Or(row.Method, http.MethodPost), address, strings.NewReader(body))
-		if err != nil || request.URL.Scheme != "http" && request.URL.Scheme != "https" {
-			return "", errors.New("its url is not an http or https address")
-		}
-		request.Header = http.Header{
-			"Content-Type": {"application/json"}, "Idempotency-Key": {string(run)}, "User-Agent": {"kangentic"},
-			"X-Kangentic-Event": {"automation." + o.Variables["trigger"]},
-		}
-		for name, value := range row.Headers {
-			request.Header.Set(name, value)
-		}
-		outcome, retryAfter, err := send(request, wait)
+		request.Header = webhookHeader(row, run, o)
+		result := send(request, usualWait)
 		if attempt > 1 {
-			outcome += fmt.Sprintf(" at attempt %d", attempt)
+			result.outcome += fmt.Sprintf(" at attempt %d", attempt)
 		}
-		if err == nil {
-			return outcome, nil
+		if result.succeeded {
+			return result.outcome, nil
 		}
-		if retryAfter < 0 || attempt == webhookAttempts {
-			return "", errors.New(outcome)
+		if !result.mayRetry || attempt == webhookAttempts {
+			return "", errors.New(result.outcome)
 		}
 		select {
-		case <-time.After(retryAfter):
+		case <-time.After(result.retryAfter):
 		case <-ctx.Done():
 			return "", context.Cause(ctx)
 		}
+		usualWait *= 2
 	}
 }
 
-var errUnsuccessful = errors.New("unsuccessful")
+func webhookBody(row schema.Automation, o Occasion) string {
+	if row.Method == http.MethodGet {
+		return ""
+	}
+	if sendsForm(row) {
+		return o.Variables.URL(row.Body)
+	}
+	return cmp.Or(o.Variables.JSON(row.Body), defaultPayload(o))
+}
 
-// send returns a negative retryAfter where trying again would not help, or might repeat what has been done.
-func send(request *http.Request, usualWait time.Duration) (outcome string, retryAfter time.Duration, err error) {
-	response, err := (&http.Client{Timeout: webhookLimit}).Do(request)
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		if failure.Timeout() {
-			usualWait = -1
+func sendsForm(row schema.Automation) bool {
+	for name, value := range row.Headers {
+		mediaType, _, _ := mime.ParseMediaType(value)
+		if strings.EqualFold(name, "Content-Type") && mediaType == "application/x-www-form-urlencoded" {
+			return true
 		}
-		return failure.Err.Error(), usualWait, err // without the address, which often holds a secret
+	}
+	return false
+}
+
+func webhookHeader(row schema.Automation, run RunID, o Occasion) http.Header {
+	header := http.Header{
+		"Content-Type":      {"application/json"},
+		"Idempotency-Key":   {string(run)},
+		"User-Agent":        {"kangentic"},
+		"X-Kangentic-Event": {eventName(o)},
+	}
+	for name, value := range row.Headers {
+		header.Set(name, value)
+	}
+	return header
+}
+
+// errNotHTTP leaves out the address, which often holds a secret.
+var errNotHTTP = errors.New("its url is not an http or https address")
+
+func newRequest(ctx context.Context, method, address, body string) (*http.Request, error) {
+	request, err := http.NewRequestWithContext(ctx, cmp.Or(method, http.MethodPost), address, strings.NewReader(body))
+	if err != nil {
+		return nil, errNotHTTP
+	}
+	if request.URL.Scheme != "http" && request.URL.Scheme != "https" {
+		return nil, errNotHTTP
+	}
+	return request, nil
+}
+
+// attemptResult is how one request went.
+type attemptResult struct {
+	outcome   string
+	succeeded bool
+	// mayRetry is false where trying again would not help, or might repeat what has been done.
+	mayRetry   bool
+	retryAfter time.Duration
+}
+
+func send(request *http.Request, usualWait time.Duration) attemptResult {
+	client := http.Client{Timeout: webhookLimit}
+	response, err := client.Do(request)
+	// Every error of Do has this type. The error inside it is without the address, which often holds a secret.
+	if failure, failed := errors.AsType[*url.Error](err); failed {
+		return attemptResult{outcome: failure.Err.Error(), mayRetry: !failure.Timeout(), retryAfter: usualWait}
 	}
 	_ = response.Body.Close()
+
 	status := response.StatusCode
-	switch {
-	case status/100 == 2:
-		return response.Status, 0, nil
-	case status != http.StatusRequestTimeout && status != http.StatusTooManyRequests && status < 500:
-		return response.Status, -1, errUnsuccessful
+	result := attemptResult{
+		outcome:    response.Status,
+		succeeded:  status >= 200 && status < 300,
+		mayRetry:   status == http.StatusRequestTimeout || status == http.StatusTooManyRequests || status >= 500,
+		retryAfter: usualWait,
 	}
 	if seconds, err := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16); err == nil {
-		usualWait = min(time.Duration(seconds)*time.Second, webhookLimit)
+		result.retryAfter = min(time.Duration(seconds)*time.Second, webhookLimit)
 	}
-	return response.Status, usualWait, errUnsuccessful
-}
-
-// defaultPayload has the desktop app's shape, so that one receiver serves both.
-func defaultPayload(o Occasion) string {
-	orNull := func(name schema.Variable) *string {
-		if value := o.Variables[name]; value != "" {
-			return &value
-		}
-		return nil
-	}
-	type task struct {
-		ID          schema.TaskID  `json:"id"`
-		Number      *int           `json:"number"`
-		Title       string         `json:"title"`
-		Labels      []schema.Label `json:"labels"`
-		Branch      *string        `json:"branch"`
-		PRURL       *string        `json:"prUrl"`
-		PRNumber    *json.Number   `json:"prNumber"`
-		PRState     *string        `json:"prState"`
-		ExternalURL *string        `json:"externalUrl"`
-	}
-	type project struct {
-		ID   string `json:"id"`
-		Name string `json:"name"`
-	}
-	payload, _ := json.Marshal(struct { // text and lists of it always marshal
-		Event      string  `json:"event"`
-		Trigger    string  `json:"trigger"`
-		Column     string  `json:"column"`
-		FromColumn *string `json:"fromColumn"`
-		ToColumn   *string `json:"toColumn"`
-		Task       task    `json:"task"`
-		Project    project `json:"project"`
-	}{
-		"automation." + o.Variables["trigger"], o.Variables["trigger"], o.Variables["column"], orNull("fromColumn"), orNull("toColumn"),
-		task{
-			ID: o.Card.ID, Title: o.Card.Title, Labels: append([]schema.Label{}, o.Card.Labels...), Branch: orNull("branchName"),
-			PRURL: orNull("prUrl"), PRNumber: (*json.Number)(orNull("prNumber")), PRState: orNull("prState"),
-		},
-		project{o.Variables["projectName"], o.Variables["projectName"]},
-	})
-	return string(payload)
+	return result
 }

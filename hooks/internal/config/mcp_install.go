@@ -12,14 +12,14 @@ import (
 // MCPOutcome is what InstallMCP did.
 type MCPOutcome string
 
-// The outcomes.
+// Only MCPAdded has changed the CLI's settings.
 const (
-	MCPPrinted MCPOutcome = "printed" // nothing was changed
+	MCPPrinted MCPOutcome = "printed" // the person is to set it up
 	MCPAdded   MCPOutcome = "added"
 	MCPKept    MCPOutcome = "kept" // the CLI already had a server of that name
 )
 
-// MCPSetup is how a client gets `kangentic mcp`: by Command, or else by Entry.
+// MCPSetup is how a client gets kangentic's MCP server: by Command, or else by Entry.
 type MCPSetup struct {
 	Agent   schema.AgentName `json:"agent,omitempty"`
 	Outcome MCPOutcome       `json:"outcome"`
@@ -31,11 +31,11 @@ type MCPSetup struct {
 	OnPath bool `json:"onPath"`
 }
 
-// InstallMCP adds `kangentic mcp` to the user's settings of an agent CLI, where the CLI has a command for it.
+// InstallMCP adds kangentic's MCP server to the user's settings of an agent CLI, where the CLI has a command for it.
 // With no agent, or with onlyPrint, it changes nothing. It also works outside a repository.
 func InstallMCP(ctx context.Context, dir string, agent schema.AgentName, onlyPrint bool) (MCPSetup, error) {
-	_, missing := exec.LookPath("kangentic")
-	setup := MCPSetup{Agent: agent, Outcome: MCPPrinted, Entry: adapters.ToolsEntry, OnPath: missing == nil}
+	_, lookErr := exec.LookPath("kangentic")
+	setup := MCPSetup{Agent: agent, Outcome: MCPPrinted, Entry: adapters.ToolsEntry, OnPath: lookErr == nil}
 	if agent == "" {
 		return setup, nil
 	}
@@ -48,33 +48,44 @@ func InstallMCP(ctx context.Context, dir string, agent schema.AgentName, onlyPri
 	}
 	catalog := Catalog(&config)
 	caps, known := adapters.CapabilitiesOf(agent)
-	switch {
-	case !known:
-		_, err := catalog.Detect(ctx, agent) // it lists the known ones
+	if !known {
+		_, err := catalog.Detect(ctx, agent) // its error lists the known agents
 		return MCPSetup{}, err
-	case caps.Tools == adapters.ToolsNone:
-		return MCPSetup{}, fmt.Errorf("%s takes no MCP server; choose another agent, such as claude or codex", caps.DisplayName)
-	case caps.ToolsSetup.Add == nil:
+	}
+	if caps.Tools == adapters.ToolsNone {
+		return MCPSetup{}, fmt.Errorf("%s takes no MCP server; choose another agent, such as claude or codex",
+			caps.DisplayName)
+	}
+	if caps.ToolsSetup.Add == nil {
 		setup.Entry = caps.ToolsSetup.Entry
 		setup.File = caps.ToolsSetup.File
 		return setup, nil
 	}
+
 	setup.Entry = ""
 	setup.Command = caps.AddToolsCommand()
 	if onlyPrint {
 		return setup, nil
 	}
-	installed, err := catalog.Detect(ctx, agent)
+	setup.Outcome, err = addMCPServer(ctx, catalog, agent)
 	if err != nil {
 		return MCPSetup{}, err
+	}
+	return setup, nil
+}
+
+// addMCPServer runs the agent CLI's own command for adding a server.
+func addMCPServer(ctx context.Context, catalog adapters.Catalog, agent schema.AgentName) (MCPOutcome, error) {
+	installed, err := catalog.Detect(ctx, agent)
+	if err != nil {
+		return "", err
 	}
 	written, err := installed.AddTools(ctx)
 	if err != nil {
-		return MCPSetup{}, err
+		return "", err
 	}
-	setup.Outcome = MCPKept
-	if written {
-		setup.Outcome = MCPAdded
+	if !written {
+		return MCPKept, nil
 	}
-	return setup, nil
+	return MCPAdded, nil
 }

@@ -10,16 +10,21 @@ import (
 	"kangentic/schema"
 )
 
-// Define returns a column's definition, and the column as that has it.
+// Define returns a column's definition, and the column with the agent and the model that the definition asks for.
+// A definition that waits for approval is returned too, with a layout.UnapprovedError.
 func (s *Service) Define(column schema.Column) (schema.Definition, schema.Column, error) {
+	if column.AgentDefinition == "" && column.Kind == schema.KindScript {
+		err := fmt.Errorf("%s is a script column with no agentDefinition; name a file in %s",
+			column.Name, schema.DefinitionsDir)
+		return schema.Definition{}, column, err
+	}
 	if column.AgentDefinition == "" {
-		if column.Kind == schema.KindScript {
-			return schema.Definition{}, column, fmt.Errorf("%s is a script column with no agentDefinition; name a file in %s", column.Name, schema.DefinitionsDir)
-		}
 		return schema.Definition{}, column, nil
 	}
+
 	definition, err := s.Layout.Definition(column.AgentDefinition, s.Config.AutoApply)
-	if agent, model := config.RouteModel(s.Config, definition.Role, definition.Model); agent != "" {
+	agent, model := config.RouteModel(s.Config, definition.Role, definition.Model)
+	if agent != "" {
 		column.AgentOverride = agent
 		column.ModelOverride = model
 	} else if model != "" {
@@ -28,16 +33,21 @@ func (s *Service) Define(column schema.Column) (schema.Definition, schema.Column
 	return definition, column, err
 }
 
-// UnapprovedDefinitions lists those that the columns use and that wait for `apply`. It warns of any that cannot be read.
-func (s *Service) UnapprovedDefinitions(columns []schema.Column) (risks []layout.Risk) {
+// UnapprovedDefinitions lists the definitions that the columns use and that wait for approval.
+// It warns of any that cannot be read.
+func (s *Service) UnapprovedDefinitions(columns []schema.Column) []layout.Risk {
+	var risks []layout.Risk
 	for _, column := range columns {
 		if !column.Runs() {
 			continue
 		}
 		_, _, err := s.Define(column)
-		if unapproved, ok := errors.AsType[layout.UnapprovedError](err); !ok {
+		unapproved, waits := errors.AsType[layout.UnapprovedError](err)
+		if !waits {
 			s.Notices.Warn(err)
-		} else if !slices.ContainsFunc(risks, unapproved.Risk.Same) {
+			continue
+		}
+		if !slices.ContainsFunc(risks, unapproved.Risk.Same) {
 			risks = append(risks, unapproved.Risk)
 		}
 	}

@@ -1,14 +1,15 @@
-// Package doctor checks what kangentic needs on a machine and in a repository, and says what to do about what is missing.
+// Package doctor checks what kangentic needs on a machine and in a repository, and says what to do about what is
+// missing.
 package doctor
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"kangentic/adapters/session"
+	"kangentic/gitboard/layout"
 	"kangentic/gitboard/repo"
 	"kangentic/hooks/internal/config"
 	"kangentic/hooks/internal/open"
@@ -19,93 +20,135 @@ import (
 // Health is the outcome of a check.
 type Health string
 
-// The outcomes. With a warning the board works, but something that it offers does not.
+// With a Warning the board works, but something that it offers does not.
 const (
 	Healthy Health = "ok"
 	Warning Health = "warning"
 	Broken  Health = "problem"
 )
 
-// Check is one finding of Doctor.
+// Check is one finding of Run.
 type Check struct {
 	Name   string `json:"name"`
 	Health Health `json:"health"`
 	Detail string `json:"detail"`
 }
 
-type checkup []Check
+func healthy(name, detail string) Check { return Check{Name: name, Health: Healthy, Detail: detail} }
+func warning(name, detail string) Check { return Check{Name: name, Health: Warning, Detail: detail} }
+func broken(name, detail string) Check  { return Check{Name: name, Health: Broken, Detail: detail} }
 
-// Doctor checks what kangentic needs in dir, and says what to do about what is missing.
-func Doctor(ctx context.Context, dir string) []Check {
-	var checks checkup
+// Run checks what kangentic needs in dir.
+func Run(ctx context.Context, dir string) []Check {
+	checks := []Check{checkGit(ctx)}
+	project, columns := checkProject(ctx, dir)
+	checks = append(checks, project...)
+	checks = append(checks, checkSessions())
+	return append(checks, checkAgents(ctx, dir, agentsOf(columns))...)
+}
+
+func checkGit(ctx context.Context) Check {
 	version, err := repo.CheckGit(ctx)
-	checks.add("git", version, Broken, err)
-	needed := checks.addProject(ctx, dir)
-	checks.add("sessions", "supported on this system", Warning, session.Supported())
+	if err != nil {
+		return broken("git", err.Error())
+	}
+	return healthy("git", version)
+}
+
+// checkProject also returns the board's columns, if it gets that far.
+func checkProject(ctx context.Context, dir string) ([]Check, []schema.Column) {
+	r, err := repo.Open(dir)
+	if err != nil {
+		return []Check{broken("repository", err.Error())}, nil
+	}
+	defer r.Close()
+	checks := []Check{healthy("repository", r.CommonDir), checkIdentity(ctx, r)}
+
+	board, inForce, err := readBoard(ctx, dir)
+	if err != nil {
+		return append(checks, broken("board", err.Error())), nil
+	}
+	checks = append(checks, healthy("board", fmt.Sprintf("on branch %s", board.BoardBranch)))
+	for _, problem := range board.Problems {
+		checks = append(checks, broken("change file", fmt.Sprintf("%s: %s", problem.File, problem.Cause)))
+	}
+	return append(checks, checkLayout(board, inForce)), inForce.Layout.Columns
+}
+
+func checkIdentity(ctx context.Context, r *repo.Repo) Check {
+	person, err := r.Identity(ctx)
+	if err != nil {
+		return broken("identity", err.Error())
+	}
+	return healthy("identity", person)
+}
+
+// readBoard opens the project as any command would, and drops its notices.
+func readBoard(ctx context.Context, dir string) (status.Status, *layout.State, error) {
+	rooms, err := open.Project(ctx, open.Options{Dir: dir})
+	if err != nil {
+		return status.Status{}, nil, err
+	}
+	defer rooms.Close()
+	board, err := rooms.Status.Status(ctx)
+	return board, rooms.Layout, err
+}
+
+func checkLayout(board status.Status, inForce *layout.State) Check {
+	if inForce.Unreadable != nil {
+		return broken("layout", inForce.Unreadable.Error())
+	}
+	if board.LayoutPending || len(board.Unapproved) > 0 {
+		return warning("layout", fmt.Sprintf("changes or permissions wait for %s", schema.OpApply.Action()))
+	}
+	return healthy("layout", fmt.Sprintf("%d columns", len(inForce.Layout.Columns)))
+}
+
+func checkSessions() Check {
+	if err := session.Supported(); err != nil {
+		return warning("sessions", err.Error())
+	}
+	return healthy("sessions", "supported on this system")
+}
+
+// agentsOf lists the agents that the columns name, each once.
+func agentsOf(columns []schema.Column) []schema.AgentName {
+	var names []schema.AgentName
+	for _, column := range columns {
+		if column.AgentOverride != "" && !slices.Contains(names, column.AgentOverride) {
+			names = append(names, column.AgentOverride)
+		}
+	}
+	return names
+}
+
+// checkAgents reports every agent that is installed, and a missing one only if it is the default or a column needs it.
+func checkAgents(ctx context.Context, dir string, needed []schema.AgentName) []Check {
+	var checks []Check
 	agents, err := config.Agents(ctx, dir)
 	if err != nil {
-		checks.add("config", "", Broken, err)
+		checks = append(checks, broken("config", err.Error()))
 	}
+	known := map[schema.AgentName]bool{}
 	for _, agent := range agents {
-		wanted := agent.Default || slices.Contains(needed, agent.Name)
-		needed = slices.DeleteFunc(needed, func(name schema.AgentName) bool { return name == agent.Name })
+		known[agent.Name] = true
+		name := "agent " + string(agent.Name)
 		if agent.Installed {
-			checks.add("agent "+string(agent.Name), strings.TrimSpace(agent.Version+" "+agent.Path), Warning, nil)
-		} else if wanted {
-			checks.add("agent "+string(agent.Name), "", Warning, errors.New(agent.Problem))
+			checks = append(checks, healthy(name, strings.TrimSpace(agent.Version+" "+agent.Path)))
+		} else if agent.Default || slices.Contains(needed, agent.Name) {
+			checks = append(checks, warning(name, agent.Problem))
 		}
 	}
 	for _, name := range needed {
-		checks.add("agent "+string(name), "", Warning, fmt.Errorf(
-			"a column uses it, but it is unknown here; define it with `kangentic config set agent.custom.%s '[\"PROGRAM\", \"{{prompt}}\"]'`", name))
+		if !known[name] {
+			checks = append(checks, unknownAgent(name))
+		}
 	}
 	return checks
 }
 
-// add reports detail, or err with the given health.
-func (c *checkup) add(name, detail string, failing Health, err error) {
-	if err != nil {
-		*c = append(*c, Check{name, failing, err.Error()})
-	} else {
-		*c = append(*c, Check{name, Healthy, detail})
-	}
-}
-
-// addProject returns the agents that the columns name.
-func (c *checkup) addProject(ctx context.Context, dir string) (needed []schema.AgentName) {
-	r, err := repo.Open(dir)
-	if err != nil {
-		c.add("repository", "", Broken, err)
-		return nil
-	}
-	c.add("repository", r.CommonDir, Broken, nil)
-	person, err := r.Identity(ctx)
-	c.add("identity", person, Broken, err)
-	p, err := open.Project(ctx, open.Options{Dir: dir, Notify: func(string) {}})
-	var status status.Status
-	if err == nil {
-		defer p.Close()
-		status, err = p.Status.Status(ctx)
-	}
-	c.add("board", fmt.Sprintf("on branch %s", status.BoardBranch), Broken, err)
-	if err != nil {
-		return nil
-	}
-	for _, problem := range status.Problems {
-		c.add("change file", "", Broken, fmt.Errorf("%s: %s", problem.File, problem.Cause))
-	}
-	switch {
-	case p.Layout.Unreadable != nil:
-		c.add("layout", "", Broken, p.Layout.Unreadable)
-	case status.LayoutPending || len(status.Unapproved) > 0:
-		c.add("layout", "", Warning, errors.New("changes or permissions wait for `kangentic apply`"))
-	default:
-		c.add("layout", fmt.Sprintf("%d columns", len(p.Layout.Layout.Columns)), Broken, nil)
-	}
-	for _, column := range p.Layout.Layout.Columns {
-		if column.AgentOverride != "" && !slices.Contains(needed, column.AgentOverride) {
-			needed = append(needed, column.AgentOverride)
-		}
-	}
-	return needed
+func unknownAgent(name schema.AgentName) Check {
+	define := schema.OpConfigSet.Of("agent.custom."+string(name), `'["PROGRAM", "{{prompt}}"]'`)
+	detail := fmt.Sprintf("a column uses it, but it is unknown here; define it with %s", define)
+	return warning("agent "+string(name), detail)
 }

@@ -9,7 +9,7 @@ import (
 	"kangentic/schema"
 )
 
-// PullRecord is what this clone last asked about a task, and what it learned.
+// PullRecord is what this clone last asked about a task, and the answer.
 type PullRecord struct {
 	// Link is the task's at that time. It is empty if the branch had no pull request.
 	Link    schema.PullRequest `json:"link,omitempty"`
@@ -27,35 +27,44 @@ type pullsFile struct {
 	Tasks PullRecords `json:"tasks"`
 }
 
-// Of ignores what was learned about a link that the card no longer has.
+// Of returns a card's record. It ignores the answer about a link that the card no longer has.
 func (records PullRecords) Of(card *gitboard.Card) PullRecord {
 	record := records[card.ID]
-	switch card.PullRequest {
-	case record.Link:
+	if card.PullRequest == record.Link {
 		return record
-	case "": // its branch has a pull request that someone unlinked, which must not make it due for ever
+	}
+	if card.PullRequest == "" {
+		// Someone has unlinked the pull request of its branch. Without the time, the card would always be due.
 		return PullRecord{AskedAt: record.AskedAt}
 	}
 	return PullRecord{}
 }
 
-// ChangedSince lists the tasks whose status says something else than it did. A later check that found the same is no change.
-func (records PullRecords) ChangedSince(before PullRecords) (ids []schema.TaskID) {
-	gist := func(record PullRecord) (status schema.PullRequestStatus) {
-		if record.Status != nil {
-			status = *record.Status
-			status.CheckedAt = time.Time{}
+// ChangedSince lists the tasks whose status says something else than it did.
+// A later check that found the same is no change.
+func (records PullRecords) ChangedSince(before PullRecords) []schema.TaskID {
+	var ids []schema.TaskID
+	for id, record := range records {
+		if record.statusWithoutTime() != before[id].statusWithoutTime() {
+			ids = append(ids, id)
 		}
-		return status
 	}
-	for _, either := range []PullRecords{records, before} {
-		for id := range either {
-			if gist(records[id]) != gist(before[id]) {
-				ids = append(ids, id)
-			}
+	for id, record := range before {
+		_, kept := records[id]
+		if !kept && record.Status != nil {
+			ids = append(ids, id)
 		}
 	}
 	return ids
+}
+
+func (r PullRecord) statusWithoutTime() schema.PullRequestStatus {
+	if r.Status == nil {
+		return schema.PullRequestStatus{}
+	}
+	status := *r.Status
+	status.CheckedAt = time.Time{}
+	return status
 }
 
 // Pulls is what this clone has learned from the forge about its tasks' pull requests.

@@ -10,6 +10,7 @@ import (
 	"kangentic/hooks/internal/consent"
 	"kangentic/hooks/internal/edit"
 	"kangentic/hooks/internal/engine"
+	"kangentic/hooks/internal/github"
 	"kangentic/hooks/internal/importexport"
 	"kangentic/hooks/internal/inbox"
 	"kangentic/hooks/internal/layoutedit"
@@ -163,6 +164,7 @@ func (r *Rooms) assembleEdits() {
 		Clone:    r.Clone,
 		Locks:    r.Locks,
 		Notices:  r.Notices.About(schema.AboutSession),
+		Now:      r.Now,
 	}
 	r.Processes = &proc.Service{
 		Board:     r.Board,
@@ -181,6 +183,7 @@ func (r *Rooms) assembleEdits() {
 		Branches:  r.Branches,
 		Cards:     r.Cards,
 		Edit:      r.Edit,
+		Forge:     github.CLI{Dir: r.Clone.Path},
 		Repo:      r.Repo,
 		Worktrees: r.Worktrees,
 		Caller:    r.Caller,

@@ -138,7 +138,7 @@ func LoadRepo(ctx context.Context, r *repo.Repo, options Options) (*Rooms, error
 			CopyFiles:  settings.Git.CopyFiles,
 			InitScript: settings.Git.InitScript,
 			OnNotice:   notices.Tell,
-			Vacate:     func(ctx context.Context, id schema.TaskID) error { return rooms.Processes.StopProcesses(ctx, id) },
+			Vacate:     func(ctx context.Context, id schema.TaskID) error { return rooms.Processes.StopAll(ctx, id) },
 		}),
 		Clone:    local.CloneOf(r, id, owner),
 		Identity: identity,

@@ -6,10 +6,16 @@ import (
 	"kangentic/gitboard"
 	"kangentic/gitboard/repo"
 	"kangentic/hooks/internal/edit"
+	"kangentic/hooks/internal/github"
 	"kangentic/hooks/internal/view"
 	"kangentic/schema"
 	"kangentic/worktrees"
 )
+
+// AutomaticBoard records what is no deed of the caller.
+type AutomaticBoard interface {
+	Record(ctx context.Context, decide func(*gitboard.Draft) error, attachments ...[]byte) ([]schema.Event, error)
+}
 
 // Board is the way to the board.
 type Board interface {
@@ -25,12 +31,22 @@ type Branches interface {
 // Cards joins cards with what this clone has of them.
 type Cards interface {
 	Present(b *gitboard.Board, cards ...gitboard.Card) ([]view.Task, error)
-	Task(ctx context.Context, id schema.TaskID) (task view.Task, err error)
+	Task(ctx context.Context, id schema.TaskID) (view.Task, error)
 }
 
 // Edit changes tasks.
 type Edit interface {
 	Edit(ctx context.Context, name string, edit edit.Edit) (task view.Task, changed bool, err error)
+}
+
+// Forge is where pull requests are.
+type Forge interface {
+	// Installed says what this machine lacks in order to reach the forge. It does not touch the network.
+	Installed() error
+	// Ask answers from one to github.Batch questions in one call. Each answer is newest first, and may be empty.
+	Ask(ctx context.Context, questions []github.Question) ([][]github.Pull, error)
+	// Create opens a pull request for a branch that is already pushed.
+	Create(ctx context.Context, proposal github.Proposal) (schema.PullRequest, error)
 }
 
 // Repo is the git repository.

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"kangentic/gitboard/layout"
-	"kangentic/hooks/internal/board"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
@@ -13,12 +12,12 @@ import (
 
 // Service deals with pull requests.
 type Service struct {
-	// AutomaticBoard records what is no deed of the caller.
-	AutomaticBoard *board.Service
+	AutomaticBoard AutomaticBoard
 	Board          Board
 	Branches       Branches
 	Cards          Cards
 	Edit           Edit
+	Forge          Forge
 	Repo           Repo
 	Worktrees      Worktrees
 

@@ -35,50 +35,75 @@ type Footprint struct {
 	session.Footprint
 }
 
+// Timeline returns a session and its changes of state.
+func (s *Service) Timeline(ctx context.Context, ref SessionRef) (session.Record, []session.Change, error) {
+	_, record, err := s.FindSession(ctx, ref)
+	if err != nil {
+		return session.Record{}, nil, err
+	}
+	changes, err := s.Sessions.Timeline(record)
+	return record, changes, err
+}
+
 // SupervisorLogs returns the logs of a task's sessions, or with no name of all, the latest session's last.
-func (s *Service) SupervisorLogs(ctx context.Context, name string) (lines []LogLine, err error) {
+func (s *Service) SupervisorLogs(ctx context.Context, name string) ([]LogLine, error) {
 	records, err := s.localSessions(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	var lines []LogLine
 	for _, record := range records {
 		text, err := s.Sessions.Log(record)
 		if err != nil {
 			return nil, err
 		}
 		for line := range strings.Lines(text) {
-			lines = append(lines, LogLine{record.Task, record.ID, strings.TrimSpace(line)})
+			lines = append(lines, LogLine{Task: record.Task, Session: record.ID, Text: strings.TrimSpace(line)})
 		}
 	}
-	return lines, err
+	return lines, nil
 }
 
 // Crashes returns the sessions that have failed since a time and were not resumed, oldest first.
-func (s *Service) Crashes(ctx context.Context, since time.Time) (crashes []Crash, err error) {
+func (s *Service) Crashes(ctx context.Context, since time.Time) ([]Crash, error) {
 	records, err := s.localSessions(ctx, "")
-	for _, r := range records {
-		if r.State == schema.SessionFailed && !r.UpdatedAt.Before(since) {
-			crashes = append(crashes, Crash{
-				Task:       r.Task,
-				Session:    r.ID,
-				Agent:      r.Agent,
-				At:         r.UpdatedAt,
-				Reason:     r.Reason,
-				ExitCode:   r.ExitCode,
-				LastOutput: r.LastOutput,
-			})
-		}
+	if err != nil {
+		return nil, err
 	}
-	return crashes, err
+	var crashes []Crash
+	for _, record := range records {
+		if record.State != schema.SessionFailed || record.UpdatedAt.Before(since) {
+			continue
+		}
+		crashes = append(crashes, Crash{
+			Task:       record.Task,
+			Session:    record.ID,
+			Agent:      record.Agent,
+			At:         record.UpdatedAt,
+			Reason:     record.Reason,
+			ExitCode:   record.ExitCode,
+			LastOutput: record.LastOutput,
+		})
+	}
+	return crashes, nil
 }
 
 // Footprints measures the live sessions.
 func (s *Service) Footprints(ctx context.Context) ([]Footprint, error) {
 	live, err := s.Cards.LiveSessions()
+	if err != nil {
+		return nil, err
+	}
 	var footprints []Footprint
 	for _, record := range live {
-		if used, err := s.Sessions.Footprint(ctx, record.Task); err == nil {
-			footprints = append(footprints, Footprint{record.Task, record.ID, used})
-		} else if !errors.Is(err, session.ErrNotLive) {
+		used, err := s.Sessions.Footprint(ctx, record.Task)
+		if errors.Is(err, session.ErrNotLive) {
+			continue // it has ended since it was listed
+		}
+		if err != nil {
 			return nil, err
 		}
+		footprints = append(footprints, Footprint{Task: record.Task, Session: record.ID, Footprint: used})
 	}
-	return footprints, err
+	return footprints, nil
 }

@@ -9,28 +9,11 @@ import (
 
 	"kangentic/adapters/session"
 	"kangentic/gitboard"
-	"kangentic/hooks/internal/transition"
 	"kangentic/schema"
 )
 
 // SessionRef names a session of this clone: by its id or the start of it, or as a task's latest.
 type SessionRef struct{ Task, Session string }
-
-// Handoff is what an agent needs in order to take over a task.
-type Handoff struct {
-	transition.Handoff
-	Session     schema.SessionID `json:"session"`
-	LastMessage string           `json:"lastMessage"`
-	Branch      schema.Branch    `json:"branch"`
-}
-
-// Passage is a place in a conversation that holds every word of a search.
-type Passage struct {
-	Task    schema.TaskID    `json:"task"`
-	Session schema.SessionID `json:"session"`
-	Entry   int              `json:"entry"`
-	Text    string           `json:"text"`
-}
 
 // Task is a task as messages refer to it.
 type Task struct {
@@ -39,12 +22,139 @@ type Task struct {
 	blocked, gone  bool
 }
 
-func chooseSession(task Task, records []session.Record, prefix string) (session.Record, error) {
-	matches := slices.DeleteFunc(slices.Clone(records), func(r session.Record) bool { return !strings.HasPrefix(string(r.ID), prefix) })
-	if len(matches) == 0 || len(matches) > 1 && prefix != "" {
-		return session.Record{}, fmt.Errorf("%q does not name one session of %s in this clone; use %s", prefix, task.Summary, listSessions(records))
+// Action returns an operation on the task, by its short id.
+func (t Task) Action(op schema.Op) schema.Action { return op.On(schema.TaskID(t.Short)) }
+
+// HowToStart is the part of a message that says how to get the task's agent running: usually by op, which has that
+// effect. A blocked card needs a retry instead, and nothing starts one that has left the board.
+func (t Task) HowToStart(op schema.Op, effect string) schema.Notice {
+	if t.gone {
+		return schema.AboutSession.Infof("its card is no longer on the board")
 	}
-	return matches[len(matches)-1], nil
+	if t.blocked {
+		return schema.AboutSession.Infof("%s runs the blocked card again", t.Action(schema.OpRetry))
+	}
+	return schema.AboutSession.Infof("%s %s", t.Action(op), effect)
+}
+
+// SessionTask finds a task that has had a session here. It may be deleted: a teammate can do that while its agent runs.
+func (s *Service) SessionTask(ctx context.Context, name string) (Task, error) {
+	var task Task
+	err := s.Board.View(ctx, func(b *gitboard.Board) (err error) {
+		task, err = s.findTask(b, name)
+		return err
+	})
+	if err != nil {
+		return Task{}, err
+	}
+	_, found, err := s.Sessions.Latest(task.ID)
+	if err != nil {
+		return task, err
+	}
+	if !found {
+		return task, schema.Errorf("%s has no session in this clone; %s",
+			task.Summary, task.HowToStart(schema.OpSpawn, "starts one"))
+	}
+	return task, nil
+}
+
+func (s *Service) findTask(b *gitboard.Board, name string) (Task, error) {
+	found, err := b.FindEvenDeleted(name)
+	if err != nil {
+		// The card can leave with a branch or a revert, and its agent must stay within reach.
+		if id := schema.TaskID(name); id.Valid() && s.Cards.InUse(id) {
+			return Task{ID: id, Short: name, Summary: name, gone: true}, nil
+		}
+		return Task{}, err
+	}
+	return Task{
+		ID:      found.ID,
+		Short:   b.ShortID(found.ID),
+		Summary: b.Describe(found.Card),
+		blocked: found.Run.State == gitboard.Blocked,
+		gone:    found.Deleted,
+	}, nil
+}
+
+// TasksWithSessions returns the named task, or with no name all that have had a session here.
+func (s *Service) TasksWithSessions(ctx context.Context, name string) ([]schema.TaskID, error) {
+	if name == "" {
+		return s.Sessions.Tasks()
+	}
+	var ids []schema.TaskID
+	err := s.Board.View(ctx, func(b *gitboard.Board) error {
+		task, err := b.FindEvenDeleted(name)
+		if err != nil {
+			return err
+		}
+		ids = []schema.TaskID{task.ID}
+		return nil
+	})
+	return ids, err
+}
+
+// taskFilter accepts only the named task, or with no name every task.
+func taskFilter(b *gitboard.Board, name string) (func(schema.TaskID) bool, error) {
+	if name == "" {
+		return func(schema.TaskID) bool { return true }, nil
+	}
+	task, err := b.FindEvenDeleted(name)
+	if err != nil {
+		return nil, err
+	}
+	return func(id schema.TaskID) bool { return id == task.ID }, nil
+}
+
+// FindSession returns the session that ref names, and its task.
+func (s *Service) FindSession(ctx context.Context, ref SessionRef) (Task, session.Record, error) {
+	name, err := s.taskNameOf(ctx, ref)
+	if err != nil {
+		return Task{}, session.Record{}, err
+	}
+	task, err := s.SessionTask(ctx, name)
+	if err != nil {
+		return Task{}, session.Record{}, err
+	}
+	records, err := s.Sessions.History(task.ID)
+	if err != nil {
+		return Task{}, session.Record{}, err
+	}
+	matches := withPrefix(records, ref.Session)
+	ambiguous := ref.Session != "" && len(matches) > 1
+	if len(matches) == 0 || ambiguous {
+		return Task{}, session.Record{}, fmt.Errorf("%q does not name one session of %s in this clone; use %s",
+			ref.Session, task.Summary, listSessions(records))
+	}
+	return task, matches[len(matches)-1], nil
+}
+
+// taskNameOf returns the task that ref names, or else that of the session that it names.
+func (s *Service) taskNameOf(ctx context.Context, ref SessionRef) (string, error) {
+	if ref.Task != "" {
+		return ref.Task, nil
+	}
+	if ref.Session == "" {
+		return "", errors.New("no session is named; give a task or a session id")
+	}
+	records, err := s.localSessions(ctx, "")
+	if err != nil {
+		return "", err
+	}
+	matches := withPrefix(records, ref.Session)
+	if len(matches) != 1 {
+		return "", fmt.Errorf("%q does not name one session in this clone; name its task instead", ref.Session)
+	}
+	return string(matches[0].Task), nil
+}
+
+func withPrefix(records []session.Record, prefix string) []session.Record {
+	var matches []session.Record
+	for _, record := range records {
+		if strings.HasPrefix(string(record.ID), prefix) {
+			matches = append(matches, record)
+		}
+	}
+	return matches
 }
 
 func listSessions(records []session.Record) string {
@@ -55,33 +165,13 @@ func listSessions(records []session.Record) string {
 	return strings.Join(names, ", ")
 }
 
-func (s *Service) SessionAt(ctx context.Context, ref SessionRef) (Task, session.Record, error) {
-	if ref == (SessionRef{}) {
-		return Task{}, session.Record{}, errors.New("no session is named; give a task or a session id")
-	}
-	if ref.Task == "" {
-		records, err := s.localSessions(ctx, "")
-		records = slices.DeleteFunc(records, func(r session.Record) bool { return !strings.HasPrefix(string(r.ID), ref.Session) })
-		if len(records) != 1 {
-			return Task{}, session.Record{}, errors.Join(err, fmt.Errorf("%q does not name one session in this clone; name its task instead", ref.Session))
-		}
-		ref.Task = string(records[0].Task)
-	}
-	task, err := s.SessionTask(ctx, ref.Task)
-	if err != nil {
-		return task, session.Record{}, err
-	}
-	records, err := s.Sessions.History(task.ID)
-	if err != nil {
-		return task, session.Record{}, err
-	}
-	record, err := chooseSession(task, records, ref.Session)
-	return task, record, err
-}
-
-// localSessions returns the sessions of a task, or with no name of all, oldest first.
-func (s *Service) localSessions(ctx context.Context, name string) (all []session.Record, err error) {
+// localSessions returns this clone's sessions of a task, or with no name of all, oldest first.
+func (s *Service) localSessions(ctx context.Context, name string) ([]session.Record, error) {
 	ids, err := s.TasksWithSessions(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	var all []session.Record
 	for _, id := range ids {
 		records, err := s.Sessions.History(id)
 		if err != nil {
@@ -90,98 +180,5 @@ func (s *Service) localSessions(ctx context.Context, name string) (all []session
 		all = append(all, records...)
 	}
 	slices.SortStableFunc(all, func(a, b session.Record) int { return a.UpdatedAt.Compare(b.UpdatedAt) })
-	return all, err
-}
-
-// Timeline returns a session and its changes of state.
-func (s *Service) Timeline(ctx context.Context, ref SessionRef) (session.Record, []session.Change, error) {
-	_, record, err := s.SessionAt(ctx, ref)
-	if err != nil {
-		return record, nil, err
-	}
-	changes, err := s.Sessions.Timeline(record)
-	return record, changes, err
-}
-
-// Handoff describes the latest session of a task that is not the caller's own.
-func (s *Service) Handoff(ctx context.Context, name string) (Handoff, error) {
-	records, err := s.localSessions(ctx, name)
-	for _, r := range slices.Backward(records) {
-		if r.ID != s.Caller.Session {
-			return Handoff{
-				Handoff:     transition.Handoff{Agent: r.Agent, HistoryFile: r.HistoryFile},
-				Session:     r.ID,
-				LastMessage: r.LastMessage,
-				Branch:      r.Branch,
-			}, nil
-		}
-	}
-	return Handoff{}, errors.Join(err, errors.New("no other session has worked on this task in this clone; read its comments and `git log`"))
-}
-
-// SearchTranscripts returns up to limit passages from this clone's sessions, the latest first.
-func (s *Service) SearchTranscripts(ctx context.Context, name, query string, limit int) (found []Passage, err error) {
-	records, err := s.localSessions(ctx, name)
-	for _, record := range slices.Backward(records) {
-		entries, _ := readConversation(record) // many agents keep none
-		for i, entry := range slices.Backward(entries) {
-			if len(found) == limit || ctx.Err() != nil {
-				return found, ctx.Err()
-			}
-			if text, holds := gitboard.Snippet(entry.Text, query); holds {
-				found = append(found, Passage{Task: record.Task, Session: record.ID, Entry: i, Text: text})
-			}
-		}
-	}
-	return found, err
-}
-
-// WayOn is the usual advice, unless the card is gone, or blocked: then only a retry starts its agent.
-func (t Task) WayOn(command, effect string) string {
-	if t.gone {
-		return "its card is no longer on the board"
-	}
-	if t.blocked {
-		command = "retry"
-		effect = "runs the blocked card again"
-	}
-	return fmt.Sprintf("`kangentic %s %s` %s", command, t.Short, effect)
-}
-
-// SessionTask finds a task that has had a session here. It may be deleted: a teammate can do that while its agent runs.
-func (s *Service) SessionTask(ctx context.Context, name string) (task Task, err error) {
-	err = s.Board.View(ctx, func(b *gitboard.Board) error {
-		found, err := b.FindEvenDeleted(name)
-		if err == nil {
-			task = Task{ID: found.ID, Short: b.ShortID(found.ID), Summary: b.Describe(found.Card), blocked: found.Run.State == gitboard.Blocked, gone: found.Deleted}
-		} else if id := schema.TaskID(name); id.Valid() && s.Cards.InUse(id) {
-			// The card can leave with a branch or a revert, and its agent must stay within reach.
-			task = Task{ID: id, Short: name, Summary: name, gone: true}
-			err = nil
-		}
-		return err
-	})
-	if err != nil {
-		return task, err
-	}
-	_, found, err := s.Sessions.Latest(task.ID)
-	if !found && err == nil {
-		err = fmt.Errorf("%s has no session in this clone; %s", task.Summary, task.WayOn("spawn", "starts one"))
-	}
-	return task, err
-}
-
-// TasksWithSessions returns the named task, or with no name all that have had a session here.
-func (s *Service) TasksWithSessions(ctx context.Context, name string) (ids []schema.TaskID, err error) {
-	if name == "" {
-		return s.Sessions.Tasks()
-	}
-	err = s.Board.View(ctx, func(b *gitboard.Board) error {
-		task, err := b.FindEvenDeleted(name)
-		if err == nil {
-			ids = []schema.TaskID{task.ID}
-		}
-		return err
-	})
-	return ids, err
+	return all, nil
 }

@@ -22,31 +22,43 @@ func (s *Service) Runs(ctx context.Context, name string) ([]Run, error) {
 	}
 	var runs []Run
 	err = s.Board.View(ctx, func(b *gitboard.Board) error {
-		if name != "" {
-			task, err := b.FindEvenDeleted(name)
-			if err != nil {
-				return err
-			}
-			logged = slices.DeleteFunc(logged, func(run automation.Run) bool { return run.Task != task.ID })
+		wanted, err := taskFilter(b, name)
+		if err != nil {
+			return err
 		}
-		runs = make([]Run, len(logged))
-		for i, run := range logged {
-			runs[i] = Run{run, b.ShortID(run.Task)}
+		runs = []Run{}
+		for _, run := range logged {
+			if wanted(run.Task) {
+				runs = append(runs, Run{Run: run, ShortID: b.ShortID(run.Task)})
+			}
 		}
 		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
 	for i, run := range runs {
 		if run.Status == automation.Pending && s.messageIsLost(run.Run) {
-			runs[i].Status, runs[i].Detail = automation.Interrupted, "the session ended before it took the message"
+			runs[i].Status = automation.Interrupted
+			runs[i].Detail = "the session ended before it took the message"
 		}
 	}
-	return runs, err
+	return runs, nil
 }
 
 // messageIsLost is true of a message whose supervisor was killed, and so never said how it ended.
+// It is false if that cannot be told.
 func (s *Service) messageIsLost(run automation.Run) bool {
-	record, found, _ := s.Sessions.Latest(run.Task)
+	record, found, err := s.Sessions.Latest(run.Task)
+	if err != nil || !found {
+		return false
+	}
+	if record.State.Live() || !record.UpdatedAt.After(run.At) {
+		return false
+	}
 	memory, err := automation.Recall(s.Clone.Home, run.Task)
-	return err == nil && found && !record.State.Live() && record.UpdatedAt.After(run.At) &&
-		!slices.ContainsFunc(memory.Held, func(held automation.HeldMessage) bool { return held.Run == run.ID })
+	if err != nil {
+		return false
+	}
+	return !slices.ContainsFunc(memory.Held, func(held automation.HeldMessage) bool { return held.Run == run.ID })
 }

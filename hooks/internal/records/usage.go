@@ -9,14 +9,13 @@ import (
 	"time"
 
 	"kangentic/adapters/history"
-	"kangentic/adapters/session"
 	"kangentic/schema"
 )
 
 // Grouping is what usage is totalled by.
 type Grouping string
 
-// The groupings. Periods are in local time, and weeks are ISO weeks.
+// Usage is totalled by task, agent or period. Periods are in local time, and weeks are ISO weeks.
 const (
 	ByTask  Grouping = "task"
 	ByAgent Grouping = "agent"
@@ -51,18 +50,61 @@ type UsageRow struct {
 	schema.Usage
 }
 
+// Usage totals the sessions of this clone and of teammates.
+func (s *Service) Usage(ctx context.Context, query UsageQuery) (UsageReport, error) {
+	sessions, err := s.List(ctx, query.Task)
+	if err != nil {
+		return UsageReport{}, err
+	}
+	rows := map[string]UsageRow{}
+	for _, pointer := range sessions {
+		if err := ctx.Err(); err != nil {
+			return UsageReport{}, err
+		}
+		for _, share := range splitUsage(pointer.Usage, pointer.At, s.repliesOf(pointer, query)) {
+			if share.Usage == (schema.Usage{}) || share.At.Before(query.Since) {
+				continue
+			}
+			row := query.By.rowFor(pointer, share.At.Local())
+			row.Usage = rows[row.Key].Plus(share.Usage)
+			rows[row.Key] = row
+		}
+	}
+	return reportOf(query.By, rows), nil
+}
+
+// repliesOf reads a session's history only if the query depends on when each reply was made.
+// It returns nothing for a history that cannot be read, since the session's totals stand without it.
+func (s *Service) repliesOf(pointer SessionPointer, query UsageQuery) []history.Reply {
+	needsTimes := query.By.isPeriod() || !query.Since.IsZero()
+	if !needsTimes || !pointer.Local || pointer.At.Before(query.Since) {
+		return nil
+	}
+	records, _ := s.Sessions.History(pointer.Task)
+	for _, record := range records {
+		if record.ID == pointer.Session {
+			replies, _ := history.Replies(record.HistoryFormat, record.HistoryFile)
+			return replies
+		}
+	}
+	return nil
+}
+
 // splitUsage shares out a session's total among its replies, and dates the rest at its last
 // update. The shares add up to the total whatever the history says, so that all groupings agree.
 func splitUsage(total schema.Usage, updated time.Time, replies []history.Reply) []history.Reply {
 	var shares []history.Reply
+	left := total
 	for _, reply := range replies {
-		if !reply.At.IsZero() {
-			rest := total.Beyond(reply.Usage)
-			shares = append(shares, history.Reply{At: reply.At, Usage: total.Beyond(rest)})
-			total = rest
+		if reply.At.IsZero() {
+			continue
 		}
+		// A reply gets no more than is left.
+		rest := left.Beyond(reply.Usage)
+		shares = append(shares, history.Reply{At: reply.At, Usage: left.Beyond(rest)})
+		left = rest
 	}
-	return append(shares, history.Reply{At: updated, Usage: rounded(total)})
+	return append(shares, history.Reply{At: updated, Usage: rounded(left)})
 }
 
 // rounded drops the error that sums of fractions leave in a cost.
@@ -78,55 +120,24 @@ func reportOf(by Grouping, rows map[string]UsageRow) UsageReport {
 		report.Rows = append(report.Rows, row)
 		report.Total = rounded(report.Total.Plus(row.Usage))
 	}
-	weight := func(row UsageRow) int64 {
-		if by.isPeriod() {
-			return 0
-		}
-		return row.InputTokens + row.CachedTokens + row.OutputTokens
+	if by.isPeriod() {
+		slices.SortFunc(report.Rows, compareKeys)
+	} else {
+		slices.SortFunc(report.Rows, mostTokensFirst)
 	}
-	slices.SortFunc(report.Rows, func(a, b UsageRow) int { return cmp.Or(cmp.Compare(weight(b), weight(a)), cmp.Compare(a.Key, b.Key)) })
 	return report
+}
+
+func compareKeys(a, b UsageRow) int { return cmp.Compare(a.Key, b.Key) }
+
+func mostTokensFirst(a, b UsageRow) int {
+	tokens := func(row UsageRow) int64 { return row.InputTokens + row.CachedTokens + row.OutputTokens }
+	return cmp.Or(cmp.Compare(tokens(b), tokens(a)), compareKeys(a, b))
 }
 
 func (g Grouping) isPeriod() bool { return g != ByTask && g != ByAgent }
 
-// Usage totals the sessions of this clone and of teammates.
-func (s *Service) Usage(ctx context.Context, query UsageQuery) (UsageReport, error) {
-	sessions, err := s.List(ctx, query.Task)
-	if err != nil {
-		return UsageReport{}, err
-	}
-	rows := map[string]UsageRow{}
-	for _, pointer := range sessions {
-		if err := ctx.Err(); err != nil {
-			return UsageReport{}, err
-		}
-		var replies []history.Reply
-		if pointer.Local && !pointer.At.Before(query.Since) && (query.By.isPeriod() || !query.Since.IsZero()) {
-			replies = s.repliesOf(pointer)
-		}
-		for _, share := range splitUsage(pointer.Usage, pointer.At, replies) {
-			if share.Usage != (schema.Usage{}) && !share.At.Before(query.Since) {
-				row := query.By.rowFor(pointer, share.At.Local())
-				row.Usage = rows[row.Key].Plus(share.Usage)
-				rows[row.Key] = row
-			}
-		}
-	}
-	return reportOf(query.By, rows), nil
-}
-
-// repliesOf returns nothing for a history that cannot be read, since the session's totals stand without it.
-func (s *Service) repliesOf(pointer SessionPointer) []history.Reply {
-	records, _ := s.Sessions.History(pointer.Task)
-	at := slices.IndexFunc(records, func(r session.Record) bool { return r.ID == pointer.Session })
-	if at < 0 {
-		return nil
-	}
-	replies, _ := history.Replies(records[at].HistoryFormat, records[at].HistoryFile)
-	return replies
-}
-
+// rowFor returns the empty row that takes what a session used at a time.
 func (g Grouping) rowFor(pointer SessionPointer, at time.Time) UsageRow {
 	switch g {
 	case ByAgent:

@@ -14,7 +14,7 @@ type Block interface {
 
 // Processes controls background processes.
 type Processes interface {
-	SweepProcesses(ctx context.Context)
+	Sweep(ctx context.Context)
 }
 
 // Sessions holds the agents' sessions.

@@ -28,7 +28,7 @@ type Service struct {
 // Recover only warns of a failure: a stuck session must not keep anyone from the board.
 func (s *Service) Recover(ctx context.Context) {
 	s.RecoverSessions(ctx)
-	s.Processes.SweepProcesses(ctx)
+	s.Processes.Sweep(ctx)
 }
 
 // RecoverSessions is the part of Recover that deals with agents and their runs.

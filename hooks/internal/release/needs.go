@@ -17,7 +17,7 @@ type Board interface {
 
 // Processes controls background processes.
 type Processes interface {
-	StopProcesses(ctx context.Context, id schema.TaskID) error
+	StopAll(ctx context.Context, id schema.TaskID) error
 }
 
 // Sessions holds the agents' sessions.

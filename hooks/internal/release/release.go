@@ -53,7 +53,7 @@ type Options struct {
 
 // Worktree removes a task's worktree.
 func (s *Service) Worktree(ctx context.Context, id schema.TaskID, options Options) error {
-	if err := s.Processes.StopProcesses(ctx, id); err != nil {
+	if err := s.Processes.StopAll(ctx, id); err != nil {
 		return err
 	}
 	s.runStopScript(ctx, id)

@@ -1,0 +1,89 @@
+package pr
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"kangentic/gitboard"
+	"kangentic/hooks/internal/edit"
+	"kangentic/hooks/internal/github"
+	"kangentic/hooks/internal/view"
+	"kangentic/schema"
+)
+
+// Find asks the forge for the pull request of a branch, or with none of the task's own.
+func (s *Service) Find(ctx context.Context, name string, branch schema.Branch) (schema.PullRequest, error) {
+	task, err := s.Board.Find(ctx, name)
+	if err != nil {
+		return "", err
+	}
+	branch = cmp.Or(branch, task.Branch)
+	if !branch.Valid() {
+		return "", fmt.Errorf("task %s has no branch %q to look up; give the pull request's address", task.ID, branch)
+	}
+	repos, err := s.findRepositories(ctx)
+	if err != nil {
+		return "", err
+	}
+	pull, err := s.pullOfBranch(ctx, repos, &task.Card, branch)
+	if err != nil {
+		return "", err
+	}
+	if pull == nil {
+		return "", fmt.Errorf("%s has no pull request from %s; give its address", repos.home, branch)
+	}
+	return pull.Status.URL, nil
+}
+
+// pullOfBranch returns nil if the branch has no pull request that could be the card's.
+func (s *Service) pullOfBranch(
+	ctx context.Context, repos repositories, card *gitboard.Card, branch schema.Branch,
+) (*github.Pull, error) {
+	answers, err := s.Forge.Ask(ctx, []github.Question{{In: repos.home, Branch: branch}})
+	if err != nil {
+		return nil, err
+	}
+	return repos.choose(answers[0], card), nil
+}
+
+// Link gives a task a pull request, or with an empty one takes it away. It needs neither gh nor a network.
+func (s *Service) Link(ctx context.Context, name string, link schema.PullRequest) (view.Task, error) {
+	task, _, err := s.Edit.Edit(ctx, name, edit.Edit{PullRequest: &link})
+	if err != nil || link == "" {
+		return task, err
+	}
+	checked, err := s.Check(ctx, string(task.ID))
+	if err != nil {
+		s.Notices.Notef("linked, but its status is not known: %v", err)
+		return task, nil
+	}
+	return checked, nil
+}
+
+// Check asks the forge about one task now, and links the pull request of its branch if it has none.
+func (s *Service) Check(ctx context.Context, name string) (view.Task, error) {
+	found, err := s.Board.Find(ctx, name)
+	if err != nil {
+		return view.Task{}, err
+	}
+	repos, err := s.findRepositories(ctx)
+	if err != nil {
+		return view.Task{}, err
+	}
+	if repos.canAskAbout(&found.Card) {
+		if err := s.askAndRecord(ctx, repos, []gitboard.Card{found.Card}); err != nil {
+			return view.Task{}, err
+		}
+	}
+	task, err := s.Cards.Task(ctx, found.ID)
+	if err != nil {
+		return task, err
+	}
+	if task.PullRequest != "" && task.PullRequestStatus == nil {
+		relink := schema.OpPullRequest.On(schema.TaskID(task.ShortID)).With("link", "NUMBER")
+		return task, schema.Errorf("%s shows you no pull request %s; link another with %s, or use --unlink",
+			repos.home.Host, task.PullRequest, relink)
+	}
+	return task, nil
+}

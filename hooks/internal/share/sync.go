@@ -1,0 +1,74 @@
+package share
+
+import (
+	"context"
+
+	"kangentic/gitboard/repo"
+	"kangentic/gitboard/store"
+	"kangentic/schema"
+)
+
+// Sync says what `sync` does besides its defaults.
+type Sync struct {
+	// All includes the changes that wait on another branch.
+	All bool
+	// Branch takes the changes in place of the board branch.
+	Branch   schema.Branch
+	NoVerify bool
+}
+
+// Synced says what Sync did.
+type Synced struct {
+	store.Synced
+	LayoutUnshared bool `json:"layoutUnshared"`
+}
+
+// Sync exchanges changes and session pointers with the remote, from any branch.
+func (s *Service) Sync(ctx context.Context, sync Sync) (Synced, error) {
+	person, err := s.Identity()
+	if err != nil {
+		return Synced{}, err
+	}
+	defer s.Board.Report(ctx)
+	options := store.SyncOptions{Author: person, All: sync.All, Onto: sync.Branch, NoVerify: sync.NoVerify}
+	synced, err := s.Store.Sync(ctx, options)
+	if err != nil {
+		return Synced{Synced: synced}, err
+	}
+
+	s.mentionSynced(synced)
+	if sync.Branch != "" && sync.Branch != s.Layout.Branch && synced.Sent > 0 {
+		s.mentionOtherBranch(sync.Branch)
+	}
+	unshared, err := s.Layout.Unshared()
+	if err != nil {
+		return Synced{Synced: synced}, err
+	}
+	if unshared {
+		s.Notices.Infof("Your changes to %s are unshared: they reach teammates once they are committed and pushed to %s.",
+			schema.LayoutFile, s.Layout.Branch)
+	}
+	return Synced{Synced: synced, LayoutUnshared: unshared}, nil
+}
+
+func (s *Service) mentionSynced(synced store.Synced) {
+	s.mentionLeftOut(synced.LeftOut)
+	if synced.NotesProblem != "" {
+		s.Notices.Warnf("session pointers were not shared: %s", synced.NotesProblem)
+	}
+	if synced.PullDue {
+		s.Notices.Infof("Branch %s is behind its upstream: a `git pull` is due there.", s.Layout.Branch)
+	}
+	if synced.SentLayout {
+		s.Notices.Infof("Your committed changes to %s went along.", schema.LayoutFile)
+	}
+}
+
+// mentionOtherBranch is for changes that were sent to a branch other than the board's.
+func (s *Service) mentionOtherBranch(branch schema.Branch) {
+	s.Notices.Infof("Teammates get these changes when %s is merged into %s.", branch, s.Layout.Branch)
+	ownTip, _ := s.Repo.Resolve(repo.BranchRef(branch)) // this only chooses a notice
+	if ownTip != "" {
+		s.Notices.Infof("Your own branch %s lacks that commit, so pull there before you push it.", branch)
+	}
+}
