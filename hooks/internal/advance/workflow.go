@@ -74,7 +74,8 @@ func (s *Service) findUnstarted(ctx context.Context, id schema.TaskID) (unstarte
 // wasSentBack reports whether a task has come back to To Do since its workflow started. That is left to a person.
 func wasSentBack(b *gitboard.Board, card, workflow gitboard.Card) bool {
 	task := b.Task(card.ID)
-	hasBegun := slices.ContainsFunc(task.Events, func(e schema.Event) bool { return e.Kind == schema.Moved && e.Role == "" })
+	beginsWork := func(e schema.Event) bool { return e.Kind == schema.Moved && e.Role == "" }
+	hasBegun := slices.ContainsFunc(task.Events, beginsWork)
 	return hasBegun && b.LastReturnToTodo(task).After(workflow.Run.At)
 }
 

@@ -86,7 +86,8 @@ func WhyEnded(record session.Record, run schema.EventID) string {
 func (s *Service) Mention(ctx context.Context, events []schema.Event) error {
 	for _, e := range events {
 		if e.Kind == schema.Blocked {
-			return s.Inbox.Raise(ctx, e.Task, automation.CauseBlocked, e.Title, fmt.Sprintf("blocked in %s: %s", e.To, e.Text))
+			body := fmt.Sprintf("blocked in %s: %s", e.To, e.Text)
+			return s.Inbox.Raise(ctx, e.Task, automation.CauseBlocked, e.Title, body)
 		}
 	}
 	return nil

@@ -58,7 +58,8 @@ func announce(ctx context.Context, rooms *open.Rooms, event session.Happening) e
 		}
 		cause = automation.CauseStale
 		idle := time.Duration(rooms.Config.StaleSeconds) * time.Second
-		body = fmt.Sprintf("%s has been idle in %s for %s; send it a message, or move the card on", record.Agent, column.Name, idle)
+		body = fmt.Sprintf("%s has been idle in %s for %s; send it a message, or move the card on",
+			record.Agent, column.Name, idle)
 	case session.Undelivered:
 		body = fmt.Sprintf("a message did not reach %s: %s", record.Agent, event.Problem)
 	default:

@@ -55,8 +55,9 @@ func (m *move) stopChain(ctx context.Context) error {
 	if m.change.Kind == Decided {
 		return fmt.Errorf("it has made %d %w", MaxChain, ErrChain) // the card is blocked with this reason
 	}
-	stopped := fmt.Errorf("stopped in %s after %d %w, the next being to %s; move the card or send its agent a message to go on, "+
-		"and give the row that loops a maxRuns", m.from.Name, MaxChain, ErrChain, m.to.Name)
+	stopped := fmt.Errorf("stopped in %s after %d %w, the next being to %s; "+
+		"move the card or send its agent a message to go on, and give the row that loops a maxRuns",
+		m.from.Name, MaxChain, ErrChain, m.to.Name)
 
 	// The count goes one past the limit, so that the comment is written once.
 	m.task.Memory.Chain++
@@ -110,8 +111,8 @@ func (m *move) checkQueue() error {
 }
 
 func errQueueFull(limits session.Limits) error {
-	return fmt.Errorf("there is no room for another agent (the limit is %d, and queued ones go first), and agent.queueOverflow is reject; "+
-		"pause one, or raise agent.maxConcurrentSessions", limits.Sessions)
+	return fmt.Errorf("there is no room for another agent (the limit is %d, and queued ones go first), "+
+		"and agent.queueOverflow is reject; pause one, or raise agent.maxConcurrentSessions", limits.Sessions)
 }
 
 func (m *move) findAgent(ctx context.Context, launch transition.Launch) error {
@@ -150,12 +151,12 @@ func checkRunner(installation adapters.Installation, access schema.Access) error
 	}
 	caps := adapter.Capabilities()
 	if !caps.Hooks && !installation.Custom {
-		return fmt.Errorf("%s does not report the end of a turn, so it cannot give a verdict; choose another agent for this column",
-			caps.DisplayName)
+		return fmt.Errorf("%s does not report the end of a turn, so it cannot give a verdict; "+
+			"choose another agent for this column", caps.DisplayName)
 	}
 	if !caps.Enforces(access) {
-		return fmt.Errorf("%s cannot be held to permission_profile %s; choose another agent, such as claude or codex, or the profile full",
-			caps.DisplayName, access)
+		return fmt.Errorf("%s cannot be held to permission_profile %s; "+
+			"choose another agent, such as claude or codex, or the profile full", caps.DisplayName, access)
 	}
 	return nil
 }

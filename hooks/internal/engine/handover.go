@@ -32,7 +32,12 @@ func (s *Service) insideOwnSession(id schema.TaskID) bool {
 }
 
 func (m *move) handOverRest() error {
-	rest := automation.Handover{From: m.from.ID, Arrival: m.task.Arrival, Intent: m.change.Intent, Message: m.change.Message}
+	rest := automation.Handover{
+		From:    m.from.ID,
+		Arrival: m.task.Arrival,
+		Intent:  m.change.Intent,
+		Message: m.change.Message,
+	}
 	return m.engine.handOver(m.task, rest)
 }
 

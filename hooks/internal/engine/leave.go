@@ -24,7 +24,8 @@ func (s *Service) WindDown(ctx context.Context, id schema.TaskID, force bool) er
 }
 
 func (s *Service) windDown(ctx context.Context, id schema.TaskID, force bool) error {
-	if err := s.Release.StopSession(ctx, id, session.StopOptions{Reason: "its card was deleted or taken back"}); err != nil {
+	options := session.StopOptions{Reason: "its card was deleted or taken back"}
+	if err := s.Release.StopSession(ctx, id, options); err != nil {
 		return err
 	}
 	return s.Release.Worktree(ctx, id, release.Options{DeleteBranch: s.Config.Git.AutoCleanup, Force: force})

@@ -72,7 +72,9 @@ func (s *Service) MoveHeld(ctx context.Context, task *tasklock.Held, change Chan
 }
 
 // MoveByRow implements rows.Mover.
-func (s *Service) MoveByRow(ctx context.Context, task *tasklock.Held, column string, message automation.HeldMessage) (view.Task, error) {
+func (s *Service) MoveByRow(
+	ctx context.Context, task *tasklock.Held, column string, message automation.HeldMessage,
+) (view.Task, error) {
 	change := ToColumn(task.ID, column)
 	change.Message = message
 	moved, err := s.MoveHeld(ctx, task, change)

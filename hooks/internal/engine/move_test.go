@@ -254,7 +254,8 @@ func TestHeldMessagesSurviveAMoveThatIsTakenBack(t *testing.T) {
 
 func TestChainOfAutomaticMovesStopsUntilAPersonMovesTheCard(t *testing.T) {
 	// Only the moves of a card that has set something off are counted.
-	const other = `{"name": "Other", "autoSpawn": false, "automations": {"onEnter": [{"name": "Tell", "type": "notify"}]}}`
+	const other = `{"name": "Other", "autoSpawn": false, "automations": {"onEnter": [
+		{"name": "Tell", "type": "notify"}]}}`
 	p := roomtest.New(t, parked, other)
 	id := p.Add("Task", "Parked")
 	bounce := func() error {

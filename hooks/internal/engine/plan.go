@@ -169,7 +169,8 @@ func (m *move) mentionPause(facts transition.Move) {
 	paused := facts.Sessions[len(facts.Sessions)-1].Paused
 	wouldStart := facts.Intent == transition.FollowColumn && facts.To.AutoSpawn && !m.to.Runs()
 	if paused && wouldStart {
-		m.engine.Notices.About(schema.AboutSession).Infof("Its session stays paused until you run %s.", schema.OpResume.On(m.task.ID))
+		resume := schema.OpResume.On(m.task.ID)
+		m.engine.Notices.About(schema.AboutSession).Infof("Its session stays paused until you run %s.", resume)
 	}
 }
 
@@ -178,7 +179,8 @@ func (m *move) defaultMessage(to schema.Column) automation.HeldMessage {
 	// In a column that runs, the brief holds the setback.
 	sentBack := m.run.setback != nil && m.from.Kind != ""
 	if sentBack && to.AutoSpawn && !m.to.Runs() {
-		return automation.HeldMessage{Run: automation.NewRunID(), Text: transition.Setback(m.run.setback), Follows: true}
+		text := transition.Setback(m.run.setback)
+		return automation.HeldMessage{Run: automation.NewRunID(), Text: text, Follows: true}
 	}
 	// A workflow moves its card on only when a turn ends, so the agent must be given one.
 	if m.change.Kind == Decided && m.task.Card.Workflow != "" && transition.LeavesAgentIdle(m.steps) {

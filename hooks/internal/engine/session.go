@@ -46,7 +46,8 @@ func (m *move) keepSession(ctx context.Context, launch transition.Launch) error 
 		return err
 	}
 	launch.Continue = record.State == schema.SessionRunning
-	if err := m.engine.Release.StopSession(ctx, m.task.ID, session.StopOptions{Reason: m.to.Name + " is full"}); err != nil {
+	options := session.StopOptions{Reason: m.to.Name + " is full"}
+	if err := m.engine.Release.StopSession(ctx, m.task.ID, options); err != nil {
 		return err
 	}
 	if err := m.prepareWorktree(ctx); err != nil {
@@ -59,7 +60,8 @@ func (m *move) keepSession(ctx context.Context, launch transition.Launch) error 
 func (m *move) mentionPlanMode(launch transition.Launch) {
 	record, _, _ := m.engine.Sessions.Latest(m.task.ID) // this only chooses a notice
 	if record.Permission == schema.PermissionPlan && launch.Permission != schema.PermissionPlan {
-		m.engine.Notices.About(schema.AboutSession).Infof("The agent stays in plan mode until you approve its plan, or %s and %s it.",
+		m.engine.Notices.About(schema.AboutSession).Infof(
+			"The agent stays in plan mode until you approve its plan, or %s and %s it.",
 			schema.OpPause.Action(), schema.OpResume.Action())
 	}
 }
@@ -203,7 +205,8 @@ func (m *move) scriptJob() scriptrun.Job {
 func (m *move) passOnMessage(ctx context.Context) {
 	message := m.change.Message
 	if m.to.Role != "" {
-		m.engine.Rows.LogOutcome(message.Run, automation.Succeeded, "moved to "+m.to.Name+", where there is no agent for its message")
+		detail := "moved to " + m.to.Name + ", where there is no agent for its message"
+		m.engine.Rows.LogOutcome(message.Run, automation.Succeeded, detail)
 		return
 	}
 	err := m.engine.Rows.Enqueue(ctx, m.task, whenIdle(message.Run, message.Text))

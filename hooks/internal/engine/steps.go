@@ -39,7 +39,8 @@ func (m *move) runSteps(ctx context.Context) error {
 	hideShift := m.engine.Shifts.Show(m.task.ID, m.shift)
 	defer hideShift()
 
-	exitCtx, cancel := context.WithTimeoutCause(ctx, exitLimit, errors.New("a column's exit rows get one minute together"))
+	tooSlow := errors.New("a column's exit rows get one minute together")
+	exitCtx, cancel := context.WithTimeoutCause(ctx, exitLimit, tooSlow)
 	defer cancel()
 	memoryBefore := *m.task.Memory
 	m.task.Arrival = "" // until this move is recorded
@@ -99,7 +100,10 @@ func (m *move) do(ctx context.Context, step transition.Step) error {
 	case transition.RunRow:
 		return m.engine.Rows.Run(ctx, m.task, *step.Row)
 	case transition.StopSession:
-		options := session.StopOptions{Reason: "moved to " + m.to.Name, HoldSlot: m.step(transition.StartSession) != nil}
+		options := session.StopOptions{
+			Reason:   "moved to " + m.to.Name,
+			HoldSlot: m.step(transition.StartSession) != nil,
+		}
 		return m.engine.Release.StopSession(ctx, m.task.ID, options)
 	case transition.ReleaseWorktree:
 		options := release.Options{DeleteBranch: step.DeleteBranch, MovedToDone: m.to.Role == schema.RoleDone}
@@ -269,7 +273,8 @@ func (m *move) beginVisit() {
 	for _, held := range memory.Held {
 		if isDropped(held) {
 			m.dropped = append(m.dropped, held)
-			m.engine.Rows.LogOutcome(held.Run, automation.Skipped, "the card moved on before an agent could take the message")
+			m.engine.Rows.LogOutcome(held.Run, automation.Skipped,
+				"the card moved on before an agent could take the message")
 		}
 	}
 	// The copy keeps the list whole for a move that is taken back.
@@ -281,5 +286,6 @@ func (m *move) mentionGate(ctx context.Context) error {
 	if m.to.Kind != schema.KindGate || !m.changesColumn() || m.engine.Caller.IsPerson() {
 		return nil
 	}
-	return m.engine.Inbox.Raise(ctx, m.task.ID, automation.CauseGate, m.task.Card.Title, inbox.GateNotice(m.to.Name, m.task.ID))
+	body := inbox.GateNotice(m.to.Name, m.task.ID)
+	return m.engine.Inbox.Raise(ctx, m.task.ID, automation.CauseGate, m.task.Card.Title, body)
 }

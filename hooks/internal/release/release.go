@@ -133,10 +133,12 @@ func (s *Service) mentionWork(id schema.TaskID, released worktrees.Released, don
 		say("Nothing was merged: branch %s has %s that %s lacks. Merge it with %s, or push it for review.",
 			released.Branch, commits, released.Base, schema.OpMerge.On(id))
 	case released.Unmerged > 0:
-		say("Kept branch %s: it has %s that %s lacks. `git log %[3]s..%[1]s` lists them.", released.Branch, commits, released.Base)
+		say("Kept branch %s: it has %s that %s lacks. `git log %[3]s..%[1]s` lists them.",
+			released.Branch, commits, released.Base)
 	}
 	if released.LostTip != "" {
-		say("Destroyed its unmerged commits (the tip was %.10s). Restoring the task does not bring them back.", released.LostTip)
+		say("Destroyed its unmerged commits (the tip was %.10s). Restoring the task does not bring them back.",
+			released.LostTip)
 	}
 	if released.LostRescue != "" {
 		say("Destroyed its uncommitted files (they were commit %.10s).", released.LostRescue)

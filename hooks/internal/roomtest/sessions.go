@@ -174,7 +174,9 @@ func (s *Sessions) Enqueue(_ context.Context, id schema.TaskID, message session.
 }
 
 // Wait implements open.Sessions. Nothing can change meanwhile, so it reaches its deadline at once.
-func (s *Sessions) Wait(ctx context.Context, id schema.TaskID, until func(session.Record) bool) (session.Record, error) {
+func (s *Sessions) Wait(
+	ctx context.Context, id schema.TaskID, until func(session.Record) bool,
+) (session.Record, error) {
 	record := s.Of(id)
 	if until(record) {
 		return record, nil

@@ -99,7 +99,8 @@ func (p *Project) WantBlocked(id schema.TaskID, text string) {
 	p.t.Helper()
 	card := p.Task(id)
 	if !card.Blocked || !strings.Contains(card.BlockedReason, text) {
-		p.t.Fatalf("%q has the stage %q and the reason %q, want it blocked with %q", card.Title, card.Stage, card.BlockedReason, text)
+		p.t.Fatalf("%q has the stage %q and the reason %q, want it blocked with %q",
+			card.Title, card.Stage, card.BlockedReason, text)
 	}
 	p.WantNotification(id, text)
 }

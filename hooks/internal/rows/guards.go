@@ -140,7 +140,8 @@ func (s *Service) begin(ctx context.Context, task *tasklock.Held, row transition
 func (s *Service) logSkip(ctx context.Context, task *tasklock.Held, admitted Admitted, skipped skip) Admitted {
 	admitted.Run.Status = automation.Skipped
 	if skipped.alert {
-		s.Alert(ctx, task, fmt.Errorf("%q in %s was skipped: %w", admitted.Run.Name, admitted.Run.Column, skipped.reason))
+		failure := fmt.Errorf("%q in %s was skipped: %w", admitted.Run.Name, admitted.Run.Column, skipped.reason)
+		s.Alert(ctx, task, failure)
 	}
 	s.Log(admitted.Run, automation.Skipped, skipped.reason.Error())
 	return admitted
@@ -156,7 +157,8 @@ func (s *Service) checkGuards(row transition.Row, occasion automation.Occasion) 
 	}
 	if row.Automation.Condition.Agent != "" && s.Config.Judge.Agent == "" {
 		setJudge := schema.OpConfigSet.Of("automation.agent", "NAME")
-		return skip{reason: schema.Errorf("its condition needs an agent to judge it; name one with %s", setJudge), alert: true}
+		reason := schema.Errorf("its condition needs an agent to judge it; name one with %s", setJudge)
+		return skip{reason: reason, alert: true}
 	}
 	return skip{}
 }
@@ -183,14 +185,17 @@ func checkInterrupt(ctx context.Context) skip {
 	return skip{}
 }
 
-func (s *Service) checkJudge(ctx context.Context, task *tasklock.Held, condition string, occasion automation.Occasion) (skip, error) {
+func (s *Service) checkJudge(
+	ctx context.Context, task *tasklock.Held, condition string, occasion automation.Occasion,
+) (skip, error) {
 	judgement, err := s.judge(ctx, task, condition, occasion)
 	judge := s.Config.Judge.Agent
 	switch {
 	case err != nil:
 		return skip{}, err
 	case judgement.Failure != nil:
-		return skip{reason: fmt.Errorf("%s could not judge its condition: %w", judge, judgement.Failure), alert: true}, nil
+		reason := fmt.Errorf("%s could not judge its condition: %w", judge, judgement.Failure)
+		return skip{reason: reason, alert: true}, nil
 	case !judgement.Holds:
 		return skip{reason: fmt.Errorf("%s judged that its condition does not hold", judge)}, nil
 	}
@@ -205,7 +210,9 @@ type Judgement struct {
 }
 
 // JudgeTurn asks the judge whether a condition holds for the turn that has just ended.
-func (s *Service) JudgeTurn(ctx context.Context, task *tasklock.Held, column schema.Column, condition string) (Judgement, error) {
+func (s *Service) JudgeTurn(
+	ctx context.Context, task *tasklock.Held, column schema.Column, condition string,
+) (Judgement, error) {
 	occasion, err := s.occasion(ctx, task, transition.Row{Column: column, Group: schema.GroupTurnEnd})
 	if err != nil {
 		return Judgement{}, err
@@ -213,7 +220,9 @@ func (s *Service) JudgeTurn(ctx context.Context, task *tasklock.Held, column sch
 	return s.judge(ctx, task, condition, occasion)
 }
 
-func (s *Service) judge(ctx context.Context, task *tasklock.Held, condition string, occasion automation.Occasion) (Judgement, error) {
+func (s *Service) judge(
+	ctx context.Context, task *tasklock.Held, condition string, occasion automation.Occasion,
+) (Judgement, error) {
 	var judgement Judgement
 	err := task.WhileUnlocked(ctx, func() {
 		judgement.Holds, judgement.Failure = s.askJudge(ctx, condition, occasion)
@@ -259,7 +268,8 @@ func (s *Service) Foresee(ctx context.Context, task *tasklock.Held, row transiti
 	}
 	forecast := Forecast{Message: occasion.Variables.Text(a.Message)}
 	if a.Condition.Agent != "" {
-		forecast.Remark = fmt.Sprintf("%q runs only if %s judges that %q", a.Name, s.Config.Judge.Agent, a.Condition.Agent)
+		forecast.Remark = fmt.Sprintf("%q runs only if %s judges that %q",
+			a.Name, s.Config.Judge.Agent, a.Condition.Agent)
 	}
 	return forecast, nil
 }

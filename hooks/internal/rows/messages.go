@@ -17,7 +17,11 @@ const HeldForNextStart = "the message is held until the task's agent next starts
 
 // Message returns what a message row says to the agent. The message has the run's id, so that its delivery is logged.
 func (a Admitted) Message(row schema.Automation) session.Message {
-	message := session.Message{ID: session.MessageID(a.Run.ID), Text: a.Occasion.Variables.Text(row.Message), When: session.Now}
+	message := session.Message{
+		ID:   session.MessageID(a.Run.ID),
+		Text: a.Occasion.Variables.Text(row.Message),
+		When: session.Now,
+	}
 	if row.Mode == schema.MessageDeferred {
 		message.When = session.WhenIdle
 	}

@@ -45,9 +45,14 @@ func (s *Service) Run(ctx context.Context, task *tasklock.Held, row transition.R
 	if err != nil || admitted.Skipped() {
 		return err
 	}
-	// The session may be stopped right after an exit row, so its message must be answered first.
-	awaitAnswer := row.Group == schema.GroupExit
-	return s.run(ctx, job{Admitted: admitted, task: task, row: row.Automation, holdMessage: row.Hold, awaitAnswer: awaitAnswer})
+	return s.run(ctx, job{
+		Admitted:    admitted,
+		task:        task,
+		row:         row.Automation,
+		holdMessage: row.Hold,
+		// The session may be stopped right after an exit row, so its message must be answered first.
+		awaitAnswer: row.Group == schema.GroupExit,
+	})
 }
 
 func (s *Service) run(ctx context.Context, j job) error {

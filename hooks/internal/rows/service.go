@@ -38,7 +38,9 @@ type Service struct {
 // Mover carries out a row that moves its card. That move runs rows in its turn.
 type Mover interface {
 	// MoveByRow moves a card to a column, or with no name to the next one.
-	MoveByRow(ctx context.Context, task *tasklock.Held, column string, message automation.HeldMessage) (view.Task, error)
+	MoveByRow(
+		ctx context.Context, task *tasklock.Held, column string, message automation.HeldMessage,
+	) (view.Task, error)
 }
 
 // Log writes a run to the log. It only warns: the row has had its effect, whether or not that can be written down.
@@ -59,7 +61,8 @@ func (s *Service) LogOutcome(id automation.RunID, status automation.Status, deta
 func (s *Service) Alert(ctx context.Context, task *tasklock.Held, failure error) {
 	s.Notices.Warn(failure)
 	if s.Unattended {
-		err := s.Inbox.Raise(context.WithoutCancel(ctx), task.ID, automation.CauseFailure, task.Card.Title, failure.Error())
+		ctx = context.WithoutCancel(ctx)
+		err := s.Inbox.Raise(ctx, task.ID, automation.CauseFailure, task.Card.Title, failure.Error())
 		s.Notices.Warn(err)
 	}
 }

@@ -26,7 +26,8 @@ func (s *Service) Run(ctx context.Context, name, taskName string, in io.Reader, 
 		return err
 	}
 	if !s.Layout.Allows(layout.ShortcutRisk(shortcut)) {
-		return schema.Unapproved.Errorf("", "shortcut %q came through git and is not approved; %s shows its command and asks",
+		return schema.Unapproved.Errorf("",
+			"shortcut %q came through git and is not approved; %s shows its command and asks",
 			shortcut.Label, schema.OpApply.Action())
 	}
 	task, err := s.Board.Find(ctx, taskName)

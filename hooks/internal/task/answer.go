@@ -68,7 +68,8 @@ func (s *Service) Answer(ctx context.Context, answer Answer, subject Subject) (A
 	atGate := task.Stage == view.AtGate
 	switch {
 	case atGate && request != nil && subject == "":
-		return Answered{}, fmt.Errorf("task %s waits at the gate %s, and %s also asks to delete it; say which you %s with --gate or --delete",
+		return Answered{}, fmt.Errorf("task %s waits at the gate %s, and %s also asks to delete it; "+
+			"say which you %s with --gate or --delete",
 			task.ShortID, task.Column, request.Agent, verb)
 	case request != nil && subject != GateSubject:
 		answered, err := s.answerRequest(ctx, *request, answer)
@@ -133,7 +134,8 @@ func draftAnswer(d *gitboard.Draft, id schema.TaskID, answer Answer, mustWait bo
 	}
 	name, key := gate.Edge(meaning.verdict)
 	if name == "" || name == gate.Name {
-		return fmt.Errorf("cannot %s: %s has no %s column, so the card stays; give it one, or move the card", meaning.op, gate.Name, key)
+		return fmt.Errorf("cannot %s: %s has no %s column, so the card stays; give it one, or move the card",
+			meaning.op, gate.Name, key)
 	}
 	to, err := d.Columns.Find(name)
 	if err != nil {

@@ -10,7 +10,8 @@ import (
 	"kangentic/schema"
 )
 
-// Cancel moves a task to Done as one that will not be done, and with it every task that has not started and waits for it.
+// Cancel moves a task to Done as one that will not be done, and with it every task that has not started
+// and waits for it.
 func (s *Service) Cancel(ctx context.Context, name, reason string) ([]view.Task, error) {
 	task, err := s.Board.Find(ctx, name)
 	if err != nil {

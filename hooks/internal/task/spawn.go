@@ -88,8 +88,8 @@ func taskToSpawn(b *gitboard.Board, spawn Spawn, current schema.Branch) (schema.
 		return task.ID, nil
 	}
 	if spawn.Here {
-		return "", fmt.Errorf("branch %s belongs to %s; leave out --title to start that, or --here to cut a new branch from it",
-			current, b.Describe(task.Card))
+		return "", fmt.Errorf("branch %s belongs to %s; leave out --title to start that, "+
+			"or --here to cut a new branch from it", current, b.Describe(task.Card))
 	}
 	return "", nil
 }
@@ -102,7 +102,8 @@ func leaveTodo(id schema.TaskID) engine.Change {
 		switch column.Role {
 		case schema.RoleDone:
 			moveBack := schema.OpMove.On(schema.TaskID(d.ShortID(id)), "COLUMN")
-			return schema.Errorf("%s is in %s; %s brings it back and resumes it", d.Describe(task.Card), column.Name, moveBack)
+			return schema.Errorf("%s is in %s; %s brings it back and resumes it",
+				d.Describe(task.Card), column.Name, moveBack)
 		case schema.RoleTodo, schema.RoleBacklog:
 			if column, err = d.Columns.FirstWithAgents(); err != nil {
 				return err
@@ -158,7 +159,8 @@ func draftRetry(d *gitboard.Draft, id schema.TaskID, retry Retry) error {
 	card := d.Current(id).Card
 	if card.Run.State != gitboard.Blocked {
 		show := schema.OpShow.On(schema.TaskID(d.ShortID(id)))
-		return schema.Errorf("%s is not blocked, so there is nothing to retry; %s says how it stands", d.Describe(card), show)
+		return schema.Errorf("%s is not blocked, so there is nothing to retry; %s says how it stands",
+			d.Describe(card), show)
 	}
 	if retry.NoSpawn {
 		return d.Requeue(id)

@@ -43,7 +43,8 @@ func (s *Service) Transfer(ctx context.Context, name string, target *Service, co
 	if err != nil {
 		return view.Task{}, fmt.Errorf("the task was copied to %s as %s, but is still here too: %w", project, id, err)
 	}
-	s.Notices.Warn(s.finishRemoval(ctx, removed, false)) // as an error, it would make the caller transfer the task again
+	// As an error, this would make the caller transfer the task again.
+	s.Notices.Warn(s.finishRemoval(ctx, removed, false))
 	return target.Cards.ChangedTask(ctx, id)
 }
 
@@ -85,10 +86,12 @@ func (s *Service) pack(ctx context.Context, task *gitboard.Task) (schema.Portabl
 			return schema.PortableTask{}, nil, err
 		}
 		contents = append(contents, content)
-		portable.Attachments = append(portable.Attachments, schema.PortableAttachment{Name: attachment.Name, Hash: attachment.Content})
+		copied := schema.PortableAttachment{Name: attachment.Name, Hash: attachment.Content}
+		portable.Attachments = append(portable.Attachments, copied)
 	}
 	for _, comment := range task.Comments {
-		portable.Comments = append(portable.Comments, schema.PortableComment{Author: comment.Author, Text: comment.Text, At: comment.At})
+		copied := schema.PortableComment{Author: comment.Author, Text: comment.Text, At: comment.At}
+		portable.Comments = append(portable.Comments, copied)
 	}
 	if len(task.Pins) > 0 || len(task.Links) > 0 {
 		s.Notices.Notef("the task's pins and the tasks that it waits for belong to this project, and stay behind.")
@@ -96,7 +99,9 @@ func (s *Service) pack(ctx context.Context, task *gitboard.Task) (schema.Portabl
 	return portable, contents, nil
 }
 
-func (s *Service) receive(ctx context.Context, task schema.PortableTask, contents [][]byte, column string) (schema.TaskID, error) {
+func (s *Service) receive(
+	ctx context.Context, task schema.PortableTask, contents [][]byte, column string,
+) (schema.TaskID, error) {
 	var id schema.TaskID
 	_, err := s.Board.Update(ctx, func(d *gitboard.Draft) (err error) {
 		to := d.Columns.Todo()

@@ -93,7 +93,9 @@ func endChain(task *tasklock.Held) {
 	task.Memory.Chain = 0
 }
 
-func (s *Service) followPlan(ctx context.Context, task *tasklock.Held, event session.Happening, column schema.Column) error {
+func (s *Service) followPlan(
+	ctx context.Context, task *tasklock.Held, event session.Happening, column schema.Column,
+) error {
 	profile := task.Card.Pins[schema.PinProfile]
 	target := transition.UnderProfile(column, s.Layout.Layout, profile).PlanExitTarget
 	if target == "" {
@@ -105,7 +107,9 @@ func (s *Service) followPlan(ctx context.Context, task *tasklock.Held, event ses
 	return err
 }
 
-func (s *Service) runRows(ctx context.Context, task *tasklock.Held, event session.Happening, column schema.Column) error {
+func (s *Service) runRows(
+	ctx context.Context, task *tasklock.Held, event session.Happening, column schema.Column,
+) error {
 	task.Scene.Reply = event.Record.LastMessage
 	task.Scene.UserMessages = event.Record.UserMessages
 	for _, automation := range column.Automations.OnTurnEnd {

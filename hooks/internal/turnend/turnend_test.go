@@ -38,7 +38,7 @@ func TestVerdictMovesTheCard(t *testing.T) {
 	}{
 		{name: "success", reply: success, column: "Ship", agent: roomtest.WithoutAgent},
 		{name: "failure", reply: failure, column: "Build", agent: roomtest.WithAgent, told: "The tests fail."},
-		{name: "none", reply: "Hm.", column: "Build", agent: roomtest.WithAgent, told: "The turn ended with no verdict."},
+		{name: "none", reply: "Hm.", column: "Build", agent: roomtest.WithAgent, told: "ended with no verdict"},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

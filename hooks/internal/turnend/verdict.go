@@ -17,7 +17,9 @@ import (
 const maxReturns = 3
 
 // endRun decides a run at its turn's end, and blocks its card if it ends any other way.
-func (s *Service) endRun(ctx context.Context, task *tasklock.Held, event session.Happening, column schema.Column) error {
+func (s *Service) endRun(
+	ctx context.Context, task *tasklock.Held, event session.Happening, column schema.Column,
+) error {
 	run := event.Record.Run
 	if !isOpen(task.Card, run) || event.Kind == session.PlanApproved {
 		return nil
@@ -87,7 +89,9 @@ func verdictOf(message string) (schema.Verdict, string) {
 }
 
 // draftVerdict finishes the run, and blocks the card if the verdict leads nowhere.
-func draftVerdict(d *gitboard.Draft, id schema.TaskID, column schema.Column, verdict schema.Verdict, reply string) error {
+func draftVerdict(
+	d *gitboard.Draft, id schema.TaskID, column schema.Column, verdict schema.Verdict, reply string,
+) error {
 	to, reason := destination(d, d.Current(id), column, verdict)
 	if err := d.FinishRun(id, verdict, reply, to); err != nil {
 		return err
@@ -102,7 +106,9 @@ func draftVerdict(d *gitboard.Draft, id schema.TaskID, column schema.Column, ver
 }
 
 // destination returns where a verdict sends a card, or else why it sends it nowhere.
-func destination(d *gitboard.Draft, task *gitboard.Task, from schema.Column, verdict schema.Verdict) (*gitboard.Column, string) {
+func destination(
+	d *gitboard.Draft, task *gitboard.Task, from schema.Column, verdict schema.Verdict,
+) (*gitboard.Column, string) {
 	name, key := from.Edge(verdict)
 	to, err := d.Columns.Find(name)
 	if name == "" || err != nil {

@@ -60,7 +60,8 @@ func (s *Service) whyUnfinished(ctx context.Context, task *tasklock.Held, column
 	case s.Config.Judge.Agent == "":
 		return "its agent gave no verdict, and no automation.agent is set to judge the reply", nil
 	}
-	condition := fmt.Sprintf("The agent has finished its work for the column %q, and asks nothing of anyone.", column.Name)
+	condition := fmt.Sprintf("The agent has finished its work for the column %q, and asks nothing of anyone.",
+		column.Name)
 	judgement, err := s.Rows.JudgeTurn(ctx, task, column, condition)
 	switch {
 	case err != nil:

@@ -60,7 +60,8 @@ func (r *round) begin(ctx context.Context, id schema.TaskID) bool {
 		return false
 	}
 	if task.Stage == view.InRun {
-		r.rooms.Notices.Warn(r.pushBranch(ctx, task.Branch)) // so that the card can go on elsewhere if this machine is lost
+		// With its branch on the remote, the card can go on elsewhere if this machine is lost.
+		r.rooms.Notices.Warn(r.pushBranch(ctx, task.Branch))
 	}
 	return true
 }
@@ -191,7 +192,8 @@ func (r *round) handBack(ctx context.Context, id schema.TaskID, reason string, s
 	}
 	if failure := r.pushWork(ctx, task, since); failure != nil {
 		return r.rooms.Block.Card(ctx, id, func(card gitboard.Card) string {
-			return fmt.Sprintf("its work is only on the worker's machine, since branch %s could not be pushed: %v", card.Branch, failure)
+			return fmt.Sprintf("its work is only on the worker's machine, since branch %s could not be pushed: %v",
+				card.Branch, failure)
 		})
 	}
 	_, err = r.rooms.Worktrees.Release(ctx, id, worktrees.ReleaseOptions{})

@@ -20,7 +20,8 @@ type candidate struct {
 	enters *gitboard.Column
 }
 
-// readyCards lists, as claims to make, the cards that can run and those that a worker left waiting for room that there now is.
+// readyCards lists, as claims to make, the cards that can run, and those that a worker left waiting
+// for a column that has room by now.
 func (r *round) readyCards(ctx context.Context) ([]claims.Claim, error) {
 	tasks, err := r.rooms.Query.Ready(ctx, view.Filter{})
 	if err != nil {
@@ -107,8 +108,8 @@ func servedColumns(columns gitboard.Columns, names []string) (gitboard.Columns, 
 			return nil, err
 		}
 		if !runColumn(columns, column).Runs() {
-			return nil, fmt.Errorf("a worker cannot serve %s, where no run ends in a verdict; give the column the kind agent or script",
-				column.Name)
+			return nil, fmt.Errorf("a worker cannot serve %s, where no run ends in a verdict; "+
+				"give the column the kind agent or script", column.Name)
 		}
 		served = append(served, column)
 	}
@@ -116,8 +117,8 @@ func servedColumns(columns gitboard.Columns, names []string) (gitboard.Columns, 
 		served = slices.DeleteFunc(slices.Clone(columns), func(c *gitboard.Column) bool { return !c.Runs() })
 	}
 	if len(served) == 0 {
-		return nil, schema.Errorf("no column is of the kind agent or script, so there is nothing to serve; %s makes one",
-			schema.OpColumnEdit.Of("NAME").With("kind", "agent"))
+		return nil, schema.Errorf("no column is of the kind agent or script, so there is nothing to serve; "+
+			"%s makes one", schema.OpColumnEdit.Of("NAME").With("kind", "agent"))
 	}
 	return served, nil
 }

@@ -89,7 +89,9 @@ func becomeWorker(ctx context.Context, options open.Options) (unlock func(), err
 }
 
 // lookForWork deals with at most one card, and reports whether to look again at once.
-func lookForWork(ctx context.Context, options open.Options, work Work, refused map[schema.EventID]bool) (busy bool, err error) {
+func lookForWork(
+	ctx context.Context, options open.Options, work Work, refused map[schema.EventID]bool,
+) (busy bool, err error) {
 	attended, err := open.Project(ctx, options)
 	if err != nil {
 		return false, err
@@ -171,7 +173,8 @@ func (r *round) blockExpired(ctx context.Context, expired claims.Claim) error {
 	if err := r.sync(ctx); err != nil {
 		return err
 	}
-	if err := r.blockUnfinished(ctx, claim, expired.Clone, "its worker's lease ran out, so nobody knows how far it got"); err != nil {
+	const reason = "its worker's lease ran out, so nobody knows how far it got"
+	if err := r.blockUnfinished(ctx, claim, expired.Clone, reason); err != nil {
 		return err
 	}
 	if err := r.sync(ctx); err != nil {

@@ -39,7 +39,8 @@ type Link struct{ Blocker, Blocked string }
 // Edit also starts the new tasks that can start, if the workflow runs in this clone.
 func (s *Service) Edit(ctx context.Context, edit Edit) (view.Workflow, error) {
 	if len(edit.Tasks) > maxTasksAtOnce {
-		return view.Workflow{}, fmt.Errorf("that is %d tasks, and the limit is %d at a time", len(edit.Tasks), maxTasksAtOnce)
+		return view.Workflow{}, fmt.Errorf("that is %d tasks, and the limit is %d at a time",
+			len(edit.Tasks), maxTasksAtOnce)
 	}
 	var id schema.TaskID
 	events, err := s.Board.Update(ctx, func(d *gitboard.Draft) (err error) {

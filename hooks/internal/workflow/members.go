@@ -61,7 +61,8 @@ func (m memberDraft) findMember(name string) (schema.TaskID, error) {
 	}
 	d := m.draft
 	if card := d.Current(id).Card; card.Workflow != m.workflow {
-		return "", fmt.Errorf("%s is not in the workflow %q; add it first", d.Describe(card), d.Current(m.workflow).Title)
+		return "", fmt.Errorf("%s is not in the workflow %q; add it first",
+			d.Describe(card), d.Current(m.workflow).Title)
 	}
 	return id, nil
 }
@@ -99,7 +100,12 @@ func (m memberDraft) findOrCreate(member MemberEdit, started bool) (schema.TaskI
 	if member.Existing != "" {
 		return m.find(member.Existing)
 	}
-	task := gitboard.NewTask{Title: member.Title, Description: member.Description, Priority: member.Priority, Labels: member.Labels}
+	task := gitboard.NewTask{
+		Title:       member.Title,
+		Description: member.Description,
+		Priority:    member.Priority,
+		Labels:      member.Labels,
+	}
 	if !started {
 		task.Column = gitboard.Backlog()
 	}

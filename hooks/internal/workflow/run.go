@@ -24,7 +24,8 @@ func (s *Service) Start(ctx context.Context, name string) (view.Workflow, error)
 		return workflow, err
 	}
 	if len(workflow.Tasks) == 0 {
-		return workflow, schema.Errorf("the workflow %q has no tasks; add one with %s", workflow.Title, schema.OpWorkflowAdd.Action())
+		return workflow, schema.Errorf("the workflow %q has no tasks; add one with %s",
+			workflow.Title, schema.OpWorkflowAdd.Action())
 	}
 	if err := s.markRunning(ctx, workflow); err != nil {
 		return workflow, err
@@ -79,18 +80,21 @@ func (s *Service) resumeIfPaused(ctx context.Context, id schema.TaskID) error {
 		Text:    "Your workflow was paused and is running again. Go on.",
 		Follows: true,
 	}
-	_, err = s.Engine.Move(ctx, engine.Change{Task: id, Draft: engine.NoEvents, Intent: transition.Spawn, Message: message})
+	change := engine.Change{Task: id, Draft: engine.NoEvents, Intent: transition.Spawn, Message: message}
+	_, err = s.Engine.Move(ctx, change)
 	return err
 }
 
-// Pause suspends its tasks' agents in this clone. An open run is left to finish, since stopping it would block its card.
+// Pause suspends its tasks' agents in this clone.
+// An open run is left to finish, since stopping it would block its card.
 func (s *Service) Pause(ctx context.Context, name string) (view.Workflow, error) {
 	workflow, err := s.Query.Workflow(ctx, name)
 	if err != nil {
 		return workflow, err
 	}
 	if workflow.State != view.WorkflowRunning {
-		return workflow, fmt.Errorf("the workflow %q is %s, so there is nothing to pause", workflow.Title, workflow.State)
+		return workflow, fmt.Errorf("the workflow %q is %s, so there is nothing to pause",
+			workflow.Title, workflow.State)
 	}
 	_, err = s.Board.Update(ctx, func(d *gitboard.Draft) error { return d.SetWorkflowRunning(workflow.ID, false) })
 	if err != nil {

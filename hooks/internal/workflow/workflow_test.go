@@ -132,7 +132,8 @@ func TestResumeStartsOnlyTheAgentsThatPauseStopped(t *testing.T) {
 	if resumed := p.Sessions.Of(working).ID; resumed != conversation {
 		t.Errorf("the agent is in session %s, want %s", resumed, conversation)
 	}
-	if told := p.Sessions.Told[working]; !slices.Contains(told, "Your workflow was paused and is running again. Go on.") {
+	told := p.Sessions.Told[working]
+	if !slices.Contains(told, "Your workflow was paused and is running again. Go on.") {
 		t.Errorf("the agent was told %q", told)
 	}
 }
