@@ -15,9 +15,10 @@ import (
 
 const narrow = `{"name": "Narrow", "wipLimit": 1, "autoSpawn": false}`
 
-func moveAutomatically(t *testing.T, p *roomtest.Project, id schema.TaskID, column string) {
+// sendToNarrow makes an automatic move.
+func sendToNarrow(t *testing.T, p *roomtest.Project, id schema.TaskID) {
 	t.Helper()
-	_, err := p.Automation.Engine.Move(t.Context(), engine.ToColumn(id, column))
+	_, err := p.Automation.Engine.Move(t.Context(), engine.ToColumn(id, "Narrow"))
 	roomtest.Must(t, err)
 }
 
@@ -34,7 +35,7 @@ func TestFullColumnRefusesAPersonAndDefersAnAutomaticMove(t *testing.T) {
 		t.Error("the person's move waits for room")
 	}
 
-	moveAutomatically(t, p, id, "Narrow")
+	sendToNarrow(t, p, id)
 	p.WantCard(id, "Parked", roomtest.WithoutAgent)
 	p.WantNotice("Narrow is full, so the card moves there when it has room.")
 	if p.Task(id).HeadingFor != "Narrow" || !p.IsPending(local.PendingMove, id) {
@@ -49,12 +50,12 @@ func TestRoomGoesToTheLongestWaiter(t *testing.T) {
 	// Ids break a tie, so the line runs against their order.
 	slices.Sort(line)
 	slices.Reverse(line)
-	moveAutomatically(t, p, line[0], "Narrow")
-	moveAutomatically(t, p, line[1], "Narrow")
+	sendToNarrow(t, p, line[0])
+	sendToNarrow(t, p, line[1])
 	roomtest.Must(t, p.Move(holder, "Done"))
 
 	// There is room, but it is due to those that wait.
-	moveAutomatically(t, p, line[2], "Narrow")
+	sendToNarrow(t, p, line[2])
 	p.WantCard(line[2], "Parked", roomtest.WithoutAgent)
 
 	for _, next := range line {
@@ -70,7 +71,7 @@ func TestRoomGoesToTheLongestWaiter(t *testing.T) {
 func TestWaitingCardsAreCheckedOnlyAfterAChange(t *testing.T) {
 	p := roomtest.New(t, parked, narrow)
 	holder := p.Add("Holder", "Narrow")
-	moveAutomatically(t, p, p.Add("Task", "Parked"), "Narrow")
+	sendToNarrow(t, p, p.Add("Task", "Parked"))
 	p.Advance()
 
 	roomtest.Must(t, p.Person.Advance.StartIfDue())

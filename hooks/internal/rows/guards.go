@@ -23,6 +23,8 @@ type skip struct {
 	alert bool
 }
 
+func (s skip) applies() bool { return s.reason != nil }
+
 // Admitted is a row's run, once its guards have been checked.
 type Admitted struct {
 	Run      automation.Run
@@ -83,16 +85,16 @@ func (s *Service) Admit(ctx context.Context, task *tasklock.Held, row transition
 		return admitted, err
 	}
 	skipped := s.checkGuards(row, admitted.Occasion)
-	if skipped.reason == nil {
+	if !skipped.applies() {
 		skipped = checkInterrupt(ctx)
 	}
-	if skipped.reason == nil && row.Automation.Condition.Agent != "" {
+	if !skipped.applies() && row.Automation.Condition.Agent != "" {
 		skipped, err = s.checkJudge(ctx, task, row.Automation.Condition.Agent, admitted.Occasion)
 		if err != nil {
 			return admitted, err
 		}
 	}
-	if skipped.reason != nil {
+	if skipped.applies() {
 		return s.logSkip(ctx, task, admitted, skipped), nil
 	}
 	key := automation.KeyOf(row.Column, row.Automation)
@@ -110,10 +112,10 @@ func (s *Service) admitByHand(ctx context.Context, task *tasklock.Held, row tran
 		return admitted, err
 	}
 	skipped := s.checkApproval(row)
-	if skipped.reason == nil {
+	if !skipped.applies() {
 		skipped = checkInterrupt(ctx)
 	}
-	if skipped.reason != nil {
+	if skipped.applies() {
 		return s.logSkip(ctx, task, admitted, skipped), nil
 	}
 	return admitted, task.Memory.Save()
@@ -152,7 +154,7 @@ func (s *Service) checkGuards(row transition.Row, occasion automation.Occasion) 
 	if reason := cmp.Or(automation.Obstacle(row.Automation, occasion), row.Skip); reason != "" {
 		return skip{reason: errors.New(reason)}
 	}
-	if skipped := s.checkApproval(row); skipped.reason != nil {
+	if skipped := s.checkApproval(row); skipped.applies() {
 		return skipped
 	}
 	if row.Automation.Condition.Agent != "" && s.Config.Judge.Agent == "" {
@@ -195,7 +197,7 @@ func (s *Service) checkJudge(
 		return skip{}, err
 	case judgement.Failure != nil:
 		reason := fmt.Errorf("%s could not judge its condition: %w", judge, judgement.Failure)
-		return skip{reason: reason, alert: true}, nil
+		return skip{reason: reason, alert: true}, nil //nolint:nilerr // it only skips the row
 	case !judgement.Holds:
 		return skip{reason: fmt.Errorf("%s judged that its condition does not hold", judge)}, nil
 	}
@@ -259,7 +261,7 @@ func (s *Service) Foresee(ctx context.Context, task *tasklock.Held, row transiti
 		return Forecast{}, err
 	}
 	a := row.Automation
-	if skipped := s.checkGuards(row, occasion); skipped.reason != nil {
+	if skipped := s.checkGuards(row, occasion); skipped.applies() {
 		reason := skipped.reason.Error()
 		return Forecast{Skip: reason, Remark: fmt.Sprintf("%q is skipped: %s", a.Name, reason)}, nil
 	}

@@ -127,7 +127,7 @@ func (s *Service) move(ctx context.Context, j job) (outcome, error) {
 	}
 	moved, failure := s.Mover.MoveByRow(ctx, j.task, j.row.TargetColumn, message)
 	if failure != nil {
-		return outcome{failure: failure}, nil
+		return outcome{failure: failure}, nil //nolint:nilerr // a row that fails is logged, and the next one runs
 	}
 	switch {
 	case message.Run != "":

@@ -81,8 +81,8 @@ type Store interface {
 	LastCommand(ctx context.Context, author gitboard.Author) ([]schema.Event, error)
 }
 
-// TaskLocks hands out tasks' locks.
-type TaskLocks interface {
+// Locks hands out tasks' locks.
+type Locks interface {
 	Take(id schema.TaskID) (*tasklock.Held, error)
 }
 

@@ -25,7 +25,7 @@ type Service struct {
 	Repo      Repo
 	Sessions  Sessions
 	Store     Store
-	TaskLocks TaskLocks
+	TaskLocks Locks
 	Waits     Waits
 
 	Caller   policy.Caller

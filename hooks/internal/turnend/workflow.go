@@ -67,7 +67,8 @@ func (s *Service) whyUnfinished(ctx context.Context, task *tasklock.Held, column
 	case err != nil:
 		return "", err
 	case judgement.Failure != nil:
-		return "its reply could not be judged: " + judgement.Failure.Error(), nil
+		reason := "its reply could not be judged: " + judgement.Failure.Error()
+		return reason, nil //nolint:nilerr // a person decides
 	case !judgement.Holds:
 		return "its agent's reply was judged unfinished", nil
 	}
