@@ -22,7 +22,8 @@ func (s *Service) Reorder(ctx context.Context, columnName string, names []string
 			card := d.Current(id).Card
 			current := d.Columns.Of(card.Column)
 			if !current.Is(column) {
-				return fmt.Errorf("%s is in %s, not in %s; move it there first", d.Describe(card), current.Name, column.Name)
+				return fmt.Errorf("%s is in %s, not in %s; move it there first",
+					d.Describe(card), current.Name, column.Name)
 			}
 		}
 		return d.Raise(column, ids)

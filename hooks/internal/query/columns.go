@@ -31,7 +31,14 @@ func (s *Service) Columns(ctx context.Context) ([]Column, error) {
 			if err != nil {
 				return err
 			}
-			columns = append(columns, Column{ID: c.ID, Name: c.Name, Role: c.Role, Color: c.Color, Ghost: c.Ghost, Tasks: tasks})
+			columns = append(columns, Column{
+				ID:    c.ID,
+				Name:  c.Name,
+				Role:  c.Role,
+				Color: c.Color,
+				Ghost: c.Ghost,
+				Tasks: tasks,
+			})
 		}
 		return nil
 	})
