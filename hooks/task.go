@@ -21,7 +21,7 @@ type Answered = task.Answered
 // Subject says what an Answer is to, where a task waits for both.
 type Subject = task.Subject
 
-// The subjects.
+// An answer passes a gate, or decides an agent's request to delete the task.
 const (
 	GateSubject   = task.GateSubject
 	DeleteSubject = task.DeleteSubject

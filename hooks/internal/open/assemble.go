@@ -312,6 +312,7 @@ func (r *Rooms) assembleAutomatic() {
 	}
 	r.Recovery = &recovery.Service{
 		Block:     r.Block,
+		Board:     r.Board,
 		Processes: r.Processes,
 		Sessions:  r.Sessions,
 		Clone:     r.Clone,

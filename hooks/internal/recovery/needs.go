@@ -4,12 +4,18 @@ import (
 	"context"
 
 	"kangentic/adapters/session"
+	"kangentic/gitboard"
 	"kangentic/schema"
 )
 
 // Block blocks cards.
 type Block interface {
 	DeadRun(ctx context.Context, id schema.TaskID, last session.Record) error
+}
+
+// Board is the way to the board.
+type Board interface {
+	View(ctx context.Context, read func(*gitboard.Board) error) error
 }
 
 // Processes controls background processes.

@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 
+	"kangentic/adapters/session"
+	"kangentic/gitboard"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/records"
@@ -15,6 +17,7 @@ import (
 // Service recovers a clone. That is no deed of the command's caller, so its own caller is always an automation.
 type Service struct {
 	Block     Block
+	Board     Board
 	Processes Processes
 	Sessions  Sessions
 
@@ -47,8 +50,8 @@ func (s *Service) RecoverSessions(ctx context.Context) {
 // recoverRun blocks a card whose run has no session, no command that is starting one, and no turn end to be handled.
 func (s *Service) recoverRun(ctx context.Context, id schema.TaskID) error {
 	// Most runs are alive, and are spared the lock.
-	record, _, err := s.Sessions.Latest(id)
-	if err != nil || record.State.Live() {
+	_, alive, err := s.lastSession(ctx, id)
+	if err != nil || alive {
 		return err
 	}
 	unlock, locked, err := s.Locks.TryRunCheck(id)
@@ -57,8 +60,8 @@ func (s *Service) recoverRun(ctx context.Context, id schema.TaskID) error {
 	}
 	defer unlock()
 	// A command may have started the session just before it gave up the lock.
-	record, _, err = s.Sessions.Latest(id)
-	if err != nil || record.State.Live() {
+	record, alive, err := s.lastSession(ctx, id)
+	if err != nil || alive {
 		return err
 	}
 	turnEnds := local.Reactions{Home: s.Clone.Home, Task: id, Lane: local.TurnLane, Detach: s.Detach}
@@ -70,4 +73,20 @@ func (s *Service) recoverRun(ctx context.Context, id schema.TaskID) error {
 		return err
 	}
 	return s.Pending.Remove(local.OpenRun, id)
+}
+
+// lastSession returns a task's latest session, and whether that keeps the task's run alive. The agent of the column
+// before does not: a command can die after it has opened a run, and before it has stopped that agent.
+func (s *Service) lastSession(ctx context.Context, id schema.TaskID) (record session.Record, alive bool, err error) {
+	record, _, err = s.Sessions.Latest(id)
+	if err != nil || !record.State.Live() {
+		return record, false, err
+	}
+	err = s.Board.View(ctx, func(b *gitboard.Board) error {
+		card, _ := b.Card(id)
+		hasOpenRun := card.Run.State == gitboard.Running && card.Run.Clone == s.Clone.ID
+		alive = !hasOpenRun || card.Run.ID == record.Run
+		return nil
+	})
+	return record, alive, err
 }

@@ -6,7 +6,9 @@ import (
 
 	"kangentic/adapters/selfcall"
 	"kangentic/adapters/session"
+	"kangentic/gitboard"
 	"kangentic/gitboard/repo/gittest"
+	"kangentic/hooks/internal/engine"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/open"
 	"kangentic/hooks/internal/roomtest"
@@ -45,6 +47,26 @@ func TestDeadRunIsBlockedAndALiveOneIsNot(t *testing.T) {
 		t.Errorf("the block is by %q, and would be theirs to undo", actor)
 	}
 	wantOpenRun(t, p, live)
+}
+
+func TestEarlierAgentDoesNotKeepARunAlive(t *testing.T) {
+	p := roomtest.New(t, `{"name": "Work", "autoSpawn": true}`, review)
+	id := p.Add("Task", "Work")
+	// This is what a move leaves that is killed between its events and stopping the agent of Work.
+	roomtest.Must(t, p.Person.Pending.Add(local.OpenRun, id))
+	_, err := p.Person.Board.Update(t.Context(), func(d *gitboard.Draft) error {
+		if err := engine.ToColumn(id, "Review").Draft(d); err != nil {
+			return err
+		}
+		_, err := d.StartRun(id, false, false)
+		return err
+	})
+	roomtest.Must(t, err)
+	p.WantCard(id, "Review", roomtest.WithAgent)
+
+	p.Person.Recovery.Recover(t.Context())
+
+	p.WantBlocked(id, "the command that was starting its run ended first")
 }
 
 func TestRunThatIsBeingStartedIsLeftAlone(t *testing.T) {

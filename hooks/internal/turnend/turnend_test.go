@@ -112,6 +112,7 @@ func TestCrashBetweenTheVerdictAndTheMoveLosesNeither(t *testing.T) {
 	crashesBetween := 0
 	for call, how := range p.Store.EachFailure() {
 		id := p.Add(fmt.Sprintf("Crash at call %d, %s", call, how), "Build")
+		firstRun := p.Sessions.Of(id).Run
 		p.Store.FailFrom(call, how)
 		err := p.Automation.TurnEnd.React(t.Context(), p.Sessions.EndTurn(id, success))
 		p.Store.Mend()
@@ -129,8 +130,13 @@ func TestCrashBetweenTheVerdictAndTheMoveLosesNeither(t *testing.T) {
 		p.Automation.Recovery.Recover(t.Context())
 		p.Advance()
 
-		if card := p.Task(id); card.Column != "Check" || card.Stage != view.InRun {
-			t.Errorf("%s: the card is in %s with the stage %q", card.Title, card.Column, card.Stage)
+		// A crash right after the move leaves a run with no session, which must not pass for a live one.
+		want := view.InRun
+		if p.Sessions.Of(id).Run == firstRun {
+			want = view.IsBlocked
+		}
+		if card := p.Task(id); card.Column != "Check" || card.Stage != want {
+			t.Errorf("%s: the card is in %s with the stage %q, want %q", card.Title, card.Column, card.Stage, want)
 		}
 	}
 	if crashesBetween == 0 {
