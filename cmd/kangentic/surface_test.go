@@ -92,7 +92,8 @@ func (s surface) addCommand(command *cobra.Command) {
 		s[path+" as "+alias] = true
 	}
 	command.LocalFlags().VisitAll(func(f *pflag.Flag) {
-		if s[path+" --"+f.Name] = true; f.Shorthand != "" {
+		s[path+" --"+f.Name] = true
+		if f.Shorthand != "" {
 			s[path+" -"+f.Shorthand] = true
 		}
 	})
@@ -156,7 +157,8 @@ func (s surface) compare(ts *testscript.TestScript) {
 	var gone []string
 	for line := range strings.Lines(string(list)) {
 		name := strings.TrimSpace(line)
-		if delete(unlisted, name); !s[name] {
+		delete(unlisted, name)
+		if !s[name] {
 			gone = append(gone, name)
 		}
 	}
