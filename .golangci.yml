@@ -62,8 +62,8 @@ linters:
           files: ["${base-path}/hooks/**"]
           deny:
             - { pkg: kangentic/cmd, desc: nothing imports a front end }
-        # The rooms of hooks/internal lie on floors, which docs/architecture.md lists. Each rule keeps one floor's rooms
-        # from the floors below it. A room that no rule names is on the lowest floor.
+        # The rooms of hooks/internal lie on floors, which docs/architecture.md lists. Each rule forbids the floors
+        # below one floor to import its rooms. A room that no rule names is on the lowest floor.
         rooms-below-facade:
           files: ["${base-path}/hooks/internal/**"]
           deny:

@@ -74,3 +74,16 @@ func (b Board) PullRequestRefreshLock() string { return b.path("locks", "pull-re
 
 // ColumnKey names one of the board's columns in the queue that all of a person's projects share.
 func (b Board) ColumnKey(column schema.ColumnID) string { return b.Clone.GitDir + "#" + string(column) }
+
+// PendingWork is the file in Pending for one kind of work on a task.
+func (b Board) PendingWork(kind string, task schema.TaskID) string {
+	return filepath.Join(b.Pending(), kind+"-"+string(task))
+}
+
+// DeleteRequest is the file in DeleteRequests for one task.
+func (b Board) DeleteRequest(task schema.TaskID) string {
+	return filepath.Join(b.DeleteRequests(), string(task)+".json")
+}
+
+// Shift is the file in Shifts for one task.
+func (b Board) Shift(task schema.TaskID) string { return filepath.Join(b.Shifts(), string(task)) }

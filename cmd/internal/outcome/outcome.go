@@ -47,7 +47,7 @@ func cardOf(moved hooks.Moved) Card {
 	case moved.From != moved.Task.Column:
 		return Moved
 	case moved.Started != nil:
-		return ""
+		return "" // the card stayed, and the start of its agent is all that there is to tell
 	case moved.Task.HeadingFor != "":
 		return WaitsToMove
 	}
@@ -58,7 +58,7 @@ func agentOf(moved hooks.Moved) Agent {
 	session := moved.Task.Session
 	switch {
 	case moved.Started == nil:
-		return ""
+		return "" // the card stayed, and the start of its agent is all that there is to tell
 	case session != nil && session.State == schema.SessionQueued:
 		return Queued
 	case moved.Started.Resume != "":

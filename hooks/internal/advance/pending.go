@@ -60,27 +60,28 @@ func (s *Service) makeMove(ctx context.Context, task *tasklock.Held) error {
 	change := engine.Change{Task: task.ID, Kind: engine.Decided, Draft: func(d *gitboard.Draft) error {
 		return d.Move(task.ID, d.Columns.Of(heading), gitboard.Place{})
 	}}
-	_, failure := s.Engine.MoveHeld(ctx, task, change)
+	_, moveErr := s.Engine.MoveHeld(ctx, task, change)
 
+	// What is left to do depends on where the card is now, whether or not the move failed.
 	_, err := task.Locate(ctx)
 	if errors.Is(err, tasklock.ErrMovedOn) {
 		return s.dropPending(task)
 	}
 	if err != nil {
-		return errors.Join(failure, err)
+		return errors.Join(moveErr, err)
 	}
-	if failure == nil {
+	if moveErr == nil {
 		if task.Card.IsHeading() {
 			return nil // a row of the move has sent the card further, and that move is pending
 		}
 		return s.dropPending(task)
 	}
-	if full, isFull := errors.AsType[gitboard.FullError](failure); isFull {
+	if full, isFull := errors.AsType[gitboard.FullError](moveErr); isFull {
 		return s.freeSlot(ctx, task, view.Wait{Kind: view.WaitColumnFull, Column: full.Column.Name})
 	}
 
 	// The card goes on and is blocked there, so that a retry runs what could not start and not what has finished.
-	if task.Arrival == arrivalBefore && !errors.Is(failure, engine.ErrChain) {
+	if task.Arrival == arrivalBefore && !errors.Is(moveErr, engine.ErrChain) {
 		change.Intent = transition.NoSpawn
 		_, _ = s.Engine.MoveHeld(ctx, task, change) // if this fails too, the card is blocked where it is
 	}
@@ -88,7 +89,7 @@ func (s *Service) makeMove(ctx context.Context, task *tasklock.Held) error {
 		if card.Run.State == gitboard.Blocked {
 			return ""
 		}
-		return failure.Error()
+		return moveErr.Error()
 	})
 	return errors.Join(blockErr, s.dropPending(task))
 }

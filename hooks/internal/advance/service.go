@@ -14,7 +14,7 @@ import (
 	"kangentic/schema"
 )
 
-// Service moves waiting cards on. Its caller is always an automation.
+// Service moves waiting cards on. It acts as an automation, whoever gave the command.
 type Service struct {
 	Block     Block
 	Board     Board

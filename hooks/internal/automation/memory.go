@@ -46,7 +46,7 @@ type Handover struct {
 type Visit struct {
 	Column schema.ColumnID `json:"column"`
 	From   string          `json:"from,omitempty"`
-	// Since is when turns begin to count.
+	// Since is when turns begin to count: at the arrival, and again at each message that a row sends.
 	Since time.Time `json:"since"`
 	// Ran lists the turn-end rows that have run.
 	Ran []RowKey `json:"ran,omitempty"`

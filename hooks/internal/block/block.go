@@ -45,8 +45,8 @@ func (s *Service) Card(ctx context.Context, id schema.TaskID, why func(gitboard.
 	return s.Mention(ctx, events)
 }
 
-// Run blocks a card if that run of this clone's is still open.
-func (s *Service) Run(ctx context.Context, id schema.TaskID, run schema.EventID, reason string) error {
+// IfRunIsOpen blocks a card if that run of this clone's is still open.
+func (s *Service) IfRunIsOpen(ctx context.Context, id schema.TaskID, run schema.EventID, reason string) error {
 	return s.Card(ctx, id, func(card gitboard.Card) string {
 		if s.runsHere(card) && card.Run.ID == run {
 			return reason

@@ -1,4 +1,4 @@
-// Package board is the one way to read and change the board. So every change is checked against its caller's
+// Package board is the one way to read and change the board. So a change is checked against its caller's
 // permissions, and no command is silent about a change file that cannot be read.
 package board
 
@@ -49,7 +49,7 @@ func (s *Service) Update(ctx context.Context, decide func(*gitboard.Draft) error
 		}
 		return s.Caller.Permit(d)
 	}
-	events, err := s.Record(ctx, permitted, attachments...)
+	events, err := s.UpdateUnchecked(ctx, permitted, attachments...)
 	if err != nil {
 		return events, err
 	}
@@ -58,8 +58,8 @@ func (s *Service) Update(ctx context.Context, decide func(*gitboard.Draft) error
 	return events, nil
 }
 
-// Record is Update for a command that has checked the caller's permissions itself.
-func (s *Service) Record(ctx context.Context, decide func(*gitboard.Draft) error, attachments ...[]byte) ([]schema.Event, error) {
+// UpdateUnchecked is Update for a command that has checked the caller's permissions itself.
+func (s *Service) UpdateUnchecked(ctx context.Context, decide func(*gitboard.Draft) error, attachments ...[]byte) ([]schema.Event, error) {
 	author, err := s.Author()
 	if err != nil {
 		return nil, err

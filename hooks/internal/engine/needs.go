@@ -22,7 +22,7 @@ type Agent interface {
 
 // Block blocks cards.
 type Block interface {
-	Run(ctx context.Context, id schema.TaskID, run schema.EventID, reason string) error
+	IfRunIsOpen(ctx context.Context, id schema.TaskID, run schema.EventID, reason string) error
 }
 
 // Board is the way to the board.

@@ -126,7 +126,7 @@ func (m *move) fail(ctx context.Context, step transition.Step, cause error, memo
 	stands := step.Action != transition.StartSession || m.change.Kind == Decided
 
 	if m.openedRun != "" && (stands || !m.changesColumn()) {
-		blockErr := m.engine.Block.Run(ctx, m.task.ID, m.openedRun, "its run could not start: "+cause.Error())
+		blockErr := m.engine.Block.IfRunIsOpen(ctx, m.task.ID, m.openedRun, "its run could not start: "+cause.Error())
 		return errors.Join(cause, blockErr, m.task.Remember())
 	}
 	if m.isRecorded() && stands {

@@ -3,7 +3,6 @@ package local
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,7 +26,7 @@ const (
 type Pending struct{ Home home.Board }
 
 func (p Pending) path(kind Work, id schema.TaskID) string {
-	return filepath.Join(p.Home.Pending(), string(kind)+"-"+string(id))
+	return p.Home.PendingWork(string(kind), id)
 }
 
 // Add notes a run or a move.

@@ -2,7 +2,6 @@ package local
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -22,20 +21,16 @@ type DeleteRequest struct {
 // DeleteRequests holds the requests that no person has answered yet.
 type DeleteRequests struct{ Home home.Board }
 
-func (r DeleteRequests) path(id schema.TaskID) string {
-	return filepath.Join(r.Home.DeleteRequests(), string(id)+".json")
-}
-
 // Add stores a request.
 func (r DeleteRequests) Add(request DeleteRequest) error {
 	request.Versioned = private.Current()
-	return private.WriteJSON(r.path(request.Task), request)
+	return private.WriteJSON(r.Home.DeleteRequest(request.Task), request)
 }
 
 // Of returns a task's request, or nil if it has none.
 func (r DeleteRequests) Of(id schema.TaskID) (*DeleteRequest, error) {
 	var request DeleteRequest
-	found, err := private.ReadJSON(r.path(id), &request)
+	found, err := private.ReadJSON(r.Home.DeleteRequest(id), &request)
 	if !found || err != nil {
 		return nil, err
 	}
@@ -63,4 +58,6 @@ func (r DeleteRequests) List(wanted func(schema.TaskID) bool) ([]DeleteRequest, 
 }
 
 // Remove forgets a task's request, if it has one.
-func (r DeleteRequests) Remove(id schema.TaskID) error { return removeIfThere(r.path(id)) }
+func (r DeleteRequests) Remove(id schema.TaskID) error {
+	return removeIfThere(r.Home.DeleteRequest(id))
+}

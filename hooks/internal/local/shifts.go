@@ -2,7 +2,6 @@ package local
 
 import (
 	"os"
-	"path/filepath"
 
 	"kangentic/gitboard/home"
 	"kangentic/gitboard/private"
@@ -30,7 +29,7 @@ func (s Shifts) Show(id schema.TaskID, shift Shift) (done func()) {
 	if shift == "" {
 		return func() {}
 	}
-	path := filepath.Join(s.Home.Shifts(), string(id))
+	path := s.Home.Shift(id)
 	unlock, err := private.Share(path) // the lock tells this file from one that a killed command left
 	if err != nil {
 		return func() {}
@@ -47,7 +46,8 @@ func (s Shifts) All() map[schema.TaskID]Shift {
 	files, _ := os.ReadDir(s.Home.Shifts()) // there is no folder before the first
 	shifts := map[schema.TaskID]Shift{}
 	for _, file := range files {
-		path := filepath.Join(s.Home.Shifts(), file.Name())
+		id := schema.TaskID(file.Name())
+		path := s.Home.Shift(id)
 		shift, _ := private.Read(path)
 		if len(shift) == 0 {
 			continue
@@ -57,7 +57,7 @@ func (s Shifts) All() map[schema.TaskID]Shift {
 			unlock()
 			continue
 		}
-		shifts[schema.TaskID(file.Name())] = Shift(shift)
+		shifts[id] = Shift(shift)
 	}
 	return shifts
 }

@@ -91,7 +91,7 @@ func (s *Service) ask(ctx context.Context, repos repositories, cards []gitboard.
 
 // linkFound links as an automation, so that `undo` still takes back what the person did last.
 func (s *Service) linkFound(ctx context.Context, found []answer) error {
-	_, err := s.AutomaticBoard.Record(ctx, func(d *gitboard.Draft) error {
+	_, err := s.AutomaticBoard.UpdateUnchecked(ctx, func(d *gitboard.Draft) error {
 		for _, a := range found {
 			link := a.newLink()
 			if !stillWantsLink(d.Current(a.card.ID), a.card.Branch, link) {

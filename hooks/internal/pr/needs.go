@@ -14,7 +14,7 @@ import (
 
 // AutomaticBoard records what is no deed of the caller.
 type AutomaticBoard interface {
-	Record(ctx context.Context, decide func(*gitboard.Draft) error, attachments ...[]byte) ([]schema.Event, error)
+	UpdateUnchecked(ctx context.Context, decide func(*gitboard.Draft) error, attachments ...[]byte) ([]schema.Event, error)
 }
 
 // Board is the way to the board.

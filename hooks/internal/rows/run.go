@@ -1,7 +1,6 @@
 package rows
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -13,10 +12,7 @@ import (
 	"kangentic/schema"
 )
 
-const (
-	inMainCheckout     = "runs in the main checkout, since the task has no worktree"
-	defaultScriptLimit = 10 * time.Minute
-)
+const inMainCheckout = "runs in the main checkout, since the task has no worktree"
 
 // job is a row that has passed its guards.
 type job struct {
@@ -99,7 +95,7 @@ func (s *Service) runScript(ctx context.Context, j job) (outcome, error) {
 		s.Notices.Notef("%q %s.", j.row.Name, inMainCheckout)
 	}
 	script := automation.Script{Template: j.row.Script, Variables: variables, Dir: variables["cwd"]}
-	limit := cmp.Or(time.Duration(j.row.TimeoutMinutes)*time.Minute, defaultScriptLimit)
+	limit := time.Duration(j.row.TimeoutMinutes) * time.Minute
 	err := j.task.WhileUnlocked(ctx, func() {
 		result.output, result.failure = script.Run(ctx, j.row.Name, limit)
 	})
@@ -115,8 +111,8 @@ func callWebhook(ctx context.Context, j job) (outcome, error) {
 }
 
 func (s *Service) notify(ctx context.Context, j job) outcome {
-	title := j.Occasion.Variables.Text(cmp.Or(j.row.Title, "{{title}}"))
-	body := j.Occasion.Variables.Text(cmp.Or(j.row.Body, "{{toColumn}}"))
+	title := j.Occasion.Variables.Text(j.row.Title)
+	body := j.Occasion.Variables.Text(j.row.Body)
 	return outcome{failure: s.Inbox.Raise(ctx, j.task.ID, automation.CauseAutomation, title, body)}
 }
 

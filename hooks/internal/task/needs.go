@@ -22,7 +22,7 @@ type Agent interface {
 type Board interface {
 	Author() (gitboard.Author, error)
 	Find(ctx context.Context, name string) (*gitboard.Task, error)
-	Record(ctx context.Context, decide func(*gitboard.Draft) error, attachments ...[]byte) ([]schema.Event, error)
+	UpdateUnchecked(ctx context.Context, decide func(*gitboard.Draft) error, attachments ...[]byte) ([]schema.Event, error)
 	Update(ctx context.Context, decide func(*gitboard.Draft) error, attachments ...[]byte) ([]schema.Event, error)
 	View(ctx context.Context, read func(*gitboard.Board) error) error
 }

@@ -33,7 +33,7 @@ func (s *Service) Transfer(ctx context.Context, name string, target *Service, co
 	// Nothing is lost, so this needs no person.
 	project := target.Clone.Name()
 	var removed removal
-	_, err = s.Board.Record(ctx, func(d *gitboard.Draft) (err error) {
+	_, err = s.Board.UpdateUnchecked(ctx, func(d *gitboard.Draft) (err error) {
 		if err := d.Comment(task.ID, fmt.Sprintf("Moved to the project %s, as task %s.", project, id)); err != nil {
 			return err
 		}

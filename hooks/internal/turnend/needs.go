@@ -22,7 +22,7 @@ type Advance interface {
 // Block blocks cards.
 type Block interface {
 	Mention(ctx context.Context, events []schema.Event) error
-	Run(ctx context.Context, id schema.TaskID, run schema.EventID, reason string) error
+	IfRunIsOpen(ctx context.Context, id schema.TaskID, run schema.EventID, reason string) error
 	Shareable(text string, id schema.TaskID) string
 }
 

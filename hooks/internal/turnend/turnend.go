@@ -15,7 +15,7 @@ import (
 	"kangentic/schema"
 )
 
-// Service reacts to the ends of turns. Its caller is always an automation.
+// Service reacts to the ends of turns. It acts as an automation, whoever gave the command.
 type Service struct {
 	Advance   Advance
 	Block     Block

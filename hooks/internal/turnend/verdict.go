@@ -25,7 +25,7 @@ func (s *Service) endRun(
 		return nil
 	}
 	if event.Kind != session.TurnEnded {
-		return s.Block.Run(ctx, task.ID, run, block.WhyEnded(event.Record, run))
+		return s.Block.IfRunIsOpen(ctx, task.ID, run, block.WhyEnded(event.Record, run))
 	}
 	if err := s.runRows(ctx, task, event, column); err != nil {
 		return err
@@ -35,7 +35,7 @@ func (s *Service) endRun(
 	}
 	if task.Memory.Worker {
 		if reason := s.secureWorkersRun(ctx, task.ID); reason != "" {
-			return s.Block.Run(ctx, task.ID, run, reason)
+			return s.Block.IfRunIsOpen(ctx, task.ID, run, reason)
 		}
 	}
 

@@ -75,7 +75,7 @@ func (s *Service) onWorkflow(b *gitboard.Board, card gitboard.Card) []Candidate 
 	var kind view.WaitKind
 	hasFinished := b.Columns.Of(card.Column).Role == schema.RoleDone && !card.IsHeading()
 	switch {
-	case workflow.Run.State == gitboard.Blocked && !hasFinished:
+	case IsPaused(workflow) && !hasFinished:
 		kind = view.WaitWorkflowPaused
 	case s.joinedLate(b, card, workflow):
 		kind = view.WaitJoinedLate
@@ -159,8 +159,7 @@ func BlockersOf(b *gitboard.Board, card gitboard.Card) []gitboard.Card {
 // CanStart reports whether a card is where work on it could begin, its blockers aside.
 func CanStart(b *gitboard.Board, card gitboard.Card) bool {
 	column := b.Columns.Of(card.Column)
-	isPlainTodo := column.Role == schema.RoleTodo && column.Kind == ""
-	if !isPlainTodo && !column.Runs() {
+	if !IsPlainTodo(column) && !column.Runs() {
 		return false
 	}
 	if card.Run.State != "" || card.IsHeading() {
@@ -169,3 +168,11 @@ func CanStart(b *gitboard.Board, card gitboard.Card) bool {
 	workflow, enrolled := b.WorkflowOf(card)
 	return !enrolled || workflow.Run.State == gitboard.Running
 }
+
+// IsPlainTodo reports whether a column is a To Do that is no gate, so that its cards may start.
+func IsPlainTodo(column *gitboard.Column) bool {
+	return column.Role == schema.RoleTodo && column.Kind == ""
+}
+
+// IsPaused reports whether a workflow is paused. The board stores that as a run that is blocked.
+func IsPaused(workflow gitboard.Card) bool { return workflow.Run.State == gitboard.Blocked }

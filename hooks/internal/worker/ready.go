@@ -77,8 +77,7 @@ func targetOf(b *gitboard.Board, card gitboard.Card, startable bool) *gitboard.C
 	column := b.Columns.Of(card.Column)
 	workflow, enrolled := b.WorkflowOf(card)
 	if card.IsHeading() {
-		paused := workflow.Run.State == gitboard.Blocked
-		if card.Run.ByWorker && !paused {
+		if card.Run.ByWorker && !waits.IsPaused(workflow) {
 			return b.Columns.Of(card.Heading)
 		}
 		return nil
@@ -125,7 +124,7 @@ func servedColumns(columns gitboard.Columns, names []string) (gitboard.Columns, 
 
 // runColumn is where a column's cards are run: for To Do, in the next.
 func runColumn(columns gitboard.Columns, column *gitboard.Column) *gitboard.Column {
-	if column.Role != schema.RoleTodo || column.Kind != "" {
+	if !waits.IsPlainTodo(column) {
 		return column
 	}
 	next, err := columns.Next(column)
