@@ -10,57 +10,60 @@ import (
 	"kangentic/schema"
 )
 
-// Cancel moves a task to Done as one that will not be done, and with it every task that has not started
-// and waits for it.
+
+
+// Cancel moves a task to Done as one that will not be done, and with it every task that has not started and waits for
+// it. That is one command, so one undo brings them all back.
 func (s *Service) Cancel(ctx context.Context, name, reason string) ([]view.Task, error) {
 	task, err := s.Board.Find(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	cards, err := s.cardsToCancel(ctx, task.Card)
+	var dependents []gitboard.Card
+	draft := func(d *gitboard.Draft) error {
+		dependents = d.Dependents(task.ID)
+		return s.draftCancelWith(d, d.Current(task.ID).Card, dependents, reason)
+	}
+	moved, err := s.Engine.Move(ctx, engine.Change{Task: task.ID, Kind: engine.Quiet, Draft: draft})
 	if err != nil {
 		return nil, err
 	}
-	var canceled []view.Task
-	for _, card := range cards {
-		why := reason
-		if card.ID != task.ID {
-			why = fmt.Sprintf("It waited for %s, which was cancelled.", task.ID)
+	canceled := []view.Task{moved.Task}
+	for _, card := range dependents {
+		// A card that a teammate moved back to To Do may still have its agent here.
+		if s.Cards.InUse(card.ID) {
+			s.Notices.Warn(s.Engine.WindDown(ctx, card.ID, false))
 		}
-		draft := func(d *gitboard.Draft) error {
-			if d.Current(card.ID).Canceled {
-				return nil
-			}
-			return draftCancel(d, card.ID, why)
-		}
-		moved, err := s.Engine.Move(ctx, engine.Change{Task: card.ID, Kind: engine.Quiet, Draft: draft})
+		dependent, err := s.Cards.ChangedTask(ctx, card.ID)
 		if err != nil {
 			return canceled, err
 		}
-		canceled = append(canceled, moved.Task)
+		canceled = append(canceled, dependent)
 	}
 	return canceled, nil
 }
 
-// cardsToCancel returns the card and then those that wait for it, if the caller may cancel them all.
-func (s *Service) cardsToCancel(ctx context.Context, card gitboard.Card) ([]gitboard.Card, error) {
-	var cards []gitboard.Card
-	err := s.Board.View(ctx, func(b *gitboard.Board) error {
-		if b.Columns.Of(card.Column).Role == schema.RoleDone && !card.Canceled {
-			return fmt.Errorf("%s is done, so it cannot be cancelled; move it back first", b.Describe(card))
-		}
-		cards = append([]gitboard.Card{card}, b.Dependents(card.ID)...)
-		if s.Caller.IsPerson() {
-			return nil
-		}
-		for _, card := range cards {
-			if err := b.CheckFree(card); err != nil {
+// draftCancelWith cancels the card itself last: undo moves the card of a command's last event back, with its agent.
+func (s *Service) draftCancelWith(d *gitboard.Draft, card gitboard.Card, dependents []gitboard.Card, reason string) error {
+	if d.Columns.Of(card.Column).Role == schema.RoleDone && !card.Canceled {
+		return fmt.Errorf("%s is done, so it cannot be cancelled; move it back first", d.Describe(card))
+	}
+	if !s.Caller.IsPerson() {
+		for _, affected := range append([]gitboard.Card{card}, dependents...) {
+			if err := d.CheckFree(affected); err != nil {
 				return err
 			}
 		}
+	}
+	for _, dependent := range dependents {
+		if err := draftCancel(d, dependent.ID, fmt.Sprintf("It waited for %s, which was cancelled.", card.ID)); err != nil {
+			return err
+		}
+	}
+	if card.Canceled {
 		return nil
-	})
-	return cards, err
+	}
+	return draftCancel(d, card.ID, reason)
 }
 
 func draftCancel(d *gitboard.Draft, id schema.TaskID, reason string) error {

@@ -140,7 +140,11 @@ func (m Move) whyRestart(launch Launch) string {
 }
 
 func (m Move) describeKeeping(launch Launch) string {
-	if live := m.latest(); live.Permission != launch.Permission {
+	live := m.latest()
+	if live.State == schema.SessionQueued {
+		return fmt.Sprintf("leave %s in the queue", live.Agent)
+	}
+	if live.Permission != launch.Permission {
 		return fmt.Sprintf("leave %s running in %s mode, since only a narrower mode restarts it",
 			live.Agent, live.Permission)
 	}

@@ -227,3 +227,15 @@ func TestOpening(t *testing.T) {
 		}
 	}
 }
+
+func TestAQueuedSessionIsNotSaidToRun(t *testing.T) {
+	for state, want := range map[schema.SessionState]string{
+		schema.SessionQueued: "leave claude in the queue",
+		schema.SessionIdle:   "leave claude running",
+	} {
+		move := Move{Sessions: []Session{{Agent: "claude", State: state}}}
+		if got := move.describeKeeping(Launch{Agent: "claude"}); got != want {
+			t.Errorf("a session that is %s is described as %q, want %q", state, got, want)
+		}
+	}
+}

@@ -15,6 +15,8 @@ const (
 	WaitWorkflowPaused WaitKind = "workflowPaused"
 	// WaitJoinedLate is for a task that joined its workflow after this clone started the workflow.
 	WaitJoinedLate WaitKind = "joinedLate"
+	// WaitWorkflowEnded is for a task that is open again, or new, in a workflow that this clone has seen finish.
+	WaitWorkflowEnded WaitKind = "workflowEnded"
 	// WaitColumnFull lasts until the column that the card is heading for has room.
 	WaitColumnFull WaitKind = "columnFull"
 	// WaitTaskCanceled is for another task, which was cancelled.
@@ -50,6 +52,8 @@ func (w Wait) String() string {
 		return fmt.Sprintf("the workflow %q to be resumed", w.Title)
 	case WaitJoinedLate:
 		return fmt.Sprintf("%s, since it joined the workflow after that was started here", schema.OpWorkflowResume.Action())
+	case WaitWorkflowEnded:
+		return fmt.Sprintf("%s, since the workflow had already finished here", schema.OpWorkflowResume.Action())
 	case WaitColumnFull:
 		return "room in " + w.Column
 	case WaitTaskCanceled:

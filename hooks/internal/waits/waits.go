@@ -79,6 +79,9 @@ func (s *Service) onWorkflow(b *gitboard.Board, card gitboard.Card) []Candidate 
 		kind = view.WaitWorkflowPaused
 	case s.joinedLate(b, card, workflow):
 		kind = view.WaitJoinedLate
+		if len(s.Pending.WorkflowTasks(workflow.ID)) == 0 {
+			kind = view.WaitWorkflowEnded // a clone forgets a workflow once all its tasks are done
+		}
 	default:
 		return nil
 	}

@@ -79,9 +79,10 @@ const (
 	unmerged   schema.TaskID = "unme0000"
 	merged     schema.TaskID = "merg0000"
 	unreadable schema.TaskID = "unre0000"
-	// The workflows. Only runsHere was started in this clone.
+	// The workflows. Only runsHere and endedHere were started in this clone.
 	paused    schema.TaskID = "paus0000"
 	runsHere  schema.TaskID = "here0000"
+	endedHere schema.TaskID = "ende0000"
 	runsThere schema.TaskID = "ther0000"
 )
 
@@ -95,6 +96,7 @@ func newService(t *testing.T) *Service {
 		{ID: unreadable, Title: "Unreadable", Column: done, Branch: "broken"},
 		{ID: paused, Title: "Paused", Run: gitboard.Run{State: gitboard.Blocked}},
 		{ID: runsHere, Title: "Here", Run: gitboard.Run{State: gitboard.Running, Clone: "here"}},
+		{ID: endedHere, Title: "Ended", Run: gitboard.Run{State: gitboard.Running, Clone: "here"}},
 		{ID: runsThere, Title: "There", Run: gitboard.Run{State: gitboard.Running, Clone: "there"}},
 	}}
 	layout := schema.Layout{Columns: []schema.Column{
@@ -105,12 +107,16 @@ func newService(t *testing.T) *Service {
 		{ID: done.ID, Name: done.Name, Role: done.Role},
 	}}
 	clone := fakeClone{board: gitboard.NewBoard(index, layout)}
+	pending := local.Pending{Home: home.Clone{GitDir: t.TempDir()}.Board()}
+	if err := pending.AddWorkflowTasks(runsHere, []schema.TaskID{open}); err != nil {
+		t.Fatal(err)
+	}
 	return &Service{
 		Board:     clone,
 		Branches:  clone,
 		Worktrees: clone,
 		Clone:     local.Clone{ID: "here"},
-		Pending:   local.Pending{Home: home.Clone{GitDir: t.TempDir()}.Board()},
+		Pending:   pending,
 	}
 }
 
@@ -134,6 +140,7 @@ func TestWaits(t *testing.T) {
 		forUnmerged = "unme \"Unmerged\" to be merged into main (`kangentic merge unme0000`)"
 		forResume   = `the workflow "Paused" to be resumed`
 		forJoining  = "`kangentic workflow resume`, since it joined the workflow after that was started here"
+		forEnded    = "`kangentic workflow resume`, since the workflow had already finished here"
 		forRoom     = "room in Narrow"
 	)
 	type list = []string
@@ -152,6 +159,7 @@ func TestWaits(t *testing.T) {
 		{"done in a paused workflow", cardIn(done, paused), nil, nil},
 		{"leaving Done in a paused workflow", heading(cardIn(done, paused), plain), list{forResume}, list{forResume}},
 		{"joined late", cardIn(todo, runsHere), list{forJoining}, nil},
+		{"back after the end", cardIn(todo, endedHere), list{forEnded}, nil},
 		{"a full column", heading(cardIn(plain, ""), narrow), list{forRoom}, nil},
 		{"a column with room", heading(cardIn(plain, ""), script), nil, nil},
 		{"a full column and a pause", heading(cardIn(plain, paused), narrow), list{forResume, forRoom}, list{forResume}},

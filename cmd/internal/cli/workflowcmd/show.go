@@ -82,7 +82,7 @@ func showWorkflow(e *env.Env, workflow hooks.Workflow) error {
 func printGraph(e *env.Env, workflow hooks.Workflow) {
 	state := string(workflow.State)
 	if workflow.State == hooks.WorkflowRunning && !workflow.Local {
-		state += ", but not from this clone"
+		state += ", but this clone does not start its tasks"
 	}
 	e.Linef("%s %s (%s)", workflow.ShortID, workflow.Title, state)
 
