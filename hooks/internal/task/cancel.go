@@ -10,8 +10,6 @@ import (
 	"kangentic/schema"
 )
 
-
-
 // Cancel moves a task to Done as one that will not be done, and with it every task that has not started and waits for
 // it. That is one command, so one undo brings them all back.
 func (s *Service) Cancel(ctx context.Context, name, reason string) ([]view.Task, error) {
