@@ -2,13 +2,12 @@ package render
 
 import (
 	"context"
+	"strings"
 
 	"kangentic/cmd/internal/cli/env"
 	"kangentic/hooks"
 	"kangentic/schema"
 )
-
-const taskCells = 6
 
 // ListTasks prints the tasks that a filter selects, or says ifNone.
 func ListTasks(ctx context.Context, e *env.Env, p *hooks.Project, filter hooks.Filter, ifNone string) error {
@@ -20,51 +19,114 @@ func ListTasks(ctx context.Context, e *env.Env, p *hooks.Project, filter hooks.F
 		return ShowTasks(e, tasks, ifNone)
 	}
 	// Keeping only a row of each task is much faster on a large board.
-	rows, err := hooks.ListAs(ctx, p, filter, NewPainter(e).taskRow)
+	table := newTaskTable(e)
+	rows, err := hooks.ListAs(ctx, p, filter, table.row)
 	if err != nil {
 		return err
 	}
-	taskTable(e, rows, ifNone)
+	table.print(rows, ifNone)
 	return nil
 }
 
 // ShowTasks prints a row for each task, or says ifNone.
 func ShowTasks(e *env.Env, tasks []hooks.Task, ifNone string) error {
 	return e.Show(tasks, func() {
-		paint := NewPainter(e)
-		rows := make([]row, len(tasks))
+		table := newTaskTable(e)
+		rows := make([]taskRow, len(tasks))
 		for i := range tasks {
-			rows[i] = paint.taskRow(&tasks[i])
+			rows[i] = table.row(&tasks[i])
 		}
-		taskTable(e, rows, ifNone)
+		table.print(rows, ifNone)
 	})
 }
 
-func taskTable(e *env.Env, rows []row, ifNone string) {
-	if len(rows) == 0 {
-		e.Say(ifNone)
-		return
-	}
-	align(e, rows, taskCells)
+// taskTable lays out a list of tasks. Apart from their ids and titles, most tasks look like many others,
+// so each look is worded, measured and padded only once.
+type taskTable struct {
+	env   *env.Env
+	paint Painter
+	looks map[string]*taskLook
+	// key is a buffer for the keys of looks.
+	key []byte
 }
 
-func (p Painter) taskRow(task *hooks.Task) row {
-	leading := [taskCells - 1]string{
-		p.Color(Cyan, task.ShortID),
-		schema.OneLine(task.Column),
-		p.priority(task.Priority),
-		p.Standing(task),
-		p.Badge(task.PullRequestStatus),
+type taskRow struct {
+	shortID, title string
+	look           *taskLook
+}
+
+// taskLook is what stands between a task's id and its title, and after the title.
+type taskLook struct {
+	cells [4]string
+	// padded is the cells, once the widths of their columns are known.
+	padded string
+	tags   string
+}
+
+func newTaskTable(e *env.Env) *taskTable {
+	return &taskTable{env: e, paint: NewPainter(e), looks: map[string]*taskLook{}}
+}
+
+func (t *taskTable) row(task *hooks.Task) taskRow {
+	return taskRow{shortID: task.ShortID, title: task.Title, look: t.lookOf(task)}
+}
+
+func (t *taskTable) lookOf(task *hooks.Task) *taskLook {
+	standing := t.paint.Standing(task)
+	badge := t.paint.Badge(task.PullRequestStatus)
+	t.key = t.key[:0]
+	for _, part := range []string{task.Column, string(task.Priority), standing, badge, task.Assignee} {
+		t.addToKey(part)
 	}
-	line := make([]byte, 0, 256) // on the stack, so that a row takes one allocation
-	for _, cell := range leading {
-		line = append(line, cell...)
-		line = append(line, cellEnd)
+	for _, label := range task.Labels {
+		t.addToKey(string(label))
 	}
-	line = append(line, schema.OneLine(task.Title)...)
-	line = append(line, "  "...)
-	if !p.paints() {
-		return row(appendTags(line, task))
+	if look, known := t.looks[string(t.key)]; known {
+		return look
 	}
-	return row(append(line, p.Faint(tags(task))...))
+	look := &taskLook{
+		cells: [4]string{schema.OneLine(task.Column), t.paint.priority(task.Priority), standing, badge},
+		tags:  t.paint.Faint(tags(task)),
+	}
+	t.looks[string(t.key)] = look
+	return look
+}
+
+func (t *taskTable) addToKey(part string) {
+	t.key = append(t.key, part...)
+	t.key = append(t.key, 0)
+}
+
+func (t *taskTable) print(rows []taskRow, ifNone string) {
+	if len(rows) == 0 {
+		t.env.Say(ifNone)
+		return
+	}
+	t.padLooks()
+	idWidth := 0
+	for _, row := range rows {
+		idWidth = max(idWidth, len(row.shortID))
+	}
+	spaces := strings.Repeat(" ", idWidth+columnGap)
+	limit := lineLimit(t.env)
+	var line []byte
+	for _, row := range rows {
+		line = append(line[:0], t.paint.Color(Cyan, row.shortID)...)
+		line = append(line, spaces[len(row.shortID):]...)
+		line = append(line, row.look.padded...)
+		line = append(line, schema.OneLine(row.title)...)
+		line = append(line, "  "...)
+		line = append(line, row.look.tags...)
+		line = printLine(t.env, line, limit)
+	}
+}
+
+func (t *taskTable) padLooks() {
+	widths := make([]int, len(taskLook{}.cells))
+	for _, look := range t.looks {
+		widen(widths, look.cells[:])
+	}
+	for _, look := range t.looks {
+		look.padded = string(appendPadded(nil, look.cells[:], widths))
+	}
 }

@@ -10,21 +10,24 @@ import (
 	"kangentic/schema"
 )
 
-// row is printable cells with cellEnd between them. As one string, a row of a long list takes a third of the memory.
-type row string
-
-const cellEnd = '\t'
-
 // Table prints rows of printable cells in aligned columns.
-func Table(e *env.Env, cells [][]string) {
-	if len(cells) == 0 {
+// It leaves out a column that is empty throughout, and on a terminal cuts rows that would wrap.
+func Table(e *env.Env, rows [][]string) {
+	if len(rows) == 0 {
 		return
 	}
-	rows := make([]row, len(cells))
-	for i := range cells {
-		rows[i] = row(strings.Join(cells[i], string(cellEnd)))
+	last := len(rows[0]) - 1 // the last cell needs no padding
+	widths := make([]int, last)
+	for _, cells := range rows {
+		widen(widths, cells)
 	}
-	align(e, rows, len(cells[0]))
+	limit := lineLimit(e)
+	var line []byte
+	for _, cells := range rows {
+		line = appendPadded(line[:0], cells, widths)
+		line = append(line, cells[last]...)
+		line = printLine(e, line, limit)
+	}
 }
 
 // OneLineEach makes cells that hold anyone's text printable.
@@ -36,51 +39,38 @@ func OneLineEach(cells ...string) []string {
 	return printable
 }
 
-// align leaves out a column that is empty throughout, and on a terminal cuts rows that would wrap.
-func align(e *env.Env, rows []row, cellsPerRow int) {
-	widths := make([]int, cellsPerRow-1) // the last cell needs no padding
-	for _, rest := range rows {
-		for i := range widths {
-			_, cellWidth := rest.take()
-			widths[i] = max(widths[i], cellWidth)
-		}
-	}
-	limit := 0
-	if e.StdoutIsTerminal {
-		limit = e.Width()
-	}
-	var line []byte
-	for _, rest := range rows {
-		line = line[:0]
-		for _, columnWidth := range widths {
-			cell, cellWidth := rest.take()
-			if columnWidth > 0 {
-				line = append(line, cell...)
-				line = append(line, strings.Repeat(" ", columnWidth+columnGap-cellWidth)...)
-			}
-		}
-		line = append(line, rest...)
-		line = bytes.TrimRight(line, " ")
-		if limit > 0 && len(line) > limit {
-			line = append(line[:0], ansi.Truncate(string(line), limit, "…")...)
-		}
-		line = append(line, '\n')
-		_, _ = e.Out.Write(line) // the last flush reports a failure
+// widen makes each column wide enough for a row's cell.
+func widen(widths []int, cells []string) {
+	for i := range widths {
+		widths[i] = max(widths[i], width(cells[i]))
 	}
 }
 
-// take cuts off the first cell, which must not be the last.
-func (r *row) take() (cell string, cellWidth int) {
-	text := string(*r)
-	end := 0
-	for text[end] >= ' ' && text[end] <= '~' {
-		end++
+func appendPadded(line []byte, cells []string, widths []int) []byte {
+	for i, columnWidth := range widths {
+		if columnWidth > 0 {
+			line = append(line, cells[i]...)
+			line = append(line, strings.Repeat(" ", columnWidth+columnGap-width(cells[i]))...)
+		}
 	}
-	cellWidth = end
-	if text[end] != cellEnd { // the cell is not plain ASCII
-		end = strings.IndexByte(text, cellEnd)
-		cellWidth = width(text[:end])
+	return line
+}
+
+// lineLimit is zero where a line may be of any length.
+func lineLimit(e *env.Env) int {
+	if e.StdoutIsTerminal {
+		return e.Width()
 	}
-	*r = row(text[end+1:])
-	return text[:end], cellWidth
+	return 0
+}
+
+// printLine returns the line's buffer, for the next.
+func printLine(e *env.Env, line []byte, limit int) []byte {
+	line = bytes.TrimRight(line, " ")
+	if limit > 0 && len(line) > limit {
+		line = append(line[:0], ansi.Truncate(string(line), limit, "…")...)
+	}
+	line = append(line, '\n')
+	_, _ = e.Out.Write(line) // the last flush reports a failure
+	return line
 }

@@ -24,24 +24,15 @@ func ShowTask(e *env.Env, done string, task hooks.Task) error {
 }
 
 // tags are a task's labels and assignee.
-func tags(task *hooks.Task) string { return string(appendTags(nil, task)) }
-
-func appendTags(line []byte, task *hooks.Task) []byte {
-	labels := schema.OneLine(gitboard.JoinLabels(task.Labels))
-	if labels != "" {
-		line = append(line, '[')
-		line = append(line, labels...)
-		line = append(line, ']')
+func tags(task *hooks.Task) string {
+	var parts []string
+	if labels := schema.OneLine(gitboard.JoinLabels(task.Labels)); labels != "" {
+		parts = append(parts, "["+labels+"]")
 	}
-	assignee := schema.OneLine(strings.TrimPrefix(task.Assignee, "@"))
-	if assignee == "" {
-		return line
+	if assignee := schema.OneLine(strings.TrimPrefix(task.Assignee, "@")); assignee != "" {
+		parts = append(parts, "@"+assignee)
 	}
-	if labels != "" {
-		line = append(line, ' ')
-	}
-	line = append(line, '@')
-	return append(line, assignee...)
+	return strings.Join(parts, " ")
 }
 
 func (p Painter) priority(priority schema.Priority) string {
