@@ -20,7 +20,11 @@ type Selection struct {
 
 // Select returns the page and the number of cards on all pages. It decodes only the page.
 func (b *Board) Select(s Selection) (page []Card, total int) {
+	takesAll := s.Words == "" && s.Rejects == nil
 	for _, id := range b.Matching(s) {
+		if takesAll && len(page) >= s.Limit {
+			return page, b.CountIn(s.Columns...) // counting the rest is quicker than listing it
+		}
 		total++
 		if total > s.Offset && len(page) < s.Limit {
 			card, _ := b.Card(id)

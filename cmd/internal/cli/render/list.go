@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"kangentic/cmd/internal/cli/env"
+	"kangentic/gitboard"
 	"kangentic/hooks"
 	"kangentic/schema"
 )
@@ -40,7 +41,7 @@ func ShowTasks(e *env.Env, tasks []hooks.Task, ifNone string) error {
 	})
 }
 
-// taskTable lays out a list of tasks. Apart from their ids and titles, most tasks look like many others,
+// taskTable lays out a list of tasks. Apart from their ids, titles and labels, most tasks look like many others,
 // so each look is worded, measured and padded only once.
 type taskTable struct {
 	env   *env.Env
@@ -51,16 +52,16 @@ type taskTable struct {
 }
 
 type taskRow struct {
-	shortID, title string
-	look           *taskLook
+	shortID, title, labels string
+	look                   *taskLook
 }
 
-// taskLook is what stands between a task's id and its title, and after the title.
+// taskLook is the cells between a task's id and its title, and its assignee.
 type taskLook struct {
 	cells [4]string
 	// padded is the cells, once the widths of their columns are known.
-	padded string
-	tags   string
+	padded   string
+	assignee string
 }
 
 func newTaskTable(e *env.Env) *taskTable {
@@ -68,7 +69,7 @@ func newTaskTable(e *env.Env) *taskTable {
 }
 
 func (t *taskTable) row(task *hooks.Task) taskRow {
-	return taskRow{shortID: task.ShortID, title: task.Title, look: t.lookOf(task)}
+	return taskRow{shortID: task.ShortID, title: task.Title, labels: gitboard.JoinLabels(task.Labels), look: t.lookOf(task)}
 }
 
 func (t *taskTable) lookOf(task *hooks.Task) *taskLook {
@@ -78,15 +79,12 @@ func (t *taskTable) lookOf(task *hooks.Task) *taskLook {
 	for _, part := range []string{task.Column, string(task.Priority), standing, badge, task.Assignee} {
 		t.addToKey(part)
 	}
-	for _, label := range task.Labels {
-		t.addToKey(string(label))
-	}
 	if look, known := t.looks[string(t.key)]; known {
 		return look
 	}
 	look := &taskLook{
-		cells: [4]string{schema.OneLine(task.Column), t.paint.priority(task.Priority), standing, badge},
-		tags:  t.paint.Faint(tags(task)),
+		cells:    [4]string{schema.OneLine(task.Column), t.paint.priority(task.Priority), standing, badge},
+		assignee: task.Assignee,
 	}
 	t.looks[string(t.key)] = look
 	return look
@@ -116,9 +114,17 @@ func (t *taskTable) print(rows []taskRow, ifNone string) {
 		line = append(line, row.look.padded...)
 		line = append(line, schema.OneLine(row.title)...)
 		line = append(line, "  "...)
-		line = append(line, row.look.tags...)
+		line = t.appendTags(line, row)
 		line = printLine(t.env, line, limit)
 	}
+}
+
+func (t *taskTable) appendTags(line []byte, row taskRow) []byte {
+	if !t.paint.paints() {
+		return appendTags(line, row.labels, row.look.assignee) // this spares each row a string
+	}
+	plain := appendTags(nil, row.labels, row.look.assignee)
+	return append(line, t.paint.Faint(string(plain))...)
 }
 
 func (t *taskTable) padLooks() {

@@ -23,18 +23,6 @@ func ShowTask(e *env.Env, done string, task hooks.Task) error {
 	return e.Show(task, func() { e.Linef("%s %s.", done, Name(task)) })
 }
 
-// tags are a task's labels and assignee.
-func tags(task *hooks.Task) string {
-	var parts []string
-	if labels := schema.OneLine(gitboard.JoinLabels(task.Labels)); labels != "" {
-		parts = append(parts, "["+labels+"]")
-	}
-	if assignee := schema.OneLine(strings.TrimPrefix(task.Assignee, "@")); assignee != "" {
-		parts = append(parts, "@"+assignee)
-	}
-	return strings.Join(parts, " ")
-}
-
 func (p Painter) priority(priority schema.Priority) string {
 	switch priority {
 	case schema.PriorityNone:
@@ -45,4 +33,27 @@ func (p Painter) priority(priority schema.Priority) string {
 		return p.Color(Yellow, string(priority))
 	}
 	return string(priority)
+}
+
+// tags are a task's labels and assignee.
+func tags(task *hooks.Task) string {
+	return string(appendTags(nil, gitboard.JoinLabels(task.Labels), task.Assignee))
+}
+
+func appendTags(line []byte, labels, assignee string) []byte {
+	labels = schema.OneLine(labels)
+	if labels != "" {
+		line = append(line, '[')
+		line = append(line, labels...)
+		line = append(line, ']')
+	}
+	assignee = schema.OneLine(strings.TrimPrefix(assignee, "@"))
+	if assignee == "" {
+		return line
+	}
+	if labels != "" {
+		line = append(line, ' ')
+	}
+	line = append(line, '@')
+	return append(line, assignee...)
 }
