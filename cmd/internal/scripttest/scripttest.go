@@ -17,6 +17,9 @@ import (
 	"kangentic/gitboard/repo/gittest"
 )
 
+// OtherBuild is the environment variable that names a folder with another build of kangentic, for the scripts to run.
+const OtherBuild = "SCRIPTS_USE_BUILD_IN"
+
 // Params returns the settings for the scripts in a folder of testdata.
 func Params(folder string) testscript.Params {
 	testdata, err := filepath.Abs(filepath.Join("..", "..", "testdata"))
@@ -60,6 +63,9 @@ func setUp(env *testscript.Env, testdata string) error {
 		"GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir),
 		"GIT_EDITOR=true",
 		"GORACE=atexit_sleep_ms=0")
+	if folder := os.Getenv(OtherBuild); folder != "" {
+		env.Setenv("PATH", folder+string(os.PathListSeparator)+env.Getenv("PATH"))
+	}
 	env.Defer(func() { stopSessions(env.WorkDir) })
 	return nil
 }
