@@ -12,6 +12,10 @@ const (
 	maxTotalBytes = 64 << 20
 	// maxFiles bounds the time that copying takes, and the manifest's length.
 	maxFiles = 2000
+
+	// A folder of build output is copied only while that costs next to nothing, in case a note lies in it.
+	maxOutputBytes = 1 << 20
+	maxOutputFiles = 100
 )
 
 // size is what some files take of the budget.
@@ -48,6 +52,7 @@ type batch struct {
 // shallowest and smallest file, so a huge one gets only what the others leave. A reproducible folder comes after
 // them all, whole or not at all.
 func applyBudget(found []*candidate) {
+	skipBuildOutput(found)
 	slices.SortFunc(found, shallowestAndSmallestFirst)
 	var used size
 	for _, b := range slices.Concat(singleFiles(found), reproducibleFolders(found)) {
@@ -58,6 +63,22 @@ func applyBudget(found []*candidate) {
 		}
 		for _, c := range b.files {
 			c.skipped = SkippedNoRoom
+		}
+	}
+}
+
+// skipBuildOutput marks all files of the reproducible folders that are not tiny.
+func skipBuildOutput(found []*candidate) {
+	folders := map[string]size{}
+	for _, c := range found {
+		if c.reproducible {
+			folders[c.folder] = folders[c.folder].plus(sizeOf(c))
+		}
+	}
+	for _, c := range found {
+		total := folders[c.folder]
+		if c.reproducible && (total.bytes > maxOutputBytes || total.files > maxOutputFiles) {
+			c.skipped = SkippedBuildOutput
 		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"testing"
+
+	"kangentic/worktrees/internal/buildoutput"
 )
 
 func filesIn(folder string, count int, bytes int64) []*candidate {
@@ -13,7 +15,7 @@ func filesIn(folder string, count int, bytes int64) []*candidate {
 		files = append(files, &candidate{
 			Artifact:     Artifact{Path: name, Bytes: bytes},
 			folder:       folder,
-			reproducible: reproducibleFolderOf(name) != "",
+			reproducible: buildoutput.Folder(name, true) != "",
 		})
 	}
 	return files

@@ -4,20 +4,15 @@ import (
 	"context"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"kangentic/gitboard/repo"
+	"kangentic/worktrees/internal/buildoutput"
 	"kangentic/worktrees/internal/paths"
 	"kangentic/worktrees/internal/workdir"
 )
-
-// reproducible names the folders that an install or a run makes again. A part of one is of no use.
-var reproducible = []string{
-	"node_modules", ".pnpm-store", ".next", ".nuxt", ".turbo", ".venv", "venv", ".tox", "__pycache__", ".mypy_cache",
-	".gradle", ".terraform", ".cache",
-}
 
 // candidate is a file that may become an artifact.
 type candidate struct {
@@ -32,7 +27,7 @@ type candidate struct {
 // newCandidate takes a nil info for a file that cannot be looked at.
 func newCandidate(name, folder string, ignored bool, info fs.FileInfo) *candidate {
 	c := &candidate{Artifact: Artifact{Path: name, Ignored: ignored}, folder: folder}
-	if parent := reproducibleFolderOf(name); parent != "" {
+	if parent := buildoutput.Folder(name, ignored); parent != "" {
 		c.folder = parent
 		c.reproducible = true
 	}
@@ -46,7 +41,9 @@ func newCandidate(name, folder string, ignored bool, info fs.FileInfo) *candidat
 	default:
 		c.Bytes = info.Size()
 		c.mode = info.Mode()
-		if c.Bytes > maxFileBytes {
+		if ignored && buildoutput.IsCompiled(name, info) {
+			c.skipped = SkippedBuildOutput
+		} else if c.Bytes > maxFileBytes {
 			c.skipped = SkippedTooLarge
 		}
 	}
@@ -60,15 +57,20 @@ func topFolder(name string) string {
 	return wholeWorktree
 }
 
-// reproducibleFolderOf returns the outermost reproducible folder that a file is in, or "".
-func reproducibleFolderOf(name string) string {
-	parts := strings.Split(name, "/")
-	for i, folder := range parts[:len(parts)-1] {
-		if slices.Contains(reproducible, folder) {
-			return strings.Join(parts[:i+1], "/") + "/"
+// groupTaggedFolders treats each ignored folder that a tool has tagged as its cache as build output.
+func groupTaggedFolders(found []*candidate) {
+	for _, tag := range found {
+		folder, name := path.Split(tag.Path)
+		if name != buildoutput.CacheTag || folder == "" || !tag.Ignored || tag.reproducible {
+			continue
+		}
+		for _, c := range found {
+			if c.Ignored && strings.HasPrefix(c.Path, folder) {
+				c.folder = folder
+				c.reproducible = true
+			}
 		}
 	}
-	return ""
 }
 
 // findCandidates lists each uncommitted and ignored file once. It follows no link.
@@ -91,6 +93,7 @@ func findCandidates(
 		}
 		found = append(found, files...)
 	}
+	groupTaggedFolders(found)
 	return withoutDuplicates(found), nil
 }
 
@@ -117,7 +120,7 @@ func ignoredFiles(ctx context.Context, worktree, name string) ([]*candidate, err
 		folder = name
 	}
 	var found []*candidate
-	err := filepath.WalkDir(filepath.Join(worktree, name), func(path string, entry fs.DirEntry, err error) error {
+	err := filepath.WalkDir(filepath.Join(worktree, name), func(file string, entry fs.DirEntry, err error) error {
 		var info fs.FileInfo // with none, the file counts as unreadable
 		if err == nil {
 			if entry.IsDir() && entry.Name() != ".git" {
@@ -125,7 +128,7 @@ func ignoredFiles(ctx context.Context, worktree, name string) ([]*candidate, err
 			}
 			info, _ = entry.Info()
 		}
-		relative, _ := paths.Inside(worktree, path)
+		relative, _ := paths.Inside(worktree, file)
 		found = append(found, newCandidate(relative, folder, true, info))
 		if entry != nil && entry.IsDir() {
 			return fs.SkipDir

@@ -56,6 +56,8 @@ const (
 	SkippedLink       SkipReason = "link"
 	SkippedSpecial    SkipReason = "special"
 	SkippedUnreadable SkipReason = "unreadable"
+	// SkippedBuildOutput is for what an install or a build makes again.
+	SkippedBuildOutput SkipReason = "buildOutput"
 )
 
 // Words is the reason for a person.
@@ -65,6 +67,8 @@ func (r SkipReason) Words() string {
 		return fmt.Sprintf("over %d MiB", maxFileBytes>>20)
 	case SkippedNoRoom:
 		return fmt.Sprintf("no room within %d MiB and %d files", maxTotalBytes>>20, maxFiles)
+	case SkippedBuildOutput:
+		return "build output"
 	case SkippedLink:
 		return "a link"
 	case SkippedSpecial:
