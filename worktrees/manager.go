@@ -128,18 +128,6 @@ func (m *Manager) Diff(
 	return patch, untracked, err
 }
 
-// CommitLeftovers commits what the agent has left uncommitted in a worktree that was made for its task.
-func (m *Manager) CommitLeftovers(ctx context.Context, task schema.TaskID) error {
-	worktree, found, err := m.Lookup(task)
-	if err != nil {
-		return err
-	}
-	if !found || worktree.Borrowed {
-		return nil
-	}
-	return workdir.At(m.repo, worktree.Path).CommitLeftovers(ctx)
-}
-
 // Owner returns the task whose own worktree r is opened in, or "".
 func Owner(r *repo.Repo) schema.TaskID {
 	if r.GitDir == r.CommonDir {

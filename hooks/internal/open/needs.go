@@ -85,5 +85,6 @@ type Worktrees interface {
 	turnend.Worktrees
 
 	CommitLeftovers(ctx context.Context, task schema.TaskID) error
+	TakeLeftovers(task schema.TaskID) (worktrees.Leftovers, error)
 	Release(ctx context.Context, task schema.TaskID, o worktrees.ReleaseOptions) (worktrees.Released, error)
 }

@@ -205,6 +205,7 @@ func (r *round) pushWork(ctx context.Context, task *tasklock.Held, since time.Ti
 	if err := r.rooms.Worktrees.CommitLeftovers(ctx, task.ID); err != nil {
 		return err
 	}
+	r.rooms.Notices.Warn(r.reportLeftovers(ctx, task.ID))
 	// A claim that only moved the card has nothing to push, and its copy of the branch may be old.
 	if hadRun := record.Run != "" && !record.UpdatedAt.Before(since); !hadRun {
 		return nil

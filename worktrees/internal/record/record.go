@@ -13,6 +13,7 @@ import (
 	"kangentic/gitboard/private"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
+	"kangentic/worktrees/internal/leftovers"
 	"kangentic/worktrees/internal/paths"
 )
 
@@ -35,6 +36,8 @@ type State struct {
 	Copied map[string]string `json:"copied,omitempty"`
 	// Making is set while Folder is half made.
 	Making *Attempt `json:"making,omitempty"`
+	// Leftovers is what a worker has yet to report of the files that it committed or held back.
+	Leftovers leftovers.Leftovers `json:"leftovers,omitzero"`
 }
 
 // Stored is false for the state of a task that has no record.

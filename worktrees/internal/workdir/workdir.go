@@ -83,19 +83,9 @@ func (d Dir) IgnoredAmong(ctx context.Context, names []string) ([]string, error)
 	return ignored, nil
 }
 
-// CommitLeftovers commits everything that is uncommitted, if anything is.
+// CommitLeftovers commits the staged files, which an agent left uncommitted.
 func (d Dir) CommitLeftovers(ctx context.Context) error {
-	changes, err := d.Run(ctx, "status", "--porcelain", "--ignore-submodules=dirty", "--untracked-files=normal")
-	if err != nil {
-		return err
-	}
-	if changes == "" {
-		return nil
-	}
-	if _, err := d.Run(ctx, "add", "--all"); err != nil {
-		return err
-	}
-	_, err = d.Run(ctx, "commit", "--quiet", "--no-verify", "--message", "Keep what the agent left uncommitted")
+	_, err := d.Run(ctx, "commit", "--quiet", "--no-verify", "--message", "Keep what the agent left uncommitted")
 	return err
 }
 
