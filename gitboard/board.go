@@ -51,6 +51,8 @@ type Board struct {
 	Index
 	Columns Columns
 	refs    []ColumnRef
+	// linked holds the tasks whose links After has followed.
+	linked map[schema.TaskID]*linkedTask
 }
 
 // NewBoard places the index's cards in the layout's columns.

@@ -2,6 +2,7 @@ package gitboard
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -53,37 +54,66 @@ type ownedLink struct {
 // of the board is never read.
 type linkHistory struct {
 	changes []ownedLink
-	// everCyclic is false when no order of the changes could close a cycle.
-	everCyclic bool
-	onBoard    map[schema.TaskID]bool
+	tasks   map[schema.TaskID]*linkedTask
 }
 
+// linkedTask is a task that a linkHistory has reached.
+type linkedTask struct {
+	links   []Link
+	deleted bool
+	// ring is the same for tasks that have ever reached each other. Only a link within a ring can close a cycle.
+	ring int
+	// open is true until the task's ring is complete.
+	open bool
+	// after is what the task waits for. Board.After fills it in.
+	after []schema.TaskID
+}
+
+// readLinkHistory follows the links of the roots. It finds the rings as Tarjan's algorithm does.
 func readLinkHistory(lookup func(schema.TaskID) (Card, bool), roots ...Card) linkHistory {
-	history := linkHistory{onBoard: map[schema.TaskID]bool{}}
-	onPath := map[schema.TaskID]bool{} // false once visited and left
-	var visit func(Card)
-	visit = func(card Card) {
-		onPath[card.ID] = true
-		history.onBoard[card.ID] = !card.Deleted
+	history := linkHistory{tasks: map[schema.TaskID]*linkedTask{}}
+	var open []*linkedTask
+	var visit func(*Card)
+	visit = func(card *Card) {
+		number := len(history.tasks)
+		task := &linkedTask{links: card.Links, deleted: card.Deleted, ring: number, open: true}
+		history.tasks[card.ID] = task
+		openBefore := len(open)
+		open = append(open, task)
 		for _, link := range card.Links {
 			history.changes = append(history.changes, ownedLink{Link: link, task: card.ID})
-			if open, visited := onPath[link.After]; visited {
-				history.everCyclic = history.everCyclic || open
-			} else if next, known := lookup(link.After); known {
-				visit(next)
+			if history.tasks[link.After] == nil {
+				if next, known := lookup(link.After); known {
+					visit(&next)
+				}
+			}
+			if next := history.tasks[link.After]; next != nil && next.open {
+				task.ring = min(task.ring, next.ring)
 			}
 		}
-		onPath[card.ID] = false
+		if task.ring != number {
+			return
+		}
+		for _, member := range open[openBefore:] {
+			member.ring = number
+			member.open = false
+		}
+		open = open[:openBefore]
 	}
 	for i := range roots {
-		if _, visited := onPath[roots[i].ID]; len(roots[i].Links) > 0 && !visited {
-			visit(roots[i])
+		if len(roots[i].Links) > 0 && history.tasks[roots[i].ID] == nil {
+			visit(&roots[i])
 		}
 	}
 	slices.SortFunc(history.changes, func(a, b ownedLink) int {
 		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Event, b.Event), cmp.Compare(a.task, b.task))
 	})
 	return history
+}
+
+func (h linkHistory) staysInRing(link ownedLink) bool {
+	other := h.tasks[link.After]
+	return other != nil && other.ring == h.tasks[link.task].ring
 }
 
 // replay leaves out each link that would close a cycle. Two clones can each add
@@ -96,7 +126,7 @@ func (h linkHistory) replay() graph {
 		case change.Removed && at >= 0:
 			g[change.task] = slices.Delete(g[change.task], at, at+1)
 		case !change.Removed && at < 0:
-			closesCycle := h.everCyclic && g.pathTo(change.After, change.task) != nil
+			closesCycle := h.staysInRing(change) && g.pathTo(change.After, change.task) != nil
 			if !closesCycle {
 				g[change.task] = append(g[change.task], change.After)
 			}
@@ -106,29 +136,67 @@ func (h linkHistory) replay() graph {
 }
 
 // After returns, for each of the cards, the tasks on the board that it waits for.
+// The board remembers the links that it has followed, so asking about each card of a chain walks the chain once.
 func (b *Board) After(cards ...Card) map[schema.TaskID][]schema.TaskID {
+	if b.linked == nil || !b.remembersTruly(cards) {
+		b.linked = map[schema.TaskID]*linkedTask{}
+	}
+	b.followLinks(cards)
+	after := map[schema.TaskID][]schema.TaskID{}
+	for i := range cards {
+		if len(cards[i].Links) > 0 {
+			after[cards[i].ID] = slices.Clone(b.linked[cards[i].ID].after)
+		}
+	}
+	return after
+}
+
+// remembersTruly is false if a card's links are not those that were followed, as a draft's card may have others.
+func (b *Board) remembersTruly(cards []Card) bool {
+	for i := range cards {
+		if known := b.linked[cards[i].ID]; known != nil && !slices.Equal(known.links, cards[i].Links) {
+			return false
+		}
+	}
+	return true
+}
+
+// followLinks adds the cards, and all that they reach, to b.linked. It stops at a task that is there already:
+// all that such a task reaches is there too, so no cycle runs through both it and a new one.
+func (b *Board) followLinks(cards []Card) {
+	var roots []Card
 	// In a long list most link targets are at hand.
 	atHand := map[schema.TaskID]*Card{}
 	for i := range cards {
+		if len(cards[i].Links) == 0 || b.linked[cards[i].ID] != nil {
+			continue
+		}
+		roots = append(roots, cards[i])
 		for _, link := range cards[i].Links {
 			atHand[link.After] = nil
 		}
+	}
+	if len(roots) == 0 {
+		return
 	}
 	for i := range cards {
 		if _, wanted := atHand[cards[i].ID]; wanted {
 			atHand[cards[i].ID] = &cards[i]
 		}
 	}
-	lookup := func(id schema.TaskID) (Card, bool) {
+	lookupNew := func(id schema.TaskID) (Card, bool) {
+		if b.linked[id] != nil {
+			return Card{}, false
+		}
 		if card := atHand[id]; card != nil {
 			return *card, true
 		}
 		return b.Card(id)
 	}
-	history := readLinkHistory(lookup, cards...)
-	g := history.replay()
-	for id, after := range g {
-		g[id] = slices.DeleteFunc(after, func(other schema.TaskID) bool { return !history.onBoard[other] })
+	history := readLinkHistory(lookupNew, roots...)
+	maps.Copy(b.linked, history.tasks)
+	isGone := func(id schema.TaskID) bool { return b.linked[id] == nil || b.linked[id].deleted }
+	for id, after := range history.replay() {
+		b.linked[id].after = slices.DeleteFunc(after, isGone)
 	}
-	return g
 }

@@ -48,7 +48,7 @@ func memberMark(workflow schema.TaskID) string { return "\x00in:" + string(workf
 
 // Members returns a workflow's tasks, each after those that it waits for.
 func (b *Board) Members(workflow schema.TaskID) []Card {
-	var cards, sorted []Card
+	var cards []Card
 	for id := range b.Containing([]string{memberMark(workflow)}) {
 		if card, _ := b.Card(id); card.Workflow == workflow {
 			cards = append(cards, card)
@@ -56,22 +56,32 @@ func (b *Board) Members(workflow schema.TaskID) []Card {
 	}
 	slices.SortFunc(cards, func(a, b Card) int { return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), byPosition(a, b)) })
 	after := b.After(cards...)
-	placed := map[schema.TaskID]bool{}
-	var place func(Card)
-	place = func(card Card) {
-		if placed[card.ID] {
+	indexOf := make(map[schema.TaskID]int, len(cards))
+	for i := range cards {
+		indexOf[cards[i].ID] = i
+	}
+	sorted := make([]Card, 0, len(cards))
+	placed := make([]bool, len(cards))
+	var place func(int)
+	place = func(i int) {
+		if placed[i] {
 			return
 		}
-		placed[card.ID] = true
-		for _, other := range cards {
-			if slices.Contains(after[card.ID], other.ID) {
-				place(other)
+		placed[i] = true
+		var blockers []int
+		for _, id := range after[cards[i].ID] {
+			if blocker, isMember := indexOf[id]; isMember {
+				blockers = append(blockers, blocker)
 			}
 		}
-		sorted = append(sorted, card)
+		slices.Sort(blockers)
+		for _, blocker := range blockers {
+			place(blocker)
+		}
+		sorted = append(sorted, cards[i])
 	}
-	for _, card := range cards {
-		place(card)
+	for i := range cards {
+		place(i)
 	}
 	return sorted
 }
@@ -208,19 +218,22 @@ func (d *Draft) Cancel(id schema.TaskID, reason string) error {
 func (b *Board) Dependents(id schema.TaskID) []Card {
 	waiting := filter(b.In(Backlog(), b.Columns.Todo()), func(c Card) bool { return len(c.Links) > 0 })
 	after := b.After(waiting...)
-	affected := map[schema.TaskID]bool{id: true}
-	isAffected := func(other schema.TaskID) bool { return affected[other] }
-	var dependents []Card
-	for {
-		found := len(dependents)
-		for _, card := range waiting {
-			if !affected[card.ID] && slices.ContainsFunc(after[card.ID], isAffected) {
-				affected[card.ID] = true
-				dependents = append(dependents, card)
-			}
-		}
-		if len(dependents) == found {
-			return dependents
+	waitingFor := map[schema.TaskID][]*Card{}
+	for i := range waiting {
+		for _, blocker := range after[waiting[i].ID] {
+			waitingFor[blocker] = append(waitingFor[blocker], &waiting[i])
 		}
 	}
+	affected := map[schema.TaskID]bool{id: true}
+	var dependents []Card
+	for queue := []schema.TaskID{id}; len(queue) > 0; queue = queue[1:] {
+		for _, card := range waitingFor[queue[0]] {
+			if !affected[card.ID] {
+				affected[card.ID] = true
+				dependents = append(dependents, *card)
+				queue = append(queue, card.ID)
+			}
+		}
+	}
+	return dependents
 }

@@ -9,6 +9,7 @@ import (
 	"kangentic/hooks/internal/engine"
 	"kangentic/hooks/internal/tasklock"
 	"kangentic/hooks/internal/view"
+	"kangentic/hooks/internal/waits"
 	"kangentic/schema"
 )
 
@@ -57,6 +58,8 @@ type TaskLocks interface {
 
 // Waits says what cards wait for.
 type Waits interface {
+	Candidates(b *gitboard.Board, cards ...gitboard.Card) [][]waits.Candidate
+	Confirm(ctx context.Context, candidates []waits.Candidate) ([]view.Wait, error)
 	HeldBack(ctx context.Context, card gitboard.Card) ([]view.Wait, error)
 	InLine(b *gitboard.Board) []schema.TaskID
 }

@@ -22,6 +22,8 @@ type unstarted struct {
 	approved []gitboard.Card
 	// candidates start once they wait for nothing.
 	candidates []gitboard.Card
+	// waits holds what each of candidates may wait for.
+	waits [][]waits.Candidate
 }
 
 // sendOffReady decides the first move of each of a workflow's tasks that has not begun and waits for nothing.
@@ -42,22 +44,27 @@ func (s *Service) sendOffReady(ctx context.Context, id schema.TaskID) error {
 	for _, card := range tasks.approved {
 		failures = append(failures, s.Pending.Add(local.PendingMove, card.ID))
 	}
-	for _, card := range tasks.candidates {
-		failures = append(failures, s.sendOffIfFree(ctx, card))
+	for i, card := range tasks.candidates {
+		failures = append(failures, s.sendOffIfFree(ctx, card, tasks.waits[i]))
 	}
 	return errors.Join(failures...)
 }
 
 func (s *Service) findUnstarted(ctx context.Context, id schema.TaskID) (unstarted, error) {
-	mayStart := s.Pending.WorkflowTasks(id)
+	mayStart, err := s.Pending.ReadWorkflowTasks(id)
+	if err != nil {
+		return unstarted{}, err
+	}
+	slices.Sort(mayStart)
 	var tasks unstarted
-	err := s.Board.View(ctx, func(b *gitboard.Board) error {
+	err = s.Board.View(ctx, func(b *gitboard.Board) error {
 		workflow, _ := b.Card(id)
 		members := b.Members(id)
 		running := !workflow.Deleted && view.WorkflowStateOf(workflow, members) == view.WorkflowRunning
 		tasks = unstarted{runsHere: running && workflow.Run.Clone == s.Clone.ID}
 		for _, card := range members {
-			if !slices.Contains(mayStart, card.ID) || card.Column.Role != schema.RoleTodo {
+			_, consented := slices.BinarySearch(mayStart, card.ID)
+			if !consented || card.Column.Role != schema.RoleTodo {
 				continue
 			}
 			if card.IsHeading() {
@@ -66,6 +73,7 @@ func (s *Service) findUnstarted(ctx context.Context, id schema.TaskID) (unstarte
 				tasks.candidates = append(tasks.candidates, card)
 			}
 		}
+		tasks.waits = s.Waits.Candidates(b, tasks.candidates...)
 		return nil
 	})
 	return tasks, err
@@ -79,8 +87,8 @@ func wasSentBack(b *gitboard.Board, card, workflow gitboard.Card) bool {
 	return hasBegun && b.LastReturnToTodo(task).After(workflow.Run.At)
 }
 
-func (s *Service) sendOffIfFree(ctx context.Context, card gitboard.Card) error {
-	holds, err := s.Waits.HeldBack(ctx, card)
+func (s *Service) sendOffIfFree(ctx context.Context, card gitboard.Card, mayWaitFor []waits.Candidate) error {
+	holds, err := s.Waits.Confirm(ctx, waits.Holding(mayWaitFor))
 	if err != nil || len(holds) > 0 {
 		return err
 	}

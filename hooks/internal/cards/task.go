@@ -15,29 +15,45 @@ import (
 // Task returns a task as the board now has it, even a deleted one. Of one that left with a branch or a revert,
 // only the id and what this clone has are known.
 func (s *Service) Task(ctx context.Context, id schema.TaskID) (view.Task, error) {
-	var task view.Task
-	err := s.Board.View(ctx, func(b *gitboard.Board) error {
-		card, known := b.Card(id)
-		if !known {
-			card = gitboard.Card{ID: id, Priority: schema.PriorityNone}
-		}
-		tasks, err := s.Present(b, card)
-		if err != nil {
-			return err
-		}
-		task = tasks[0]
-		return nil
-	})
-	return task, err
+	return only(s.tasks(ctx, id))
 }
 
 // ChangedTask is Task for the end of a command. Its error says that the command need not be given again.
 func (s *Service) ChangedTask(ctx context.Context, id schema.TaskID) (view.Task, error) {
-	task, err := s.Task(context.WithoutCancel(ctx), id)
+	return only(s.ChangedTasks(ctx, id))
+}
+
+// ChangedTasks is ChangedTask for many tasks, with one reading of the board.
+func (s *Service) ChangedTasks(ctx context.Context, ids ...schema.TaskID) ([]view.Task, error) {
+	tasks, err := s.tasks(context.WithoutCancel(ctx), ids...)
 	if err != nil {
-		return task, fmt.Errorf("the change was recorded, so do not repeat it, but the board cannot be read: %w", err)
+		return nil, fmt.Errorf("the change was recorded, so do not repeat it, but the board cannot be read: %w", err)
 	}
-	return task, nil
+	return tasks, nil
+}
+
+func (s *Service) tasks(ctx context.Context, ids ...schema.TaskID) ([]view.Task, error) {
+	var tasks []view.Task
+	err := s.Board.View(ctx, func(b *gitboard.Board) (err error) {
+		cards := make([]gitboard.Card, len(ids))
+		for i, id := range ids {
+			card, known := b.Card(id)
+			if !known {
+				card = gitboard.Card{ID: id, Priority: schema.PriorityNone}
+			}
+			cards[i] = card
+		}
+		tasks, err = s.Present(b, cards...)
+		return err
+	})
+	return tasks, err
+}
+
+func only(tasks []view.Task, err error) (view.Task, error) {
+	if err != nil {
+		return view.Task{}, err
+	}
+	return tasks[0], nil
 }
 
 // FormerTask finds a task even if it is deleted or has left the board, so that its worktree and files can be reached.

@@ -51,7 +51,11 @@ func (p Pending) All() map[Work][]schema.TaskID {
 // AddWorkflowTasks adds to the tasks that this clone may start for a workflow.
 // A task that a teammate adds to the workflow later is not among them.
 func (p Pending) AddWorkflowTasks(workflow schema.TaskID, tasks []schema.TaskID) error {
-	all := slices.Concat(p.WorkflowTasks(workflow), tasks)
+	before, err := p.ReadWorkflowTasks(workflow)
+	if err != nil {
+		return err
+	}
+	all := slices.Concat(before, tasks)
 	slices.Sort(all)
 	var list []byte
 	for _, id := range slices.Compact(all) {
@@ -60,14 +64,37 @@ func (p Pending) AddWorkflowTasks(workflow schema.TaskID, tasks []schema.TaskID)
 	return private.Write(p.path(RunningWorkflow, workflow), list)
 }
 
-// WorkflowTasks returns the tasks that this clone may start for a workflow.
-func (p Pending) WorkflowTasks(workflow schema.TaskID) []schema.TaskID {
-	list, _ := private.Read(p.path(RunningWorkflow, workflow)) // what cannot be read starts nothing
+// ReadWorkflowTasks returns the tasks that this clone may start for a workflow.
+func (p Pending) ReadWorkflowTasks(workflow schema.TaskID) ([]schema.TaskID, error) {
+	list, err := private.Read(p.path(RunningWorkflow, workflow))
 	var tasks []schema.TaskID
 	for id := range strings.FieldsSeq(string(list)) {
 		tasks = append(tasks, schema.TaskID(id))
 	}
+	return tasks, err
+}
+
+// WorkflowTasks is ReadWorkflowTasks for a caller that records nothing by the answer.
+func (p Pending) WorkflowTasks(workflow schema.TaskID) []schema.TaskID {
+	tasks, _ := p.ReadWorkflowTasks(workflow) // what cannot be read starts nothing
 	return tasks
+}
+
+// MayStart returns the WorkflowTasks of a workflow as a set.
+type MayStart func(workflow schema.TaskID) map[schema.TaskID]bool
+
+// MayStart reads each workflow's tasks once, however many cards it is asked about.
+func (p Pending) MayStart() MayStart {
+	read := map[schema.TaskID]map[schema.TaskID]bool{}
+	return func(workflow schema.TaskID) map[schema.TaskID]bool {
+		if read[workflow] == nil {
+			read[workflow] = map[schema.TaskID]bool{}
+			for _, id := range p.WorkflowTasks(workflow) {
+				read[workflow][id] = true
+			}
+		}
+		return read[workflow]
+	}
 }
 
 // LastChecked returns the stamp that the board had when the waiting cards were last checked.

@@ -26,6 +26,7 @@ type Cards interface {
 
 // Waits says what cards wait for.
 type Waits interface {
+	Candidates(b *gitboard.Board, cards ...gitboard.Card) [][]waits.Candidate
 	Confirm(ctx context.Context, candidates []waits.Candidate) ([]view.Wait, error)
 	For(ctx context.Context, card gitboard.Card) ([]view.Wait, error)
 	OnBlockers(b *gitboard.Board, card gitboard.Card) []waits.Candidate

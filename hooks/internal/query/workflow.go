@@ -5,6 +5,7 @@ import (
 
 	"kangentic/gitboard"
 	"kangentic/hooks/internal/view"
+	"kangentic/hooks/internal/waits"
 )
 
 // Workflows lists the workflows, oldest first.
@@ -29,17 +30,18 @@ func (s *Service) Workflow(ctx context.Context, name string) (view.Workflow, err
 
 func (s *Service) describeWorkflows(ctx context.Context, choose chooser) ([]view.Workflow, error) {
 	var workflows []view.Workflow
-	var members [][]gitboard.Card // of each of workflows
+	var candidates [][][]waits.Candidate // for each member of each of workflows
 	err := s.Board.View(ctx, func(b *gitboard.Board) error {
 		chosen, err := choose(b)
 		if err != nil {
 			return err
 		}
 		workflows = make([]view.Workflow, len(chosen))
-		members = make([][]gitboard.Card, len(chosen))
+		candidates = make([][][]waits.Candidate, len(chosen))
 		for i, card := range chosen {
-			members[i] = b.Members(card.ID)
-			workflows[i], err = s.describeWorkflow(b, card, members[i])
+			members := b.Members(card.ID)
+			candidates[i] = s.Waits.Candidates(b, members...)
+			workflows[i], err = s.describeWorkflow(b, card, members)
 			if err != nil {
 				return err
 			}
@@ -51,7 +53,7 @@ func (s *Service) describeWorkflows(ctx context.Context, choose chooser) ([]view
 	}
 	// Git may have to be asked, so the board's lock is not held.
 	for i, workflow := range workflows {
-		if err := s.addWaits(ctx, workflow.Tasks, members[i]); err != nil {
+		if err := s.addWaits(ctx, workflow.Tasks, candidates[i]); err != nil {
 			return nil, err
 		}
 	}
@@ -79,15 +81,15 @@ func (s *Service) describeWorkflow(b *gitboard.Board, card gitboard.Card, member
 	return workflow, nil
 }
 
-// addWaits takes the members and their cards in the same order.
-func (s *Service) addWaits(ctx context.Context, members []view.Member, cards []gitboard.Card) error {
-	for i, card := range cards {
-		waits, err := s.Waits.For(ctx, card)
+// addWaits takes the members and their candidates in the same order.
+func (s *Service) addWaits(ctx context.Context, members []view.Member, candidates [][]waits.Candidate) error {
+	for i := range members {
+		confirmed, err := s.Waits.Confirm(ctx, candidates[i])
 		if err != nil {
 			return err
 		}
-		members[i].Waits = waits
-		members[i].WaitsFor = view.Sentences(waits)
+		members[i].Waits = confirmed
+		members[i].WaitsFor = view.Sentences(confirmed)
 	}
 	return nil
 }

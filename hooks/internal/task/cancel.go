@@ -26,19 +26,16 @@ func (s *Service) Cancel(ctx context.Context, name, reason string) ([]view.Task,
 	if err != nil {
 		return nil, err
 	}
-	canceled := []view.Task{moved.Task}
+	var ids []schema.TaskID
 	for _, card := range dependents {
 		// A card that a teammate moved back to To Do may still have its agent here.
 		if s.Cards.InUse(card.ID) {
 			s.Notices.Warn(s.Engine.WindDown(ctx, card.ID, false))
 		}
-		dependent, err := s.Cards.ChangedTask(ctx, card.ID)
-		if err != nil {
-			return canceled, err
-		}
-		canceled = append(canceled, dependent)
+		ids = append(ids, card.ID)
 	}
-	return canceled, nil
+	others, err := s.Cards.ChangedTasks(ctx, ids...)
+	return append([]view.Task{moved.Task}, others...), err
 }
 
 // draftCancelWith cancels the card itself last: undo moves the card of a command's last event back, with its agent.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"kangentic/gitboard"
+	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/view"
 	"kangentic/schema"
 )
@@ -24,8 +25,12 @@ func (s *Service) HeldBack(ctx context.Context, card gitboard.Card) ([]view.Wait
 	if err != nil {
 		return nil, err
 	}
-	holding := slices.DeleteFunc(candidates, func(c Candidate) bool { return !c.wait.HoldsBack })
-	return s.Confirm(ctx, holding)
+	return s.Confirm(ctx, Holding(candidates))
+}
+
+// Holding returns the candidates that would keep a card from its next move.
+func Holding(candidates []Candidate) []Candidate {
+	return slices.DeleteFunc(candidates, func(c Candidate) bool { return !c.wait.HoldsBack })
 }
 
 // Candidate is a wait as far as the board can tell. Only git knows whether a finished task has been merged.
@@ -60,14 +65,24 @@ func (s *Service) readCandidates(ctx context.Context, card gitboard.Card) ([]Can
 	}
 	var candidates []Candidate
 	err := s.Board.View(ctx, func(b *gitboard.Board) error {
-		candidates = slices.Concat(s.onWorkflow(b, card), onRoom(b, card), s.OnBlockers(b, card))
+		candidates = s.Candidates(b, card)[0]
 		return nil
 	})
 	return candidates, err
 }
 
+// Candidates returns all that each card may wait for, in the order of the cards. Confirm says which of it is true.
+func (s *Service) Candidates(b *gitboard.Board, cards ...gitboard.Card) [][]Candidate {
+	mayStart := s.Pending.MayStart()
+	candidates := make([][]Candidate, len(cards))
+	for i, card := range cards {
+		candidates[i] = slices.Concat(s.onWorkflow(b, card, mayStart), onRoom(b, card), s.OnBlockers(b, card))
+	}
+	return candidates
+}
+
 // onWorkflow returns the wait of a card whose workflow must be resumed.
-func (s *Service) onWorkflow(b *gitboard.Board, card gitboard.Card) []Candidate {
+func (s *Service) onWorkflow(b *gitboard.Board, card gitboard.Card, mayStart local.MayStart) []Candidate {
 	workflow, enrolled := b.WorkflowOf(card)
 	if !enrolled {
 		return nil
@@ -77,9 +92,9 @@ func (s *Service) onWorkflow(b *gitboard.Board, card gitboard.Card) []Candidate 
 	switch {
 	case IsPaused(workflow) && !hasFinished:
 		kind = view.WaitWorkflowPaused
-	case s.joinedLate(b, card, workflow):
+	case s.isDueHere(b, card, workflow) && !mayStart(workflow.ID)[card.ID]:
 		kind = view.WaitJoinedLate
-		if len(s.Pending.WorkflowTasks(workflow.ID)) == 0 {
+		if len(mayStart(workflow.ID)) == 0 {
 			kind = view.WaitWorkflowEnded // a clone forgets a workflow once all its tasks are done
 		}
 	default:
@@ -96,14 +111,11 @@ func (s *Service) onWorkflow(b *gitboard.Board, card gitboard.Card) []Candidate 
 	return []Candidate{{wait: wait}}
 }
 
-// joinedLate reports whether this clone would start a card, had it been in the workflow when that was started here.
-func (s *Service) joinedLate(b *gitboard.Board, card, workflow gitboard.Card) bool {
+// isDueHere reports whether this clone would start a card, if it was in the workflow when that was started here.
+func (s *Service) isDueHere(b *gitboard.Board, card, workflow gitboard.Card) bool {
 	runsHere := workflow.Run.Clone == s.Clone.ID
 	inTodo := b.Columns.Of(card.Column).Role == schema.RoleTodo
-	if !runsHere || !inTodo || !CanStart(b, card) {
-		return false
-	}
-	return !slices.Contains(s.Pending.WorkflowTasks(workflow.ID), card.ID)
+	return runsHere && inTodo && CanStart(b, card)
 }
 
 // onRoom returns the wait of a card that is heading for a full column.
