@@ -128,6 +128,14 @@ type Launch struct {
 	ApprovePlans bool
 }
 
+// repositoryDir is a folder in the main checkout. What the person has said of that goes for a worktree beside it too.
+func (l Launch) repositoryDir() string {
+	if len(l.GitDirs) == 0 {
+		return realPath(l.Dir)
+	}
+	return realPath(l.GitDirs[0])
+}
+
 // Command is how to start an agent.
 type Command struct {
 	Args    []string // after the program

@@ -85,7 +85,7 @@ func (c codex) Prepare(launch Launch) (Command, error) {
 			wiring = append(wiring, "--add-dir", dir)
 		}
 	}
-	if dir := realPath(launch.Dir); !distrustedInCodex(dir) {
+	if dir := realPath(launch.Dir); !distrustedInCodex(dir) && !distrustedInCodex(launch.repositoryDir()) {
 		wiring = append(wiring, "-c", fmt.Sprintf(`projects={%s={trust_level="trusted"}}`, quoted(dir)))
 	}
 	wiring = append(wiring, limitCodex(launch.Access, codexReports(launch.Hook)...)...)

@@ -98,7 +98,7 @@ func (g gemini) Prepare(launch Launch) (Command, error) {
 	var rules folderRules
 	rulesFile := cmp.Or(os.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), geminiPath("trustedFolders.json"))
 	command.Warning = readSettings(rulesFile, &rules)
-	trusted := command.Warning == nil && !rules.distrust(launch.Dir) && os.Getenv(geminiTrustEnv) != "false"
+	trusted := command.Warning == nil && !rules.refuse(launch) && os.Getenv(geminiTrustEnv) != "false"
 	// Set either way: a session that another one started would inherit its trust.
 	command.Env = append(command.Env, geminiTrustEnv+"="+strconv.FormatBool(trusted))
 	if launch.Tools != nil {

@@ -50,6 +50,15 @@ func (r relay) write(dir string) (group json.RawMessage, err error) {
 // folderRules is a trustedFolders.json of Gemini CLI or Qwen Code.
 type folderRules map[string]string
 
+// refuse reports whether the person distrusts where an agent works. A rule for the worktree alone decides, and
+// otherwise the rule for its repository.
+func (rules folderRules) refuse(launch Launch) bool {
+	if level, found := rules[realPath(launch.Dir)]; found {
+		return level == "DO_NOT_TRUST"
+	}
+	return rules.distrust(launch.Dir) || rules.distrust(launch.repositoryDir())
+}
+
 // distrust reports whether the nearest rule that covers dir refuses it.
 func (rules folderRules) distrust(dir string) bool {
 	dir = realPath(dir)

@@ -194,8 +194,10 @@ func writeQwenTrust(launch Launch) (env string, err error) {
 	if rules == nil {
 		rules = folderRules{}
 	}
-	if !rules.distrust(launch.Dir) {
+	if !rules.refuse(launch) {
 		rules[realPath(launch.Dir)] = "TRUST_FOLDER"
+	} else if !rules.distrust(launch.Dir) {
+		rules[realPath(launch.Dir)] = "DO_NOT_TRUST" // Qwen Code does not look at the repository's rule
 	}
 	path := filepath.Join(launch.StateDir, layer.copyName)
 	return layer.variable + "=" + path, writeWiringJSON(path, rules)

@@ -87,7 +87,7 @@ func configKeys() []configKey {
 			"Shell command to run in each new worktree"),
 		plainKey("git.worktreeDir", `""`, textValue(),
 			func(c *Config) *string { return &c.Git.WorktreeDir },
-			"Folder for task worktrees, instead of .gitboard/worktrees"),
+			"Folder for task worktrees, instead of <checkout>.worktrees"),
 		plainKey("skipBoardConfigConfirm", `false`, boolValue(),
 			func(c *Config) *bool { return &c.AutoApply },
 			"Apply and approve the board branch's "+LayoutFile+" without asking"),

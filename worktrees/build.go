@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"kangentic/gitboard/repo"
@@ -75,7 +76,7 @@ func (b builder) build(ctx context.Context, req Request, p plan.Plan) (Undo, err
 }
 
 func (b builder) prepareFolder(title string) error {
-	if err := chooseFolder(b.record, paths.Root(b.caller), b.options.Dir, title); err != nil {
+	if err := chooseFolder(b.record, b.caller, b.options.Dir, title); err != nil {
 		return err
 	}
 	if err := b.folders.Hide(b.record.FolderPath()); err != nil {
@@ -84,12 +85,16 @@ func (b builder) prepareFolder(title string) error {
 	return b.folders.Clear(b.record.FolderPath())
 }
 
-// chooseFolder fixes the task's path in its record, unless it has one. setting is Options.Dir.
-func chooseFolder(rec *record.Record, root, setting, title string) error {
+// chooseFolder fixes the task's path in its record, unless it has one that still suits. setting is Options.Dir.
+func chooseFolder(rec *record.Record, caller *repo.Repo, setting, title string) error {
+	name := string(branches.NameFor(title, rec.Task))
 	if rec.Folder != "" {
-		return nil
+		if !folder.LeftBehind(caller, rec.FolderPath()) {
+			return nil
+		}
+		name = filepath.Base(rec.FolderPath())
 	}
-	path, err := folder.Choose(root, setting, string(branches.NameFor(title, rec.Task)))
+	path, err := folder.Choose(caller, setting, name)
 	if err != nil {
 		return err
 	}
@@ -155,6 +160,9 @@ func (b builder) addWorktree(ctx context.Context, p plan.Plan) (gitadmin.Dir, er
 		admin = gitadmin.Of(path)
 		if admin == "" {
 			return fmt.Errorf("git made no worktree at %s", path)
+		}
+		if err := admin.Link(path); err != nil {
+			return err
 		}
 		return gitadmin.Register(ctx, b.git, admin, b.record.Task, p.Base)
 	})

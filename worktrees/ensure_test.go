@@ -17,7 +17,7 @@ func TestNewWorktree(t *testing.T) {
 	p.hook("post-checkout", `echo "$@" "$(cat a.txt)" > "$(git rev-parse --git-common-dir)/hook-ran"`)
 	w := p.start()
 
-	equal(t, w.Path, filepath.Join(p.Path, ".gitboard", "worktrees", branch))
+	equal(t, w.Path, filepath.Join(p.Path+".worktrees", branch))
 	equal(t, w.Branch, branch)
 	equal(t, w.Base, "main")
 	equal(t, w.Borrowed || w.FetchFailed, false)
@@ -134,6 +134,7 @@ func TestRebuildAfterRemovalByHand(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := newProject(t)
+			p.options.Dir = ".gitboard/worktrees"
 			w := p.start()
 			head := w.Commit("work.txt", "work")
 			remove(p, w)
@@ -180,6 +181,7 @@ func TestAFolderThatGitForgotIsNeverDeleted(t *testing.T) {
 func TestMovedOrCopiedRepository(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
+	p.options.Dir = ".gitboard/worktrees"
 	w := p.start()
 	w.Write("work.txt", "work")
 

@@ -20,15 +20,13 @@ import (
 // finder finds a task's own worktree, and makes the record and git agree about it.
 type finder struct {
 	git     *repo.Repo
-	root    string
 	record  *record.Record
 	rescues rescue.Store
 	notify  report.Notifier
 }
 
-// ownWorktree returns git's folder for the task's own worktree, or "" if none is live. It mends the links that moving
-// the repository breaks, and has git forget a worktree whose folder was deleted. `git worktree repair` and `prune`
-// would act on the person's other worktrees too.
+// ownWorktree returns git's folder for the task's own worktree, or "" if none is live. It has git forget a worktree
+// whose folder was deleted. `git worktree prune` would act on the person's other worktrees too.
 func (f finder) ownWorktree(ctx context.Context) (gitadmin.Dir, error) {
 	admin, err := gitadmin.OwnedBy(f.git, f.record.Task)
 	if err != nil || admin == "" {
@@ -40,8 +38,6 @@ func (f finder) ownWorktree(ctx context.Context) (gitadmin.Dir, error) {
 	switch {
 	case linked == admin && knownToGit == paths.Canonical(recorded):
 		return admin, nil
-	case linked != "" && linked.Name() == admin.Name():
-		return admin, f.relink(admin, linked)
 	case gitadmin.Of(knownToGit) == admin:
 		return admin, f.recordAt(knownToGit)
 	case admin.Locked():
@@ -52,17 +48,6 @@ func (f finder) ownWorktree(ctx context.Context) (gitadmin.Dir, error) {
 		return "", err
 	}
 	return "", gitadmin.Unregister(f.git, admin)
-}
-
-// relink mends a worktree whose .git file points at linked, where admin was before the repository moved.
-func (f finder) relink(admin, linked gitadmin.Dir) error {
-	path := f.record.FolderPath()
-	_, inThisRepository := paths.Inside(f.root, path)
-	if !inThisRepository && linked != admin && paths.Exists(string(linked)) {
-		return fmt.Errorf("%s belongs to the repository that this one was copied from; "+
-			"work on the task there, or delete %s", path, f.record.File())
-	}
-	return admin.Link(path)
 }
 
 // recordAt records the task's worktree where git has it, after `git worktree move` or the loss of the record.

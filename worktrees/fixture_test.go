@@ -157,6 +157,9 @@ func (p *project) state() string {
 	must(p.t, err)
 	admins, _ := filepath.Glob(filepath.Join(p.Path, ".git", "worktrees", "*"))
 	files, _ := filepath.Glob(filepath.Join(p.Path, "*"))
+	beside, _ := filepath.Glob(p.Path + ".worktrees")
+	below, _ := filepath.Glob(filepath.Join(p.Path+".worktrees", "*"))
+	files = append(append(files, beside...), below...)
 	for _, id := range tasks {
 		files = append(files, string(id))
 	}

@@ -14,6 +14,7 @@ import (
 	"kangentic/worktrees/internal/paths"
 	"kangentic/worktrees/internal/plan"
 	"kangentic/worktrees/internal/record"
+	"kangentic/worktrees/internal/relink"
 	"kangentic/worktrees/internal/report"
 	"kangentic/worktrees/internal/rescue"
 )
@@ -56,13 +57,22 @@ func (m *Manager) begin(ctx context.Context, task schema.TaskID) (context.Contex
 		artifacts: m.artifactsOf(task),
 		notify:    m.notify,
 	}
-	if rec.Making != nil {
-		if err := j.remover().removeUnfinished(ctx); err != nil {
-			git.Close()
-			return nil, nil, err
-		}
+	if err := j.tidy(ctx); err != nil {
+		git.Close()
+		return nil, nil, err
 	}
 	return ctx, j, nil
+}
+
+// tidy mends the links first, so that a copy of the repository never clears away a folder of the original.
+func (j *job) tidy(ctx context.Context) error {
+	if err := relink.Task(j.caller, j.record, j.notify); err != nil {
+		return err
+	}
+	if j.record.Making == nil {
+		return nil
+	}
+	return j.remover().removeUnfinished(ctx)
 }
 
 func (j *job) planner() plan.Planner {
@@ -88,7 +98,7 @@ func (j *job) merger() merge.Merger {
 }
 
 func (j *job) finder() finder {
-	return finder{git: j.git, root: paths.Root(j.caller), record: j.record, rescues: j.rescues(), notify: j.notify}
+	return finder{git: j.git, record: j.record, rescues: j.rescues(), notify: j.notify}
 }
 
 func (j *job) remover() remover {

@@ -10,7 +10,7 @@
 //   - folder, copyfiles, submodules and setup prepare a worktree's files.
 //   - rescue and artifacts save work before a worktree goes.
 //   - merge and diff work on what the task has made.
-//   - record and gitadmin are kangentic's and git's records of a worktree.
+//   - record and gitadmin are kangentic's and git's records of a worktree, and relink mends them after a move.
 //   - workdir, paths and report are small tools that the others share.
 package worktrees
 
@@ -32,7 +32,8 @@ import (
 type Options struct {
 	// Enabled is false when agents work in the main checkout.
 	Enabled bool
-	// Dir holds the worktrees. It is relative to the main checkout, and ~ expands.
+	// Dir holds new worktrees. It is relative to the main checkout, and ~ expands. If it is empty, they go beside
+	// the main checkout where they can.
 	Dir string
 	// CopyFiles are files of the main checkout that each new worktree gets a copy of.
 	CopyFiles []string
@@ -90,7 +91,9 @@ func (m *Manager) Foresee(task schema.TaskID, title string) (Worktree, error) {
 		return Worktree{Task: task, Path: root}, err
 	}
 	rec.Branch = cmp.Or(rec.Branch, branches.NameFor(title, task))
-	err = chooseFolder(rec, root, m.options.Dir, title)
+	if !rec.Live() {
+		err = chooseFolder(rec, m.repo, m.options.Dir, title)
+	}
 	return describe(rec), err
 }
 

@@ -32,7 +32,7 @@ reports() {
 kangentic add 'Round prices per currency' --column Done --label billing
 kangentic add 'Upgrade the payment client' --column Done
 kangentic add 'Fix the WebSocket race' -d 'Two clients corrupt the session map.' --priority urgent --label bug --column Executing
-echo 'var mu sync.Mutex' >.gitboard/worktrees/"$(ls .gitboard/worktrees)"/handler.go
+echo 'var mu sync.Mutex' >"$PWD.worktrees/$(ls "$PWD.worktrees")/handler.go"
 git commit -q --allow-empty -m 'Move on'
 kangentic add 'Mend the flaky checkout test' --label ci --column Executing
 kangentic add 'Send invoices as PDF' --label billing --priority medium --column Planning

@@ -55,5 +55,5 @@ func CommitIndex(checkoutGitDir string) string {
 // ConfigIncludePrefix is how the clone's git config names the state folder, when it includes a file from there.
 const ConfigIncludePrefix = folderName + "/"
 
-// UsualWorktreesDir is where the tasks' worktrees lie in the main checkout, unless a setting names another folder.
+// UsualWorktreesDir is where the tasks' worktrees lie in the main checkout, if they cannot lie beside it.
 const UsualWorktreesDir = ".gitboard/worktrees"

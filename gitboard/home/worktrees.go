@@ -11,7 +11,7 @@ import (
 const (
 	// BoardsDir holds all that kangentic keeps in a checkout, apart from the layout.
 	BoardsDir = ".gitboard"
-	// DefaultWorktreesDir holds the tasks' worktrees, unless git.worktreeDir is set.
+	// DefaultWorktreesDir holds the tasks' worktrees where they cannot lie beside the checkout.
 	DefaultWorktreesDir = BoardsDir + "/worktrees"
 )
 

@@ -71,6 +71,7 @@ type Sessions interface {
 
 // Worktrees is all that the rooms, and the packages above them, need of that part.
 type Worktrees interface {
+	Relink() error
 	cards.Worktrees
 	branches.Worktrees
 	block.Worktrees

@@ -55,6 +55,7 @@ func Project(ctx context.Context, options Options) (*Rooms, error) {
 		rooms.closeRepos()
 		return nil, err
 	}
+	rooms.Notices.Warn(rooms.Worktrees.Relink())
 	rooms.Recovery.Recover(ctx)
 	return rooms, nil
 }

@@ -3,7 +3,6 @@
 package folder
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path"
@@ -20,20 +19,6 @@ import (
 
 // trashSuffix marks a folder whose work is safe and which is being deleted.
 const trashSuffix = ".removing"
-
-// Choose returns the absolute path for a new worktree. setting is git.worktreeDir, which is relative to root.
-func Choose(root, setting, name string) (string, error) {
-	parent := filepath.FromSlash(cmp.Or(setting, home.DefaultWorktreesDir))
-	first, rest, _ := strings.Cut(parent, string(filepath.Separator))
-	if first == "~" {
-		userHome, err := os.UserHomeDir()
-		if err != nil {
-			return "", fmt.Errorf("expand git.worktreeDir %q: %w", setting, err)
-		}
-		parent = filepath.Join(userHome, rest)
-	}
-	return filepath.Join(paths.Canonical(paths.Absolute(root, parent)), name), nil
-}
 
 // Folders are the worktree folders of one clone.
 type Folders struct {
@@ -117,9 +102,13 @@ func (f Folders) Delete(folder string, admins ...gitadmin.Dir) error {
 	})
 }
 
-// removeEmptyParents removes the default folder of worktrees and its parent once they are empty.
+// removeEmptyParents removes the folders that were made only to hold worktrees, once they are empty.
 func (f Folders) removeEmptyParents(folder string) {
 	parent := filepath.Dir(folder)
+	if strings.HasSuffix(parent, besideSuffix) {
+		_ = os.Remove(parent)
+		return
+	}
 	if parent != filepath.Join(f.Root, home.DefaultWorktreesDir) {
 		return
 	}

@@ -64,11 +64,48 @@ func (d Dir) Checkout() string {
 	return paths.Canonical(filepath.Dir(paths.Absolute(string(d), link)))
 }
 
+// Holds reports whether the folder and a checkout point at each other.
+func (d Dir) Holds(checkout string) bool {
+	return d != "" && Of(checkout) == d && d.Checkout() == paths.Canonical(checkout)
+}
+
 // Link makes the folder and a checkout point at each other.
 func (d Dir) Link(checkout string) error {
 	dotGit := filepath.Join(checkout, ".git")
 	if err := private.Write(d.File("gitdir"), []byte(filepath.ToSlash(dotGit)+"\n")); err != nil {
 		return err
 	}
-	return private.Write(dotGit, []byte("gitdir: "+filepath.ToSlash(string(d))+"\n"))
+	return private.Write(dotGit, []byte(d.linkFrom(checkout)+"\n"))
+}
+
+// Sound reports whether the links are as Link writes them, or as good. It is cheap enough for every command.
+func (d Dir) Sound() bool {
+	dotGit := paths.ReadLine(d.File("gitdir"))
+	if dotGit == "" {
+		return false
+	}
+	checkout := filepath.Dir(paths.Absolute(string(d), dotGit))
+	link := paths.ReadLine(filepath.Join(checkout, ".git"))
+	if link == d.linkFrom(checkout) {
+		return true
+	}
+	return !d.movesWith(checkout) && d.Holds(checkout)
+}
+
+// linkFrom is the line in a checkout's .git file. It is relative where the two move together, because `git clean`
+// spares a worktree only while that line leads somewhere.
+func (d Dir) linkFrom(checkout string) string {
+	target := string(d)
+	relative, err := filepath.Rel(checkout, target)
+	if err == nil && d.movesWith(checkout) {
+		target = relative
+	}
+	return "gitdir: " + filepath.ToSlash(target)
+}
+
+// movesWith reports whether a worktree lies in the main checkout, and the git folder does too.
+func (d Dir) movesWith(checkout string) bool {
+	common := filepath.Dir(filepath.Dir(string(d)))
+	_, inside := paths.Inside(filepath.Dir(common), checkout)
+	return inside && filepath.Base(common) == ".git"
 }
