@@ -24,6 +24,11 @@ type Layout struct {
 	Profiles          []Profile  `json:"profiles,omitempty"`
 	StopScript        string     `json:"stopScript,omitempty"`
 
+	// CommitMessage is the template of the messages of kangentic's commits.
+	CommitMessage string `json:"commitMessage,omitempty"`
+	// SignOff adds the author's Signed-off-by to those messages.
+	SignOff bool `json:"signOff,omitempty"`
+
 	// TeamBaseBranch is the team file's own defaultBaseBranch. Finding the
 	// board branch needs it, since no personal setting may move the board.
 	TeamBaseBranch Branch `json:"-"`

@@ -85,7 +85,7 @@ func (l *Layout) overrideLocally(local *layoutObject) {
 	if script := local.typed("stopScript", jsontree.String, "text"); script != nil {
 		l.StopScript = script.Text
 	}
-	for _, key := range []string{"boardBranch", "profiles"} {
+	for _, key := range []string{"boardBranch", "profiles", "commitMessage", "signOff"} {
 		if node := local.get(key); node != nil {
 			local.warn(node, "only %s can set %s; ignored", LayoutFile, key)
 		}

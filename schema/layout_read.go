@@ -146,6 +146,8 @@ func readLayoutTrees(teamRoot, localRoot *jsontree.Node) (Layout, []layoutWarnin
 		Shortcuts:      readShortcuts(team, local),
 		Profiles:       readProfiles(team, drafts),
 		StopScript:     team.text("stopScript"),
+		CommitMessage:  readCommitMessage(team),
+		SignOff:        team.flag("signOff", false),
 	}
 	layout.overrideLocally(local)
 	if slices.ContainsFunc(layout.Columns, needsVersion2) {

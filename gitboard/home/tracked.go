@@ -1,6 +1,10 @@
 package home
 
-import "kangentic/schema"
+import (
+	"path"
+
+	"kangentic/schema"
+)
 
 // The paths in this file are relative to the top of a checkout, and have forward slashes, as in git.
 
@@ -15,3 +19,9 @@ func (b Board) ChangesDir() string { return schema.ChangesDir }
 
 // AttachmentsDir is the folder of the files attached to tasks.
 func (b Board) AttachmentsDir() string { return schema.AttachmentsDir }
+
+// TrackedDir is the folder that holds those two.
+func (b Board) TrackedDir() string { return path.Dir(schema.ChangesDir) }
+
+// AttributesFile keeps git from converting the files in them.
+func (b Board) AttributesFile() string { return b.TrackedDir() + "/.gitattributes" }

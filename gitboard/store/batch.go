@@ -2,12 +2,9 @@ package store
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"slices"
-	"strings"
 
-	"kangentic/gitboard"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
 )
@@ -128,36 +125,4 @@ func (s *Store) returnBatch(ctx context.Context, b batch) error {
 		}
 		return o.save()
 	})
-}
-
-func commitMessage(events []schema.Event, withLayout bool) string {
-	if len(events) == 0 {
-		return "Board: update the layout"
-	}
-	subject := commitSubject(events)
-	if withLayout {
-		subject += ", and the layout"
-	}
-	const mostListed = 30
-	var lines []string
-	for i := range min(len(events), mostListed) {
-		e := &events[i]
-		title := schema.OneLine(gitboard.Excerpt(e.Title))
-		lines = append(lines, fmt.Sprintf("%s %s: %s", e.Task, title, gitboard.Sentence(e)))
-	}
-	if more := len(events) - mostListed; more > 0 {
-		lines = append(lines, fmt.Sprintf("and %d more", more))
-	}
-	return subject + "\n\n" + strings.Join(lines, "\n")
-}
-
-func commitSubject(events []schema.Event) string {
-	tasks := map[schema.TaskID]bool{}
-	for i := range events {
-		tasks[events[i].Task] = true
-	}
-	if len(tasks) == 1 {
-		return fmt.Sprintf("Board: %.60s", schema.OneLine(events[len(events)-1].Title))
-	}
-	return fmt.Sprintf("Board: %s to %s", gitboard.Count(len(events), "change"), gitboard.Count(len(tasks), "task"))
 }

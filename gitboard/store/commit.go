@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"kangentic/gitboard/message"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
 )
@@ -90,15 +91,14 @@ func (s *Store) commitOn(ctx context.Context, branch schema.Branch, options Comm
 	}
 	withLayout := slices.Contains(files, s.home.LayoutFile())
 	plan := commitPlan{
-		parent:   parent,
-		paths:    taken.paths,
-		edits:    edits,
-		message:  options.Message,
-		noVerify: options.NoVerify,
+		branch:  branch,
+		parent:  parent,
+		paths:   taken.paths,
+		edits:   edits,
+		message: message.OfEvents(taken.events, withLayout),
+		writer:  s.writer(options.Author, options.NoVerify),
 	}
-	if plan.message == "" {
-		plan.message = commitMessage(taken.events, withLayout)
-	}
+	plan.message.Own = options.Message
 	if err := s.committer().commit(ctx, plan); err != nil {
 		if head, _ := s.repo.Resolve(repo.Head); head != parent {
 			return Committed{}, err // the commit was made, and a later step failed
@@ -115,6 +115,11 @@ func (s *Store) commitOn(ctx context.Context, branch schema.Branch, options Comm
 		return result, s.committer().noteOwnLayout(result.Commit)
 	}
 	return result, nil
+}
+
+// writer writes commits by the rules of the layout in force.
+func (s *Store) writer(author schema.Person, noVerify bool) message.Writer {
+	return message.Writer{Repo: s.repo, Rules: message.RulesOf(s.Layout), Author: author, NoVerify: noVerify}
 }
 
 func (s *Store) branchToCommitOn() (schema.Branch, error) {

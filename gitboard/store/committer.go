@@ -10,14 +10,15 @@ import (
 	"strings"
 
 	"kangentic/gitboard/home"
+	"kangentic/gitboard/message"
 	"kangentic/gitboard/private"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
 )
 
-// committer makes board commits in a checkout, from an index of its own: HEAD plus our files. That leaves the
-// person's staged work as it was, stores our files' exact bytes whatever the line-ending rules, and can take one line
-// of .gitignore without the rest. It never takes the board's lock.
+// committer makes board commits in a checkout, of HEAD plus our files. That leaves the person's staged work as it
+// was, stores our files' exact bytes whatever the line-ending rules and the hooks do, and can take one line of
+// .gitignore without the rest. It never takes the board's lock.
 type committer struct {
 	repo *repo.Repo
 	home home.Board
@@ -124,12 +125,13 @@ func (c committer) applyEdit(ctx context.Context, edit Edit, blob repo.Hash) (re
 
 // commitPlan is one commit to make.
 type commitPlan struct {
+	branch schema.Branch
 	parent repo.Hash
 	// paths are copied from the outbox.
-	paths    []string
-	edits    []preparedEdit
-	message  string
-	noVerify bool
+	paths   []string
+	edits   []preparedEdit
+	message message.Message
+	writer  message.Writer
 }
 
 // commit makes the commit, and tidies up the checkout whether or not that worked.
@@ -148,6 +150,8 @@ func (c committer) commit(ctx context.Context, plan commitPlan) error {
 	if commitErr != nil {
 		return commitErr // if tidying failed too, the marker stays, and the next command tries again
 	}
+	// As in `git commit`, the commit stands whatever this hook says.
+	_ = c.repo.RunHook(ctx, repo.Hook{Author: plan.writer.Author}, "post-commit")
 	return tidyErr
 }
 
@@ -175,23 +179,35 @@ func (c committer) stageAndCommit(ctx context.Context, plan commitPlan) error {
 	return c.updateIndex(ctx, nil, restaged)
 }
 
+// commitFromOwnIndex takes the steps of `git commit` one by one, since that would commit whatever a hook has staged.
 func (c committer) commitFromOwnIndex(ctx context.Context, plan commitPlan, entries []indexEntry) error {
 	index := home.CommitIndex(c.repo.GitDir)
-	env := []string{"GIT_INDEX_FILE=" + index}
 	_ = os.Remove(index + ".lock") // left by a crash, if there: we hold the commit lock
 	defer func() { _ = os.Remove(index) }()
-	if _, err := c.repo.Git(ctx, readTreeInto(index, plan.parent)...); err != nil {
+	staging := staging{committer: c, index: index, parent: plan.parent, entries: entries}
+	if err := staging.reset(ctx); err != nil {
 		return err
 	}
-	if err := c.updateIndex(ctx, env, entries); err != nil {
+	if !plan.writer.NoVerify {
+		if err := staging.runPreCommit(ctx, plan.writer.Author); err != nil {
+			return err
+		}
+	}
+	tree, err := staging.git(ctx, "write-tree")
+	if err != nil {
 		return err
 	}
-	args := []string{"commit", "--quiet", "--cleanup=whitespace", "--file=-"}
-	if plan.noVerify {
-		args = append(args, "--no-verify")
+
+	commit := repo.Commit{Tree: repo.Hash(tree)}
+	if plan.parent != "" {
+		commit.Parents = []repo.Hash{plan.parent}
 	}
-	_, err := c.repo.Run(ctx, repo.Command{Args: args, Env: env, Stdin: []byte(plan.message)})
-	return err
+	plan.writer.Index = index
+	hash, err := plan.writer.Write(ctx, commit, plan.message)
+	if err != nil {
+		return err
+	}
+	return c.repo.UpdateRef(ctx, repo.BranchRef(plan.branch), hash, plan.parent, "commit")
 }
 
 // readTreeInto starts from the real index, whose file times spare git from hashing the whole checkout.

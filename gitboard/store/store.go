@@ -195,11 +195,15 @@ func (s *Store) Clone() (schema.CloneID, error) {
 	return file.Clone, private.WriteJSON(path, file)
 }
 
-// exclude lets git overwrite a leftover change file, and keeps `git add` from staging one.
+// exclude lets git overwrite a leftover change file, and keeps `git add` from staging one. It names the files and not
+// their folders: `git add` fails on a file in an ignored folder even if that file is tracked, and hooks run it.
 func (s *Store) exclude() error {
+	if err := s.repo.Unexclude("/"+s.home.ChangesDir()+"/", "/"+s.home.AttachmentsDir()+"/"); err != nil {
+		return err
+	}
 	return s.repo.Exclude(
-		"/"+s.home.ChangesDir()+"/",
-		"/"+s.home.AttachmentsDir()+"/",
+		"/"+s.home.ChangesDir()+"/**/*.yaml",
+		"/"+s.home.AttachmentsDir()+"/*",
 		"/"+home.UsualWorktreesDir+"/",
 		s.home.LocalLayoutFile(),
 	)

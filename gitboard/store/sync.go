@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"kangentic/gitboard/message"
 	"kangentic/gitboard/notes"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
@@ -21,8 +22,10 @@ type SyncOptions struct {
 	All bool
 	// Onto is a branch that takes the files in place of the board branch. They then wait on it.
 	Onto schema.Branch
-	// NoVerify skips git's pre-push hook.
+	// NoVerify skips git's commit-msg and pre-push hooks.
 	NoVerify bool
+	// Message replaces the one that lists the changes.
+	Message string
 }
 
 // Synced says what Sync did.
@@ -37,8 +40,17 @@ type Synced struct {
 	SentLayout bool `json:"sentLayout"`
 	// PullDue is true if the local board branch lacks commits of its upstream.
 	PullDue bool `json:"pullDue"`
+	// Moved is set if the local board branch was fast-forwarded.
+	Moved *BranchMove `json:"moved,omitempty"`
 	// NotesProblem says why the remote did not take the session pointers.
 	NotesProblem string `json:"notesProblem,omitempty"`
+}
+
+// BranchMove is a local branch going from one commit to a later one.
+type BranchMove struct {
+	Branch schema.Branch `json:"branch"`
+	From   repo.Hash     `json:"from"`
+	To     repo.Hash     `json:"to"`
 }
 
 const maxSyncAttempts = 20
@@ -107,8 +119,8 @@ func (y *syncer) fetchAndPush(ctx context.Context) error {
 		}
 		before = state
 		failure = y.push(ctx, state)
-		if failure == nil {
-			return nil
+		if _, refused := errors.AsType[*message.RefusedError](failure); refused || failure == nil {
+			return failure
 		}
 		backOff(ctx, attempt)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 
+	"kangentic/gitboard/message"
 	"kangentic/gitboard/repo"
 )
 
@@ -57,12 +58,12 @@ func (y *syncer) commitBatch(ctx context.Context, b batch, parent repo.Hash) (re
 			return "", err
 		}
 	}
-	return y.writeCommit(ctx, files, commitMessage(b.events, false), parent)
+	return y.writeCommit(ctx, files, message.OfEvents(b.events, false), parent)
 }
 
 // writeCommit writes a commit that is its first parent with some files changed.
 func (y *syncer) writeCommit(
-	ctx context.Context, files map[string]repo.Hash, message string, parents ...repo.Hash,
+	ctx context.Context, files map[string]repo.Hash, m message.Message, parents ...repo.Hash,
 ) (repo.Hash, error) {
 	first, err := y.repo.Commit(parents[0])
 	if err != nil {
@@ -72,15 +73,9 @@ func (y *syncer) writeCommit(
 	if err != nil {
 		return "", err
 	}
-	commit := repo.Commit{Tree: tree, Parents: parents}
-	sign, err := y.repo.Setting(ctx, "commit.gpgSign")
-	if err != nil {
-		return "", err
-	}
-	if sign == "true" {
-		return y.repo.WriteSignedCommit(ctx, commit, message)
-	}
-	return y.repo.WriteCommit(commit, string(y.options.Author), message)
+	m.Own = y.options.Message
+	writer := y.store.writer(y.options.Author, y.options.NoVerify)
+	return writer.Write(ctx, repo.Commit{Tree: tree, Parents: parents}, m)
 }
 
 // withBoardCommits returns onto with the local branch's unpushed commits, if those hold nothing but the board.
@@ -103,10 +98,24 @@ func (y *syncer) withBoardCommits(ctx context.Context, onto, local repo.Hash) (r
 	if !own {
 		return onto, nil
 	}
+	unsigned, err := y.lacksSignOff(ctx, onto, local)
+	if unsigned || err != nil {
+		return onto, err // the remote would refuse those commits, and takes their files in a new one
+	}
 	if divergence.Behind == 0 {
 		return local, nil
 	}
 	return y.mergeBoardCommits(ctx, divergence.MergeBase, onto, local)
+}
+
+// lacksSignOff reports whether a commit that local has and onto lacks was made before the team asked for sign-offs.
+func (y *syncer) lacksSignOff(ctx context.Context, onto, local repo.Hash) (bool, error) {
+	if !y.store.Layout.SignOff {
+		return false, nil
+	}
+	unsigned, err := y.repo.Git(ctx, "rev-list", "--no-merges", "--invert-grep", "--grep=^Signed-off-by: ",
+		string(local), "^"+string(onto))
+	return unsigned != "", err
 }
 
 // mergeBoardCommits returns a merge of local into onto, or onto itself where a merge would be wrong.
@@ -132,7 +141,7 @@ func (y *syncer) mergeBoardCommits(ctx context.Context, base, onto, local repo.H
 			return onto, nil // both changed the layout, which is for a person to merge
 		}
 	}
-	return y.writeCommit(ctx, ours, "Board: merge local changes", onto, local)
+	return y.writeCommit(ctx, ours, message.Message{Summary: "merge local changes", BoardOnly: true}, onto, local)
 }
 
 func (y *syncer) changedSince(base, tip repo.Hash) (map[string]repo.Hash, error) {

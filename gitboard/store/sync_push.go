@@ -37,9 +37,18 @@ func (y *syncer) push(ctx context.Context, state remoteState) error {
 	}
 	pushedUpstream := y.upstream.Remote != "" && y.target == y.upstream
 	if pushedUpstream && local == built.parent && local != built.tip {
-		_ = y.repo.FastForward(ctx, y.branch, built.tip) // if git will not, the result says that a pull is due
+		_ = y.fastForward(ctx, local, built.tip) // if git will not, the result says that a pull is due
 	}
 	return notesErr
+}
+
+// fastForward moves the local board branch, and notes that in the result.
+func (y *syncer) fastForward(ctx context.Context, from, to repo.Hash) error {
+	if err := y.repo.FastForward(ctx, y.branch, to); err != nil {
+		return err
+	}
+	y.result.Moved = &BranchMove{Branch: y.branch, From: from, To: to}
+	return nil
 }
 
 // recordPush adds one push to the result. A sync pushes again if only its notes lost a race.
@@ -67,7 +76,7 @@ func (y *syncer) publish(ctx context.Context, onto, tip repo.Hash) (notesErr, er
 		if tip == onto {
 			return nil, nil
 		}
-		return nil, y.repo.FastForward(ctx, y.branch, tip)
+		return nil, y.fastForward(ctx, onto, tip)
 	}
 	branch := repo.BranchRef(y.target.Branch)
 	refs := map[repo.Ref]repo.Hash{}
@@ -100,8 +109,9 @@ func (y *syncer) publish(ctx context.Context, onto, tip repo.Hash) (notesErr, er
 		return nil, err
 	}
 	if refused[branch] != nil {
-		return nil, schema.Errorf("%s refused the push to %s: %w; if that branch is protected, use %s",
-			remote, y.target.Branch, refused[branch], schema.OpSync.Action().With("branch", "NAME"))
+		return nil, schema.Errorf("%s refused the push to %s: %w; if that branch is protected, use %s; "+
+			"if it has rules for messages, set commitMessage or signOff in %s",
+			remote, y.target.Branch, refused[branch], schema.OpSync.Action().With("branch", "NAME"), schema.LayoutFile)
 	}
 	return notesErr, y.moveTrackingRef(ctx, onto, tip)
 }

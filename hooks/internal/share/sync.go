@@ -15,6 +15,8 @@ type Sync struct {
 	// Branch takes the changes in place of the board branch.
 	Branch   schema.Branch
 	NoVerify bool
+	// Message replaces the one that lists the changes.
+	Message string
 }
 
 // Synced says what Sync did.
@@ -30,7 +32,13 @@ func (s *Service) Sync(ctx context.Context, sync Sync) (Synced, error) {
 		return Synced{}, err
 	}
 	defer s.Board.Report(ctx)
-	options := store.SyncOptions{Author: person, All: sync.All, Onto: sync.Branch, NoVerify: sync.NoVerify}
+	options := store.SyncOptions{
+		Author:   person,
+		All:      sync.All,
+		Onto:     sync.Branch,
+		NoVerify: sync.NoVerify,
+		Message:  sync.Message,
+	}
 	synced, err := s.Store.Sync(ctx, options)
 	if err != nil {
 		return Synced{Synced: synced}, err
@@ -55,6 +63,9 @@ func (s *Service) mentionSynced(synced store.Synced) {
 	s.mentionLeftOut(synced.LeftOut)
 	if synced.NotesProblem != "" {
 		s.Notices.Warnf("session pointers were not shared: %s", synced.NotesProblem)
+	}
+	if moved := synced.Moved; moved != nil {
+		s.Notices.Infof("Moved your local branch %s forward, from %.7s to %.7s.", moved.Branch, moved.From, moved.To)
 	}
 	if synced.PullDue {
 		s.Notices.Infof("Branch %s is behind its upstream: a `git pull` is due there.", s.Layout.Branch)

@@ -29,7 +29,8 @@ func NewSync(e *env.Env) *cobra.Command {
 	}
 	cmd.Flags().BoolVarP(&opts.sync.All, "all", "a", false, "include the changes that wait on another branch")
 	cmd.Flags().Var(branchFlag{&opts.sync.Branch}, "branch", "push to `BRANCH` instead, for a pull request")
-	cmd.Flags().BoolVar(&opts.sync.NoVerify, "no-verify", false, "skip git's pre-push hook")
+	cmd.Flags().StringVarP(&opts.sync.Message, "message", "m", "", "use `MESSAGE` for the commit")
+	cmd.Flags().BoolVar(&opts.sync.NoVerify, "no-verify", false, "skip git's commit-msg and pre-push hooks")
 	return cmd
 }
 

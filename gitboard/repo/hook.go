@@ -1,0 +1,103 @@
+package repo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"kangentic/schema"
+)
+
+// Hook says how to run one of the repository's commit hooks.
+type Hook struct {
+	// Dir is the checkout to run in; the Repo's own by default.
+	Dir    string
+	Author schema.Person
+	// Index holds the files of the commit, if the checkout's own index does not.
+	Index string
+	// Env adds NAME=value pairs.
+	Env []string
+}
+
+// HookError is a hook's refusal.
+type HookError struct {
+	Hook string
+	Exit *ExitError
+}
+
+func (e *HookError) Error() string {
+	said := strings.Join(strings.Fields(e.Exit.Output), " ")
+	if said == "" {
+		return fmt.Sprintf("git's %s hook exited with status %d", e.Hook, e.Exit.Code)
+	}
+	return fmt.Sprintf("git's %s hook refused: %s", e.Hook, strings.TrimSuffix(said, "."))
+}
+
+func (e *HookError) Unwrap() error { return e.Exit }
+
+// RunHook runs a hook, if the repository has it. Git finds it, so core.hooksPath and hook managers count.
+func (r *Repo) RunHook(ctx context.Context, hook Hook, name string, args ...string) error {
+	author, email := splitPerson(hook.Author)
+	env := []string{"GIT_EDITOR=:", "GIT_AUTHOR_NAME=" + author, "GIT_AUTHOR_EMAIL=" + email}
+	if hook.Index != "" {
+		env = append(env, "GIT_INDEX_FILE="+hook.Index)
+	}
+	_, err := r.Run(ctx, Command{
+		Args: append([]string{"hook", "run", "--ignore-missing", name, "--"}, args...),
+		Dir:  hook.Dir,
+		Env:  append(env, hook.Env...),
+	})
+	if exit, refused := errors.AsType[*ExitError](err); refused {
+		return &HookError{Hook: name, Exit: exit}
+	}
+	return err
+}
+
+// CommitTree stores a commit as `git commit` would make it: signed if commit.gpgSign is on, and with the committer
+// and the dates that the environment gives. It runs no hook and moves no ref.
+func (r *Repo) CommitTree(ctx context.Context, commit Commit, author schema.Person, message string) (Hash, error) {
+	sign, err := r.Setting(ctx, "commit.gpgSign")
+	if err != nil {
+		return "", err
+	}
+	name, email := splitPerson(author)
+	args := []string{"-c", "user.name=" + name, "-c", "user.email=" + email, "commit-tree", string(commit.Tree)}
+	if sign == "true" {
+		args = append(args, "--gpg-sign")
+	}
+	for _, parent := range commit.Parents {
+		args = append(args, "-p", string(parent))
+	}
+	hash, err := r.Run(ctx, Command{Args: args, Stdin: []byte(message + "\n")})
+	return Hash(hash), err
+}
+
+func splitPerson(person schema.Person) (name, email string) {
+	name, email, _ = strings.Cut(string(person), " <")
+	return name, strings.TrimSuffix(email, ">")
+}
+
+// HooksDir returns the folder in which git looks for the hooks of a checkout, or of the Repo's own if that is empty.
+func (r *Repo) HooksDir(ctx context.Context, checkout string) (string, error) {
+	return r.Run(ctx, Command{Args: []string{"rev-parse", "--path-format=absolute", "--git-path", "hooks"}, Dir: checkout})
+}
+
+// HasHook reports whether RunHook could have something to run. It is for a hook that takes work to prepare for.
+func (r *Repo) HasHook(ctx context.Context, name string) (bool, error) {
+	folder, err := r.HooksDir(ctx, "")
+	if err != nil {
+		return false, err
+	}
+	if _, err := os.Stat(filepath.Join(folder, name)); err == nil {
+		return true, nil
+	}
+	// Newer versions of git also take hooks from the config.
+	_, err = r.Git(ctx, "config", "--get-regexp", `^hook\..*\.event$`, "^"+name+"$")
+	if ExitCode(err) == 1 {
+		return false, nil
+	}
+	return err == nil, err
+}
