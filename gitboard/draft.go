@@ -69,9 +69,12 @@ func (d *Draft) emit(e schema.Event) error {
 	var history []schema.Event
 	cause := e.At
 	if task := d.Current(e.Task); task != nil {
+		if task.Purged() && !e.IsPurge() {
+			return errPurged(task.ID)
+		}
 		history = task.Events
 		cause = later(cause, task.Events[len(task.Events)-1].At)
-		if e.Kind != schema.Retitled {
+		if e.Kind != schema.Retitled && !e.IsPurge() {
 			e.Title = task.Title
 		}
 	}

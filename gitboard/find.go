@@ -67,6 +67,9 @@ func (b *Board) Find(name string) (*Task, error) {
 }
 
 func (b *Board) errDeleted(name string, card Card) error {
+	if task := b.Task(card.ID); task != nil && task.Purged() {
+		return errPurged(card.ID)
+	}
 	return schema.Unknown.Lookupf("task", name, "task %s was deleted; %s brings it back",
 		b.Describe(card), b.actionOn(schema.OpRestore, card))
 }

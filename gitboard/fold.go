@@ -13,7 +13,7 @@ import (
 // Fold returns the task that one task's events add up to, whatever their order
 // and however often each occurs. It returns nil until the task's creation is among them.
 func Fold(events []schema.Event) *Task {
-	events = sortedOnce(events)
+	events = sortedOnce(redactIfPurged(events))
 	first := slices.IndexFunc(events, func(e schema.Event) bool { return e.Kind == schema.Created })
 	if first < 0 {
 		return nil

@@ -20,6 +20,9 @@ func Sentence(e *schema.Event) string {
 }
 
 func describeEvent(e *schema.Event) string {
+	if e.ShowsPurge() {
+		return e.Value
+	}
 	switch e.Kind {
 	case schema.Created:
 		return "added to " + e.To

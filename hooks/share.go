@@ -17,6 +17,9 @@ type Sync = share.Sync
 // Synced says what Sync did.
 type Synced = share.Synced
 
+// Dropped is what a force-push took off the remote, and this clone still has.
+type Dropped = store.Dropped
+
 // Discarded says what Discard dropped, or would have.
 type Discarded = share.Discarded
 

@@ -83,5 +83,6 @@ const (
 	OpCommit  Op = "commit"
 	OpSync    Op = "sync"
 	OpDiscard Op = "discard"
+	OpPurge   Op = "purge"
 	OpDiff    Op = "diff"
 )

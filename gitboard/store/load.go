@@ -26,6 +26,7 @@ type loadedFile struct {
 	byTask   map[schema.TaskID]schema.Packer
 	events   int
 	arrivals []schema.Event
+	purged   []schema.TaskID
 }
 
 // loadFiles replaces the events of each touched file whose winning copy has changed, and stores the files' records.
@@ -59,6 +60,7 @@ func (r *refresher) loadFiles() error {
 func (r *refresher) readFiles(files []loadedFile) error {
 	var parsers errgroup.Group
 	parsers.SetLimit(runtime.GOMAXPROCS(0))
+	purged := r.purges.tasks()
 	many := len(files) >= manyFiles
 	for i := range files {
 		if many && r.progress != nil {
@@ -80,7 +82,7 @@ func (r *refresher) readFiles(files []loadedFile) error {
 		}
 		isNew := record.folded == "" && !r.isFirstBuild()
 		parsers.Go(func() error {
-			file.parse(content, isNew)
+			file.parse(schema.Redact(content, purged), isNew)
 			return nil
 		})
 	}
@@ -92,6 +94,7 @@ func (f *loadedFile) parse(content []byte, isNew bool) {
 	f.problem = problem
 	f.byTask = packByTask(events)
 	f.events = len(events)
+	f.purged = purgedIn(events)
 	if !isNew {
 		return
 	}
@@ -156,6 +159,7 @@ func (r *refresher) replaceEvents(loaded *loadedFile) {
 	record.folded = record.winner()
 	record.tasks = slices.Collect(maps.Keys(loaded.byTask))
 	record.events = loaded.events
+	record.purged = loaded.purged
 }
 
 // packByTask leaves no spare room in a value, since a first build holds them all at once.

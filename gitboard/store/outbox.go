@@ -37,6 +37,8 @@ type outboxEntry struct {
 	Retired bool `json:"retired,omitempty"`
 	// Provisional is true while that commit has not been seen upstream, so that a reset can take it back.
 	Provisional bool `json:"provisional,omitempty"`
+	// Sent is true once the upstream has held the file, so that a sync can tell that a force-push dropped it.
+	Sent bool `json:"sent,omitempty"`
 }
 
 // detachedHead stands in WaitsOn for a file copied from a commit that no branch named. No branch can have this name.
@@ -105,8 +107,12 @@ func (o *outbox) save() error {
 	return private.Write(o.home.OutboxIndex(), data.Bytes())
 }
 
-// add stores a file. It is part of the outbox once save has run.
+// add stores a file, without the text of any purged task. It is part of the outbox once save has run.
 func (o *outbox) add(entry outboxEntry, content []byte) error {
+	content, err := redacted(o.home, content)
+	if err != nil {
+		return err
+	}
 	o.entries = slices.DeleteFunc(o.entries, func(old *outboxEntry) bool { return old.Path == entry.Path })
 	o.entries = append(o.entries, &entry)
 	return private.Write(o.home.OutboxFile(string(entry.Path)), content)

@@ -7,7 +7,7 @@ import (
 
 // cacheVersion must change with the layout of any key or value, and with the fold. A build that finds another
 // version rebuilds the cache. TestTheEncodingChangesOnlyWithTheCacheVersion notices a change of layout.
-const cacheVersion = "12"
+const cacheVersion = "13"
 
 // The keys of stateBucket.
 const (
@@ -85,6 +85,8 @@ type fileRecord struct {
 	folded repo.Hash
 	tasks  []schema.TaskID
 	events int
+	// purged is the tasks that the folded copy shows to be purged.
+	purged []schema.TaskID
 }
 
 // winner is the copy that belongs on the board, or empty.
@@ -123,6 +125,7 @@ func (c *cache) fileRecord(path schema.ChangePath) *fileRecord {
 	f.folded = repo.Hash(u.Text())
 	f.tasks = schema.UnpackList[schema.TaskID](&u)
 	f.events = int(u.Int())
+	f.purged = schema.UnpackList[schema.TaskID](&u)
 	return f
 }
 
@@ -139,6 +142,7 @@ func (c *cache) putFileRecord(path schema.ChangePath, f *fileRecord) {
 	p.Text(string(f.folded))
 	schema.PackList(&p, f.tasks)
 	p.Int(int64(f.events))
+	schema.PackList(&p, f.purged)
 	c.put(filesBucket, string(path), p)
 }
 

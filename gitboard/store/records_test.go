@@ -121,6 +121,7 @@ func TestPackingAnEventLosesNoField(t *testing.T) {
 // builds of that version are in use, and would misread a cache that has their number and another layout.
 var encodings = map[string]string{
 	"12": "ce6413a342ace420a4e72ccb",
+	"13": "80c01c66af6b1c855a381229",
 }
 
 func TestTheEncodingChangesOnlyWithTheCacheVersion(t *testing.T) {
@@ -135,6 +136,7 @@ func TestTheEncodingChangesOnlyWithTheCacheVersion(t *testing.T) {
 		folded: outboxCopy,
 		tasks:  []schema.TaskID{card.ID},
 		events: 3,
+		purged: []schema.TaskID{plain.ID},
 	}
 	built := state{
 		sources: sources{

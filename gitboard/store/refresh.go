@@ -27,7 +27,12 @@ func (v *view) refresh(ctx context.Context, arrivals *[]schema.Event) error {
 	if now == old {
 		return nil
 	}
+	purges, err := readPurges(v.home)
+	if err != nil {
+		return err
+	}
 	r := &refresher{
+		purges:   purges,
 		repo:     v.repo,
 		home:     v.home,
 		cache:    v.cache,
@@ -97,6 +102,7 @@ type refresher struct {
 	journal  *journal
 	progress func(done, total int)
 	arrivals *[]schema.Event
+	purges   *purges
 
 	old, now state
 	// files holds the records of the change files that may have changed.
@@ -124,6 +130,9 @@ func (r *refresher) run(ctx context.Context) error {
 		return err
 	}
 	if err := r.loadFiles(); err != nil {
+		return err
+	}
+	if err := r.learnPurges(); err != nil {
 		return err
 	}
 	if err := r.followJournal(); err != nil {

@@ -35,6 +35,7 @@ func (r *refresher) retire(ctx context.Context, o *outbox) error {
 			return err
 		}
 	}
+	r.noteSent(o)
 	if o.hasProvisional() {
 		r.cache.put(stateBucket, provisionalKey, nil)
 	} else {

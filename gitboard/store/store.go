@@ -41,6 +41,7 @@ type Store struct {
 	problems []Problem
 	adopted  int
 	arrivals []schema.Event
+	purges   []Purge
 }
 
 // Problem is a file whose events are missing from the board.
@@ -154,11 +155,7 @@ func (s *Store) locked(ctx context.Context, use func(*view) error) error {
 		s.problems = v.readProblems()
 		return use(v)
 	}
-	removed, err := withCache(s.home.Cache(), attempt)
-	if removed {
-		_, err = withCache(s.home.Cache(), attempt)
-	}
-	return explainWrite(err)
+	return explainWrite(s.withScrubbedCache(attempt))
 }
 
 func explainWrite(err error) error {

@@ -20,6 +20,8 @@ type SyncOptions struct {
 	Author schema.Person
 	// All includes the files that wait on another branch.
 	All bool
+	// Guard may be nil.
+	Guard ResendGuard
 	// Onto is a branch that takes the files in place of the board branch. They then wait on it.
 	Onto schema.Branch
 	// NoVerify skips git's commit-msg and pre-push hooks.
@@ -42,6 +44,8 @@ type Synced struct {
 	PullDue bool `json:"pullDue"`
 	// Moved is set if the local board branch was fast-forwarded.
 	Moved *BranchMove `json:"moved,omitempty"`
+	// Resent is what a force-push had dropped, and was sent again.
+	Resent *Dropped `json:"resent,omitempty"`
 	// NotesProblem says why the remote did not take the session pointers.
 	NotesProblem string `json:"notesProblem,omitempty"`
 }
@@ -118,6 +122,9 @@ func (y *syncer) fetchAndPush(ctx context.Context) error {
 			return failure // nobody else has pushed, so it was no race
 		}
 		before = state
+		if err := y.guardResend(ctx, cmp.Or(state.target, state.board)); err != nil {
+			return err
+		}
 		failure = y.push(ctx, state)
 		if _, refused := errors.AsType[*message.RefusedError](failure); refused || failure == nil {
 			return failure

@@ -26,12 +26,10 @@ func (y *syncer) build(ctx context.Context, onto, local repo.Hash) (builtCommit,
 		branch = y.target.Branch
 	}
 	taken, err := y.store.takeBatch(ctx, batchRequest{
-		author: y.options.Author,
-		branch: branch,
-		parent: parent,
-		takesAnyway: func(entry *outboxEntry, file *fileRecord) bool {
-			return y.options.All || entry.WaitsOn == y.branch || file.isIn(fromBranch)
-		},
+		author:      y.options.Author,
+		branch:      branch,
+		parent:      parent,
+		takesAnyway: y.takesAnyway,
 	})
 	if err != nil {
 		return builtCommit{}, err
@@ -44,6 +42,11 @@ func (y *syncer) build(ctx context.Context, onto, local repo.Hash) (builtCommit,
 		return builtCommit{}, errors.Join(err, y.store.returnBatch(ctx, taken))
 	}
 	return builtCommit{batch: taken, parent: parent, tip: tip}, nil
+}
+
+// takesAnyway says whether to take a file that waits on another branch than the target.
+func (y *syncer) takesAnyway(entry *outboxEntry, file *fileRecord) bool {
+	return y.options.All || entry.WaitsOn == y.branch || file.isIn(fromBranch)
 }
 
 func (y *syncer) commitBatch(ctx context.Context, b batch, parent repo.Hash) (repo.Hash, error) {

@@ -33,6 +33,10 @@ func matchWithBoard(board *gitboard.Board, tasks []*task, warn warnings) (fresh 
 
 // warnOfSkipped speaks up if the person may have expected t to be added.
 func warnOfSkipped(board *gitboard.Board, t *task, existing *gitboard.Task, warn warnings) {
+	if existing.Purged() {
+		warn.add("a task that was purged stays so", string(existing.ID))
+		return
+	}
 	if existing.Deleted {
 		notice := schema.AboutExchange.Warnf("a task that was deleted here stays so; %s brings it back",
 			schema.OpRestore.Of("ID"))

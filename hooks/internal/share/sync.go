@@ -12,6 +12,8 @@ import (
 type Sync struct {
 	// All includes the changes that wait on another branch.
 	All bool
+	// Guard is asked before changes that a force-push dropped are sent again. Without one, a warning tells of them.
+	Guard store.ResendGuard
 	// Branch takes the changes in place of the board branch.
 	Branch   schema.Branch
 	NoVerify bool
@@ -38,6 +40,7 @@ func (s *Service) Sync(ctx context.Context, sync Sync) (Synced, error) {
 		Onto:     sync.Branch,
 		NoVerify: sync.NoVerify,
 		Message:  sync.Message,
+		Guard:    ResendWarning{Notices: s.Notices, Then: sync.Guard},
 	}
 	synced, err := s.Store.Sync(ctx, options)
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"kangentic/gitboard/store"
 	"kangentic/hooks/internal/claims"
 	"kangentic/hooks/internal/open"
+	"kangentic/hooks/internal/share"
 	"kangentic/hooks/internal/view"
 	"kangentic/schema"
 )
@@ -155,9 +156,10 @@ func (r *round) hold(ctx context.Context, claim claims.Claim) (claims.Claim, err
 	return r.book.Hold(ctx, claim, r.rooms.Clone.ID, r.work.Lease)
 }
 
-// sync shares the board, and says nothing.
+// sync shares the board, and speaks only of what a force-push had dropped.
 func (r *round) sync(ctx context.Context) error {
-	_, err := r.rooms.Store.Sync(ctx, store.SyncOptions{Author: r.book.Author})
+	warning := share.ResendWarning{Notices: r.rooms.Notices}
+	_, err := r.rooms.Store.Sync(ctx, store.SyncOptions{Author: r.book.Author, Guard: warning})
 	return err
 }
 

@@ -35,6 +35,7 @@ func NewSync(e *env.Env) *cobra.Command {
 }
 
 func (o *syncOptions) run(ctx context.Context, e *env.Env, p *hooks.Project, _ []string) error {
+	o.sync.Guard = resendQuestion{e}
 	synced, err := p.Sync(ctx, o.sync)
 	if err != nil {
 		return err
