@@ -159,10 +159,15 @@ func (t *Task) Arrival() schema.EventID {
 // LastReturnToTodo is when a task last moved to To Do and that was not undone, or the zero time.
 func (b *Board) LastReturnToTodo(task *Task) time.Time {
 	undone := map[schema.EventID]bool{}
+	var when time.Time
 	for _, e := range slices.Backward(task.Events) {
+		// An event that is dated in the future was still made before those that follow it.
+		if when.IsZero() || e.When().Before(when) {
+			when = e.When()
+		}
 		undone[e.Undoes] = true
 		if e.Kind == schema.Moved && !undone[e.CommandID()] && b.Columns.Of(destination(&e)).Unstarted() {
-			return e.At
+			return when
 		}
 	}
 	return time.Time{}

@@ -78,7 +78,7 @@ func (d *Draft) emit(e schema.Event) error {
 			e.Title = task.Title
 		}
 	}
-	e.At = later(d.now, cause.Add(time.Millisecond))
+	e.Date(d.now, cause)
 	e.ID = schema.NewEventID()
 	e.Undoes = d.undoes
 	e.By = d.author.By

@@ -34,10 +34,10 @@ func Fold(events []schema.Event) *Task {
 			last = e
 		}
 	}
-	f.UpdatedAt = last.At
+	f.UpdatedAt = last.When()
 	f.arrival = f.columnSetter.ID
 	if last.CommandID() == created.CommandID() {
-		f.UpdatedAt = timeOr(created.Updated, last.At)
+		f.UpdatedAt = timeOr(created.Updated, last.When())
 	}
 	return f.Task
 }
@@ -81,7 +81,7 @@ func (f *folder) create(e *schema.Event) {
 		Order:       e.Order,
 		Priority:    schema.PriorityNone,
 		Assignee:    e.Assignee,
-		CreatedAt:   timeOr(e.Written, e.At),
+		CreatedAt:   timeOr(e.Written, e.When()),
 	}
 	f.columnSetter = e
 	f.titleSetter = e
@@ -177,7 +177,7 @@ func (f *folder) replaceText(field Field, text *string, next string, setter **sc
 
 func (f *folder) override(field Field, value string, setter, winner *schema.Event) {
 	f.Overrides = append(f.Overrides, Override{
-		Field: field, Value: value, By: setter.By, At: setter.At, Winner: winner.ID, WinnerBy: winner.By,
+		Field: field, Value: value, By: setter.By, At: setter.When(), Winner: winner.ID, WinnerBy: winner.By,
 	})
 }
 
@@ -221,7 +221,7 @@ func (f *folder) comment(e *schema.Event) {
 		ID:     e.ID,
 		Author: cmp.Or(e.Author, Byline(e)),
 		Text:   e.Text,
-		At:     timeOr(e.Written, e.At),
+		At:     timeOr(e.Written, e.When()),
 	})
 }
 

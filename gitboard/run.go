@@ -39,7 +39,7 @@ func (f *folder) applyPipeline(e *schema.Event) {
 	case schema.RunStarted, schema.WorkflowStarted:
 		// A teammate may have moved the card meanwhile.
 		if e.Kind == schema.WorkflowStarted || f.Column.same(destination(e)) {
-			f.Run = Run{ID: e.ID, State: Running, Clone: e.Clone, At: e.At, ByWorker: e.Value == byWorker}
+			f.Run = Run{ID: e.ID, State: Running, Clone: e.Clone, At: e.When(), ByWorker: e.Value == byWorker}
 			f.Heading = ColumnRef{}
 		}
 	case schema.WorkflowPaused:

@@ -218,6 +218,8 @@ type Event struct {
 	Clone CloneID
 	At    time.Time
 	ID    EventID
+	// Clock is what the author's clock showed, in RFC 3339, if At had to be well after that. See When.
+	Clock string
 }
 
 // CommandID is the same for all the events that one command made.
@@ -240,7 +242,7 @@ type field struct {
 
 // textFields lists the event's text, in the order of a change file. The writer, both readers and the
 // binary form go by it, and each handles Labels, At and ID on its own. It is an array, so that it needs no allocation.
-func (e *Event) textFields() [36]field {
+func (e *Event) textFields() [37]field {
 	return [...]field{
 		{"event", (*string)(&e.Kind)},
 		{"task", (*string)(&e.Task)},
@@ -278,5 +280,6 @@ func (e *Event) textFields() [36]field {
 		{"actor", (*string)(&e.Actor)},
 		{"agent", (*string)(&e.Agent)},
 		{"clone", (*string)(&e.Clone)},
+		{"clock", &e.Clock},
 	}
 }

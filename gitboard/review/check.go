@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"time"
 
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
@@ -84,8 +85,20 @@ func (c *checker) checkChangeFile(name string, read func() ([]byte, error)) erro
 		return err
 	default:
 		c.report(c.validator.ChangeFile(schema.ChangePath(name), data)...)
+		c.checkDates(schema.ChangePath(name), data)
 	}
 	return nil
+}
+
+// checkDates only warns: a change file cannot be mended once it is shared, so an error would fail every later check.
+func (c *checker) checkDates(path schema.ChangePath, data []byte) {
+	events, _ := schema.ReadChangeFile(data) // the validator has reported any flaw
+	for i := range events {
+		if events[i].IsPostdated(time.Now()) {
+			c.report(schema.PostdatedFinding(path, events[i].When()))
+			return
+		}
+	}
 }
 
 func (c *checker) checkWorkingTree(ctx context.Context) error {

@@ -25,12 +25,13 @@ const (
 	problemsBucket               // file -> why it cannot be read
 	eventsBucket                 // task + origin -> events
 	journalBucket                // the keys of eventsBucket that came from the journal
-	idsBucket                    // every task, deleted ones too
+	idsBucket                    // every task, deleted ones too -> its key in recentBucket
 	cardsBucket                  // task -> card
 	outlinesBucket               // column + position -> the card without its description, so that a list reads little
 	wordsBucket                  // task -> text to search
 	branchesBucket               // branch + task
 	pinnedBucket                 // the tasks that have a permission pin
+	recentBucket                 // the tasks by their newest event, newest first
 	bucketCount
 )
 

@@ -242,12 +242,12 @@ func (c *cache) refold(id schema.TaskID) {
 	if old, found := c.card(id); found {
 		c.removeCard(&old)
 	}
+	c.removeID(id)
 	task := gitboard.Fold(c.events(id))
 	if task == nil {
-		c.remove(idsBucket, string(id))
 		return
 	}
-	c.put(idsBucket, string(id), nil)
+	c.putID(task)
 	if !task.Deleted {
 		c.putCard(task)
 	}

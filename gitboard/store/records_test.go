@@ -159,6 +159,7 @@ func TestTheEncodingChangesOnlyWithTheCacheVersion(t *testing.T) {
 		c.putFileRecord("file", file)
 		c.putCard(&gitboard.Task{Card: card})
 		c.putCard(&gitboard.Task{Card: plain})
+		c.putID(&gitboard.Task{Card: plain, Events: []schema.Event{event}})
 		c.put(eventsBucket, "events", packByTask([]schema.Event{event})[event.Task])
 		if err := c.commit(); err != nil {
 			return err

@@ -72,6 +72,7 @@ func checkProject(ctx context.Context, dir string) ([]Check, []schema.Column) {
 	for _, problem := range board.Problems {
 		checks = append(checks, broken("change file", fmt.Sprintf("%s: %s", problem.File, problem.Cause)))
 	}
+	checks = append(checks, checkDates(ctx, dir)...)
 	return append(checks, checkLayout(board, inForce)), inForce.Layout.Columns
 }
 

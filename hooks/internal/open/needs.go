@@ -2,6 +2,7 @@ package open
 
 import (
 	"context"
+	"time"
 
 	"kangentic/adapters/session"
 	"kangentic/gitboard"
@@ -47,6 +48,7 @@ type Store interface {
 	Await(ctx context.Context, until func(*gitboard.Board) (bool, error)) error
 	Changed(ctx context.Context, since store.Mark) (ids []schema.TaskID, now store.Mark, err error)
 	Inputs() []string
+	Postdated(ctx context.Context, now time.Time) ([]schema.Finding, error)
 	Sync(ctx context.Context, options store.SyncOptions) (store.Synced, error)
 }
 

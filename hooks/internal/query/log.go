@@ -2,7 +2,6 @@ package query
 
 import (
 	"context"
-	"iter"
 	"slices"
 
 	"kangentic/gitboard"
@@ -16,48 +15,53 @@ func (s *Service) Log(ctx context.Context, name string, limit int) ([]view.LogEn
 	var entries []view.LogEntry
 	err := s.Board.View(ctx, func(b *gitboard.Board) error {
 		if name == "" {
-			entries = historyOf(b, b.IDs(""), limit)
+			entries = boardHistory(b, limit)
 			return nil
 		}
 		task, err := b.FindEvenDeleted(name)
 		if err != nil {
 			return err
 		}
-		entries = historyOf(b, slices.Values([]schema.TaskID{task.ID}), limit)
+		entries = entriesOf(b, last(task.Events, limit), task.Overrides)
 		return nil
 	})
 	return entries, err
 }
 
-func historyOf(b *gitboard.Board, ids iter.Seq[schema.TaskID], limit int) []view.LogEntry {
-	// Old events are dropped whenever there are this many times too many, which bounds memory with few sorts.
-	const slack = 4
+func boardHistory(b *gitboard.Board, limit int) []view.LogEntry {
+	ids := b.IDs("")
+	if limit > 0 {
+		ids = slices.Values(b.WithNewestEvents(limit))
+	}
 	var events []schema.Event
-	overrides := map[schema.EventID]view.Override{}
+	var overrides []gitboard.Override
 	for id := range ids {
 		task := b.Task(id)
-		for _, override := range task.Overrides {
-			overrides[override.Winner] = view.OverrideOf(override)
-		}
+		overrides = append(overrides, task.Overrides...)
 		events = append(events, task.Events...)
-		if limit > 0 && len(events)/slack > limit {
-			events = newest(events, limit)
-		}
 	}
-	entries := view.EntriesOf(b, newest(events, limit))
+	slices.SortFunc(events, gitboard.ByTime)
+	return entriesOf(b, last(events, limit), overrides)
+}
+
+func entriesOf(b *gitboard.Board, events []schema.Event, overrides []gitboard.Override) []view.LogEntry {
+	byWinner := map[schema.EventID]view.Override{}
+	for _, override := range overrides {
+		byWinner[override.Winner] = view.OverrideOf(override)
+	}
+	entries := view.EntriesOf(b, events)
 	for i := range entries {
-		if override, ok := overrides[entries[i].ID]; ok {
+		if override, ok := byWinner[entries[i].ID]; ok {
 			entries[i].Overrode = &override
 		}
 	}
 	return entries
 }
 
-// newest sorts events in place, and with a limit above zero keeps that many of the last.
-func newest(events []schema.Event, limit int) []schema.Event {
-	gitboard.SortEvents(events)
+// last returns that many of the events, or all of them if limit is not above zero.
+func last(events []schema.Event, limit int) []schema.Event {
 	if limit <= 0 || len(events) <= limit {
 		return events
 	}
-	return slices.Delete(events, 0, len(events)-limit)
+	return events[len(events)-limit:]
 }

@@ -2,6 +2,7 @@ package status
 
 import (
 	"slices"
+	"time"
 
 	"kangentic/adapters/session"
 	"kangentic/gitboard"
@@ -63,5 +64,7 @@ func (s *Service) leavesBehind(move *schema.Event, column *gitboard.Column, reco
 	if move.Clone == s.Clone.ID {
 		return false
 	}
-	return move.At.After(record.StartedAt) || !column.AutoSpawn
+	// A move that is dated in the future would seem to follow every session.
+	movedSince := move.When().After(record.StartedAt) && !move.IsPostdated(time.Now())
+	return movedSince || !column.AutoSpawn
 }

@@ -45,7 +45,7 @@ func EntriesOf(b *gitboard.Board, events []schema.Event) []LogEntry {
 			By:      e.By,
 			Actor:   e.Actor,
 			Agent:   e.Agent,
-			At:      e.At,
+			At:      e.When(),
 		}
 	}
 	return entries

@@ -23,7 +23,7 @@ func waiterOf(task *gitboard.Task) waiter {
 	for _, e := range task.Events {
 		switch e.Kind {
 		case schema.RunFinished, schema.Approved, schema.Rejected, schema.Deferred:
-			w.since = e.At
+			w.since = e.When()
 		}
 	}
 	return w
