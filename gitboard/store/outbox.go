@@ -27,6 +27,8 @@ type outboxHeader struct {
 	Generation generation `json:"generation"`
 	// Sealed is the last journal whose events are all in the outbox.
 	Sealed generation `json:"sealed,omitempty"`
+	// Sum is the digest of the index's other lines. Builds that do not check it leave it out.
+	Sum schema.Digest `json:"sum,omitempty"`
 }
 
 type outboxEntry struct {
@@ -62,7 +64,7 @@ func decodeOutboxHeader(path string, line []byte) (outboxHeader, error) {
 }
 
 func damagedOutbox(path string, line int, err error) error {
-	return fmt.Errorf("%s is damaged at line %d (%w); mend that line: the change files beside it are intact",
+	return fmt.Errorf("%s is damaged at line %d (%w); delete it, and the change files beside it are listed again",
 		path, line, err)
 }
 
@@ -92,19 +94,21 @@ func readOutbox(board home.Board) (*outbox, error) {
 }
 
 func (o *outbox) save() error {
-	o.header.Versioned = private.Current()
-	o.header.Generation = newGeneration()
-	var data bytes.Buffer
-	encoder := json.NewEncoder(&data)
-	if err := encoder.Encode(o.header); err != nil {
-		return err
-	}
+	var lines bytes.Buffer
+	encoder := json.NewEncoder(&lines)
 	for _, entry := range o.entries {
 		if err := encoder.Encode(entry); err != nil {
 			return err
 		}
 	}
-	return private.Write(o.home.OutboxIndex(), data.Bytes())
+	o.header.Versioned = private.Current()
+	o.header.Generation = newGeneration()
+	o.header.Sum = schema.DigestOf(lines.String())
+	header, err := json.Marshal(o.header)
+	if err != nil {
+		return err
+	}
+	return private.Write(o.home.OutboxIndex(), slices.Concat(header, []byte("\n"), lines.Bytes()))
 }
 
 // add stores a file, without the text of any purged task. It is part of the outbox once save has run.
@@ -112,6 +116,12 @@ func (o *outbox) add(entry outboxEntry, content []byte) error {
 	content, err := redacted(o.home, content)
 	if err != nil {
 		return err
+	}
+	// A file with no index beside it would be taken for one that the index has lost.
+	if o.header.Generation == "" {
+		if err := o.save(); err != nil {
+			return err
+		}
 	}
 	o.entries = slices.DeleteFunc(o.entries, func(old *outboxEntry) bool { return old.Path == entry.Path })
 	o.entries = append(o.entries, &entry)

@@ -22,6 +22,8 @@ type state struct {
 	outbox     generation
 	journal    generation
 	journalEnd int64
+	// indexFile changes with the outbox's index, even if something other than kangentic writes it.
+	indexFile fileStamp
 }
 
 // state returns the zero state for a new cache.
@@ -48,6 +50,7 @@ func (c *cache) state() state {
 	s.outbox = generation(u.Text())
 	s.journal = generation(u.Text())
 	s.journalEnd = u.Int()
+	s.indexFile = fileStamp(u.Text())
 	return s
 }
 
@@ -63,6 +66,7 @@ func (c *cache) putState(s state) {
 	p.Text(string(s.outbox))
 	p.Text(string(s.journal))
 	p.Int(s.journalEnd)
+	p.Text(string(s.indexFile))
 	c.put(stateBucket, stateKey, p)
 }
 

@@ -20,7 +20,7 @@ const maxPathBytes = 4096
 // refresh brings the cache up to date. It adds to arrivals what TakeArrivals returns.
 func (v *view) refresh(ctx context.Context, arrivals *[]schema.Event) error {
 	old := v.cache.state()
-	now, err := v.readState(old)
+	now, err := v.readState(ctx, old)
 	if err != nil {
 		return err
 	}
@@ -49,9 +49,13 @@ func (v *view) refresh(ctx context.Context, arrivals *[]schema.Event) error {
 }
 
 // readState finds out where git, the outbox and the journal stand. It sets v.sources and v.journal.
-func (v *view) readState(old state) (state, error) {
+func (v *view) readState(ctx context.Context, old state) (state, error) {
 	var err error
 	v.sources, err = v.readSources(old.sources)
+	if err != nil {
+		return state{}, err
+	}
+	indexFile, err := v.checkOutbox(ctx, old)
 	if err != nil {
 		return state{}, err
 	}
@@ -73,6 +77,7 @@ func (v *view) readState(old state) (state, error) {
 		outbox:     header.Generation,
 		journal:    v.journal.generation,
 		journalEnd: v.journal.end,
+		indexFile:  indexFile,
 	}, nil
 }
 

@@ -40,6 +40,7 @@ type Store struct {
 	home     home.Board
 	problems []Problem
 	adopted  int
+	relisted int
 	arrivals []schema.Event
 	purges   []Purge
 }
@@ -131,6 +132,8 @@ type view struct {
 	journal *journal
 	cache   *cache
 	sources sources
+	// relisted counts the change files that the outbox's index had lost.
+	relisted int
 }
 
 func (v *view) board() *gitboard.Board {
@@ -153,6 +156,7 @@ func (s *Store) locked(ctx context.Context, use func(*view) error) error {
 			return err
 		}
 		s.problems = v.readProblems()
+		s.relisted += v.relisted
 		return use(v)
 	}
 	return explainWrite(s.withScrubbedCache(attempt))

@@ -86,6 +86,10 @@ func (s *Service) Author() (gitboard.Author, error) {
 // Report passes on what the store found while it followed git. Commit and sync, which use the store itself, call it too.
 func (s *Service) Report(ctx context.Context) {
 	s.Notices.Warn(s.Inbox.MentionArrivals(context.WithoutCancel(ctx)))
+	if count := s.Store.TakeRelisted(); count > 0 {
+		s.Notices.Notef("the list of this clone's change files was damaged, so it was made again from %s that it lacked. "+
+			"%s lists what is unshared.", gitboard.Count(count, "file"), schema.OpStatus.Action())
+	}
 	for _, problem := range s.Store.Problems() {
 		if !s.Reported[problem] {
 			s.Reported[problem] = true

@@ -12,6 +12,7 @@ import (
 type Store interface {
 	Adopted() int
 	Problems() []store.Problem
+	TakeRelisted() int
 	Update(ctx context.Context, author gitboard.Author, decide func(*gitboard.Draft) error, attachments ...[]byte) ([]schema.Event, error)
 	View(ctx context.Context, read func(*gitboard.Board) error) error
 }
