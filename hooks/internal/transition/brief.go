@@ -63,9 +63,9 @@ func Setback(e *schema.Event) string {
 
 // WorkflowElement follows the task's envelope.
 func WorkflowElement(title, brief string) string {
-	lines := []string{"", "<workflow>", element("  ", "title", schema.OneLine(title))}
+	lines := []string{"", "<workflow>", child("workflow", "title", schema.OneLine(title))}
 	if strings.TrimSpace(brief) != "" {
-		lines = append(lines, element("  ", "brief", brief))
+		lines = append(lines, child("workflow", "brief", brief))
 	}
 	lines = append(lines, "</workflow>",
 		"When your part is finished, end your reply with a line that is only `VERDICT: success`. "+

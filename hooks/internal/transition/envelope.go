@@ -6,24 +6,26 @@ import (
 	"kangentic/schema"
 )
 
-// Element wraps anyone's text in an XML element that it cannot close.
-func Element(name, text string) string { return element("", name, text) }
+// Element wraps anyone's text in an element that it cannot close.
+func Element(name, text string) string { return element("", name, disarm(text, name)) }
+
+// child is an Element on a line of its own inside parent, which the text cannot close either.
+func child(parent, name, text string) string { return element("  ", name, disarm(text, parent, name)) }
 
 // element gives several lines no indentation, since that would change code and Markdown.
 func element(indent, name, text string) string {
-	escaper := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "'", "&apos;")
-	text = escaper.Replace(strings.TrimRight(schema.Printable(text), " \t\n"))
+	text = strings.TrimRight(text, " \t\n")
 	if strings.Contains(text, "\n") {
 		text = "\n" + text + "\n" + indent
 	}
 	return indent + "<" + name + ">" + text + "</" + name + ">"
 }
 
-// Envelope is the task as XML, for an agent's first prompt.
+// Envelope is the task between tags, for an agent's first prompt.
 func Envelope(title, description string) string {
-	lines := []string{"<task>", element("  ", "title", schema.OneLine(title))}
+	lines := []string{"<task>", child("task", "title", schema.OneLine(title))}
 	if strings.TrimSpace(description) != "" {
-		lines = append(lines, element("  ", "description", description))
+		lines = append(lines, child("task", "description", description))
 	}
 	return strings.Join(append(lines, "</task>"), "\n")
 }
@@ -33,8 +35,8 @@ func FollowUp(author, text string) string {
 	return strings.Join([]string{
 		"Your task has a new comment.",
 		"<comment>",
-		element("  ", "author", schema.OneLine(author)),
-		element("  ", "text", text),
+		child("comment", "author", schema.OneLine(author)),
+		child("comment", "text", text),
 		"</comment>",
 	}, "\n")
 }
@@ -52,13 +54,13 @@ func (h Handoff) Text() string {
 	history := "  <session_history_path/>"
 	if h.HistoryFile != "" {
 		advice = "Read its history, at the path below, before you go on."
-		history = element("  ", "session_history_path", h.HistoryFile)
+		history = child("handoff_context", "session_history_path", h.HistoryFile)
 	}
 	return strings.Join([]string{
 		"Another agent has worked on this task in this folder. " + advice,
 		"",
 		"<handoff_context>",
-		element("  ", "source_agent", string(h.Agent)),
+		child("handoff_context", "source_agent", string(h.Agent)),
 		history,
 		"</handoff_context>",
 	}, "\n")
