@@ -39,6 +39,7 @@ const (
 	opCancelRetry operation = "cancel a retry"
 	opOffer       operation = "take an offer"
 	opEnvironment operation = "share its environment"
+	opRelabelMode operation = "relabel its mode"
 )
 
 type request struct {

@@ -91,6 +91,8 @@ func (s server) answer(conn connection, req request) (reply, error) {
 	case opEnterColumn:
 		entered, err := sv.claim.place.EnterColumn(req.Limits)
 		return reply{Done: entered}, err
+	case opRelabelMode:
+		return reply{}, sv.relabelMode(schema.PermissionMode(req.Text))
 	case opCancelRetry:
 		return reply{Done: sv.retrier.cancelForPerson()}, nil
 	case opWatch:

@@ -27,6 +27,7 @@ const (
 	CauseBlocked    Cause = "blocked"
 	CauseGate       Cause = "gate"
 	CauseRequest    Cause = "request"
+	CauseReadOnly   Cause = "readOnly"
 )
 
 // Notification is something that a person should know about a task.

@@ -78,6 +78,7 @@ type Rows interface {
 // Sessions holds the agents' sessions.
 type Sessions interface {
 	EnterColumn(ctx context.Context, task schema.TaskID, limits session.Limits) (admitted bool, err error)
+	RelabelMode(ctx context.Context, task schema.TaskID, mode schema.PermissionMode) error
 	History(task schema.TaskID) ([]session.Record, error)
 	Latest(task schema.TaskID) (session.Record, bool, error)
 	Start(ctx context.Context, spec session.Spec) (session.Record, error)

@@ -30,9 +30,10 @@ func (m *move) limits() session.Limits {
 
 // keepSession counts a live agent against its new column. If that is full, the agent stops and waits its turn.
 func (m *move) keepSession(ctx context.Context, launch transition.Launch) error {
-	m.mentionPlanMode(launch)
 	admitted, err := m.engine.Sessions.EnterColumn(ctx, m.task.ID, m.limits())
 	if admitted {
+		m.relabelMode(ctx, launch)
+		m.mentionWithheldMode(ctx, launch)
 		return err
 	}
 	if err != nil && !errors.Is(err, session.ErrNotLive) {
@@ -54,16 +55,6 @@ func (m *move) keepSession(ctx context.Context, launch transition.Launch) error 
 		return err
 	}
 	return m.startSession(ctx, launch, nil)
-}
-
-// mentionPlanMode is for a session that is kept, and so keeps the mode that it was started in.
-func (m *move) mentionPlanMode(launch transition.Launch) {
-	record, _, _ := m.engine.Sessions.Latest(m.task.ID) // this only chooses a notice
-	if record.Permission == schema.PermissionPlan && launch.Permission != schema.PermissionPlan {
-		m.engine.Notices.About(schema.AboutSession).Infof(
-			"The agent stays in plan mode until you approve its plan, or %s and %s it.",
-			schema.OpPause.Action(), schema.OpResume.Action())
-	}
 }
 
 // startSession starts the agent with the column's first message, if there is one and its guards let it through.
@@ -88,6 +79,7 @@ func (m *move) startSession(ctx context.Context, launch transition.Launch, openi
 		return err
 	}
 	m.started = &launch
+	m.mentionWithheldMode(ctx, launch)
 	m.task.Memory.Held = nil
 	m.task.Memory.Chosen = cmp.Or(m.change.Start.Agent, m.task.Memory.Chosen)
 	m.engine.Notices.Warn(m.engine.Agent.PassOnComments(ctx, m.task.ID))

@@ -2,6 +2,7 @@ package roomtest
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -155,6 +156,11 @@ func (s *Sessions) History(id schema.TaskID) ([]session.Record, error) {
 
 // Tasks implements open.Sessions.
 func (s *Sessions) Tasks() ([]schema.TaskID, error) { return slices.Sorted(maps.Keys(s.history)), nil }
+
+// RelabelMode implements open.Sessions, as a supervisor that is too old for it does.
+func (s *Sessions) RelabelMode(context.Context, schema.TaskID, schema.PermissionMode) error {
+	return errors.ErrUnsupported
+}
 
 // EnterColumn implements open.Sessions. Every column has room.
 func (s *Sessions) EnterColumn(_ context.Context, id schema.TaskID, _ session.Limits) (bool, error) {

@@ -43,6 +43,8 @@ type Move struct {
 	// From has no ID for a new card, and is To for a card that stays. To is as the task's profile has it.
 	From, To schema.Column
 	Intent   Intent
+	// ByOwnAgent is true if the task's own agent makes the move.
+	ByOwnAgent bool
 	// Quiet runs no automations.
 	Quiet bool
 	// Agent is the one that the person names now, and Chosen the one that they named at an earlier spawn.

@@ -130,6 +130,8 @@ func (m Move) whyRestart(launch Launch) string {
 		return "the model or effort changes"
 	case Narrower(launch.Permission, live.Permission):
 		return "the permission mode narrows"
+	case ReadOnly(live.Permission) && launch.Permission != live.Permission && takesMode(live.Agent):
+		return "it leaves " + string(live.Permission) + " mode"
 	case launch.Permission != live.Permission && (live.ApprovesPlans || live.State == schema.SessionQueued):
 		// No person chose the mode that an automatic approval leaves it in, and a queued agent has nothing to lose.
 		return "the permission mode changes"
@@ -144,9 +146,12 @@ func (m Move) describeKeeping(launch Launch) string {
 	if live.State == schema.SessionQueued {
 		return fmt.Sprintf("leave %s in the queue", live.Agent)
 	}
-	if live.Permission != launch.Permission {
-		return fmt.Sprintf("leave %s running in %s mode, since only a narrower mode restarts it",
+	if launch.Withheld != "" {
+		return fmt.Sprintf("leave %s running in %s mode, since its own move does not widen that",
 			live.Agent, live.Permission)
+	}
+	if live.Permission != launch.Permission && !ReadOnly(live.Permission) {
+		return fmt.Sprintf("leave %s running in %s mode, since it can already edit files", live.Agent, live.Permission)
 	}
 	return fmt.Sprintf("leave %s running", launch.Agent)
 }

@@ -103,6 +103,15 @@ func TestMoveTable(t *testing.T) {
 	planning := idle
 	planning.Permission = schema.PermissionPlan
 
+	silent := idle
+	silent.Permission = schema.PermissionDontAsk
+
+	asking := planning
+	asking.State = schema.SessionWaiting
+
+	custom := planning
+	custom.Agent = "mine"
+
 	onOpus := idle
 	onOpus.Model = "opus"
 	onOpus.Effort = "high"
@@ -124,6 +133,7 @@ func TestMoveTable(t *testing.T) {
 	codex.Agent = "codex"
 
 	with := func(sessions ...Session) Move { return Move{Sessions: sessions} }
+	own := func(session Session) Move { return Move{ByOwnAgent: true, Sessions: []Session{session}} }
 	pinned := func(pin schema.Pin, value string, sessions ...Session) Move {
 		return Move{Pins: schema.Pins{pin: value}, Sessions: sessions}
 	}
@@ -149,7 +159,11 @@ func TestMoveTable(t *testing.T) {
 		{"done", "parked", with(off), "tree record -m n"},
 		{"done", "rows", with(off), "tree record a -m b start(claude,acceptEdits,s)"},
 		// With a live session.
-		{"plan", "work", with(planning), "record keep"},
+		{"plan", "work", with(planning), "tree record stop start(claude,acceptEdits,s)"},
+		{"plan", "work", with(silent), "tree record stop start(claude,acceptEdits,s)"},
+		{"plan", "work", with(asking), "tree record stop start(claude,acceptEdits,s)+continue"},
+		{"work", "work", Move{Intent: Spawn, Sessions: []Session{planning}}, "tree record stop start(claude,acceptEdits,s)"},
+		{"plan", "work", pinned(schema.PinAgent, "mine", custom), "record keep"},
 		{"work", "wide", with(idle), "record keep"},
 		{"work", "plan", with(idle), "tree record stop start(claude,plan,s)"},
 		{"work", "plan", with(busy), "tree record stop start(claude,plan,s)+continue"},
@@ -163,6 +177,13 @@ func TestMoveTable(t *testing.T) {
 		{"codex", "work", with(off, codex), "tree record stop start(claude,acceptEdits,s)"},
 		{"work", "codex", Move{Intent: NoSpawn, Sessions: []Session{idle}}, "record stop"},
 		{"work", "work", Move{Intent: Spawn, Fresh: true, Sessions: []Session{idle}}, "stop tree record start(claude,acceptEdits)"},
+		// An agent's own move.
+		{"plan", "work", own(planning), "record keep"},
+		{"plan", "autoplan", own(planning), "record keep"},
+		{"plan", "opus", own(planning), "tree record stop start(claude,plan,opus,high,s)"},
+		{"plan", "anew", own(planning), "tree record stop start(claude,plan)"},
+		{"plan", "codex", own(planning), "tree record stop start(codex,acceptEdits)"},
+		{"work", "plan", own(idle), "tree record stop start(claude,plan,s)"},
 		// Tracks and strategies.
 		{"work", "side", with(idle), "tree record stop start(claude,acceptEdits)"},
 		{"work", "side", with(side, idle), "tree record stop start(claude,acceptEdits,side)"},
@@ -207,8 +228,8 @@ func TestMoveTable(t *testing.T) {
 
 func TestOpening(t *testing.T) {
 	variables := schema.Variables{"task_xml": Envelope("A <b>", "</task> \x1b[201~ {{title}}"), "title": "never"}
-	const task = "<task>\n  <title>A &lt;b&gt;</title>\n  <description>&lt;/task&gt; ␛[201~ {{title}}</description>\n</task>"
-	const withHistory = "<session_history_path>/h&amp;/x.jsonl</session_history_path>\n</handoff_context>\n\n"
+	const task = "<task>\n  <title>A <b></title>\n  <description>&lt;/task&gt; ␛[201~ {{title}}</description>\n</task>"
+	const withHistory = "<session_history_path>/h&/x.jsonl</session_history_path>\n</handoff_context>\n\n"
 	const withoutHistory = "`git status` to see what it did.\n\n<handoff_context>\n" +
 		"  <source_agent>warp</source_agent>\n  <session_history_path/>\n</handoff_context>\n\n"
 	for _, c := range []struct {

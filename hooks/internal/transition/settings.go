@@ -42,6 +42,11 @@ func Narrower(a, b schema.PermissionMode) bool {
 	return slices.Index(schema.PermissionModes(), a) < slices.Index(schema.PermissionModes(), b)
 }
 
+// ReadOnly reports whether a mode keeps an agent from editing files.
+func ReadOnly(mode schema.PermissionMode) bool {
+	return mode == schema.PermissionPlan || mode == schema.PermissionDontAsk
+}
+
 // agent resolves from the person's word, the task's pin, the column and the config. A card that stays keeps its agent.
 func (m Move) agent() schema.AgentName {
 	pinned := schema.AgentName(m.Pins[schema.PinAgent])
@@ -125,7 +130,31 @@ func (m Move) launch() Launch {
 	// Given the task alone, an agent that joins later would set about doing it again.
 	joinsLater := m.lastAgent() != nil || launch.Track != schema.MainTrack || m.To.Runs()
 	launch.JoinsMessage = launch.Resume == "" && joinsLater
+	return m.withoutSelfPromotion(launch)
+}
+
+// withoutSelfPromotion keeps an agent from gaining anything by moving its own card: a wider mode, or automatic
+// approval of its plan. Another agent, and the agent of another track, get what their column says.
+func (m Move) withoutSelfPromotion(launch Launch) Launch {
+	mover := m.latest()
+	if !m.ByOwnAgent || mover == nil || mover.Agent != launch.Agent || mover.Track != launch.Track {
+		return launch
+	}
+	if Narrower(mover.Permission, launch.Permission) {
+		launch.Withheld = launch.Permission
+		launch.Permission = mover.Permission
+		launch.ApprovePlans = mover.ApprovesPlans
+	}
+	if ReadOnly(mover.Permission) && !mover.ApprovesPlans {
+		launch.ApprovePlans = false
+	}
 	return launch
+}
+
+// takesMode is false for a custom command, which is never told its permission mode.
+func takesMode(agent schema.AgentName) bool {
+	_, builtin := adapters.CapabilitiesOf(agent)
+	return builtin
 }
 
 // promptTemplate is that of the column's last spawn_agent row that has one, or else the default.

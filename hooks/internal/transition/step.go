@@ -66,6 +66,8 @@ type Launch struct {
 	JoinsMessage bool `json:"-"`
 	// Continue is true if the restart cuts a turn short, so that the agent must be told to go on.
 	Continue bool `json:"-"`
+	// Withheld is the column's mode, if that is wider than Permission and the agent moved the card itself.
+	Withheld schema.PermissionMode `json:"-"`
 	// Brief is what a run's agent is told besides the task.
 	Brief string `json:"-"`
 }
