@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 
+	"kangentic/adapters/selfcall"
 	"kangentic/adapters/session/internal/proc"
 )
 
@@ -13,7 +14,7 @@ const envDetached = "KANGENTIC_DETACHED"
 
 // Detach starts this program with args, as a process that the end of no session ends or waits for.
 func Detach(args ...string) error {
-	executable, err := os.Executable()
+	executable, err := selfcall.Program()
 	if err != nil {
 		return fmt.Errorf("start a background process: %w", err)
 	}

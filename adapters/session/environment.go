@@ -34,25 +34,31 @@ func cleanEnvironment() []string {
 }
 
 // agentEnvironment relies on os/exec keeping the last of two entries with one name.
-func agentEnvironment(state saved, executable string, wiring []string) []string {
-	path := filepath.Dir(executable)
-	if inherited := os.Getenv("PATH"); inherited != "" {
-		path += string(os.PathListSeparator) + inherited
-	}
+func agentEnvironment(state saved, wiring []string) []string {
 	own := []string{
 		EnvTaskID + "=" + string(state.Task),
 		EnvSessionID + "=" + string(state.ID),
 		envRun + "=" + state.StartID,
-		"PATH=" + path,
+		"PATH=" + pathWithProgram(),
 		"PWD=" + state.Dir,
 		"TERM=xterm-256color",
 	}
 	return slices.Concat(cleanEnvironment(), wiring, own)
 }
 
+// pathWithProgram leaves a PATH alone that finds this program. The folder of a link holds many other programs,
+// which must not come before those that the person has chosen.
+func pathWithProgram() string {
+	folders := filepath.SplitList(os.Getenv("PATH"))
+	if !selfcall.IsOnPath() {
+		folders = append(selfcall.Folders(), folders...)
+	}
+	return strings.Join(folders, string(os.PathListSeparator))
+}
+
 // processEnvironment is that of an agent, but with no session id, and a dumb terminal so that output reads as a log.
-func processEnvironment(state saved, executable string, process Process) []string {
-	env := agentEnvironment(state, executable, process.Env)
+func processEnvironment(state saved, process Process) []string {
+	env := agentEnvironment(state, process.Env)
 	env = slices.DeleteFunc(env, func(entry string) bool { return strings.HasPrefix(entry, EnvSessionID+"=") })
 	return append(env, "TERM=dumb", "PAGER=cat")
 }

@@ -29,7 +29,7 @@ type agentRun struct {
 func (sv *supervisor) launch(resume Conversation) error {
 	sv.mu.Lock()
 	defer sv.mu.Unlock()
-	executable, err := os.Executable()
+	executable, err := selfcall.Program()
 	if err != nil {
 		return err
 	}
@@ -48,7 +48,7 @@ func (sv *supervisor) launch(resume Conversation) error {
 
 	cmd := exec.Command(sv.spec.Agent.Path, command.Args...)
 	cmd.Dir = sv.spec.Dir
-	cmd.Env = agentEnvironment(sv.state, executable, command.Env)
+	cmd.Env = agentEnvironment(sv.state, command.Env)
 	term, err := terminal.Start(cmd, sv.requestReview)
 	if err != nil {
 		return schema.Errorf("start %s: %w; check it with %s", sv.caps.DisplayName, err, schema.OpDoctor.Action())

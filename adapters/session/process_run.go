@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"log"
 	"net"
-	"os"
 	"os/exec"
 	"regexp"
 	"strconv"
@@ -38,10 +37,6 @@ func launchProcess(sv *supervisor, process Process) error {
 	if cmd.Err != nil {
 		return fmt.Errorf("%w; check its name, and run a line of shell as `sh -c 'LINE'`", cmd.Err)
 	}
-	executable, err := os.Executable()
-	if err != nil {
-		return err
-	}
 	if err := process.checkPortFree(); err != nil {
 		return err
 	}
@@ -61,7 +56,7 @@ func launchProcess(sv *supervisor, process Process) error {
 	}
 
 	cmd.Dir = sv.spec.Dir
-	cmd.Env = processEnvironment(sv.state, executable, process)
+	cmd.Env = processEnvironment(sv.state, process)
 	p := processRunner{sv: sv, run: &agentRun{cmd: cmd, exited: make(chan struct{})}}
 	return p.start(process, output)
 }

@@ -76,7 +76,7 @@ func (spec Spec) check() error {
 
 // startSupervisor returns the new process, and a connection to its standard input.
 func startSupervisor(files folder, task schema.TaskID, id schema.SessionID) (*exec.Cmd, net.Conn, error) {
-	executable, err := os.Executable()
+	executable, err := selfcall.Program()
 	if err != nil {
 		return nil, nil, err
 	}

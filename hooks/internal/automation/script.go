@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"kangentic/adapters/selfcall"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
 	"kangentic/worktrees/shell"
@@ -51,9 +52,8 @@ func (s Script) write() (path string, err error) {
 
 func (s Script) environ() []string {
 	env := repo.Environ()
-	if self, err := os.Executable(); err == nil { // so that the script finds kangentic
-		env = append(env, "PATH="+os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(self))
-	}
+	path := append(filepath.SplitList(os.Getenv("PATH")), selfcall.Folders()...) // so that the script finds kangentic
+	env = append(env, "PATH="+strings.Join(path, string(os.PathListSeparator)))
 	for name, value := range s.Variables {
 		value = strings.ReplaceAll(value, "\x00", "")
 		env = append(env, name.EnvName()+"="+cutTo(value, maxEnvValue))

@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"kangentic/adapters"
@@ -49,7 +48,7 @@ type Card struct {
 
 // Agent returns this program as the agent of a task's script.
 func Agent(board home.Board, id schema.TaskID) (adapters.Installation, error) {
-	self, err := os.Executable()
+	self, err := selfcall.Program()
 	if err != nil {
 		return adapters.Installation{}, err
 	}
