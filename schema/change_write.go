@@ -26,10 +26,10 @@ const keyBeforeLabels = "priority"
 // ChangePath is a change file's path from the top of the repository.
 type ChangePath string
 
-// NewChangePath returns a path that no other clone will choose.
+// NewChangePath returns a path that no other clone will choose. It matches MarkedChanges.
 func NewChangePath(now time.Time, author Person) ChangePath {
-	return ChangePath(fmt.Sprintf("%s/%s-%s-%s.yaml",
-		ChangesDir, now.UTC().Format("2006-01/02-150405"), slugOf(author.Name(), "someone"), RandomID(8)))
+	return ChangePath(fmt.Sprintf("%s/%s-%s-%s%s.yaml",
+		ChangesDir, now.UTC().Format("2006-01/02-150405"), slugOf(author.Name(), "someone"), markerLetter, RandomID(7)))
 }
 
 // slugOf shortens text to at most 20 characters that are safe in any path or ref.

@@ -84,5 +84,6 @@ const (
 	OpSync    Op = "sync"
 	OpDiscard Op = "discard"
 	OpPurge   Op = "purge"
+	OpRecover Op = "recover"
 	OpDiff    Op = "diff"
 )

@@ -35,6 +35,12 @@ func (b Board) AttachmentCopy(content schema.ContentHash, name string) string {
 // CommittedLayouts lists the versions of the layout file that kangentic itself has committed.
 func (b Board) CommittedLayouts() string { return b.path("committed-layouts.json") }
 
+// RemovalLedger holds what this clone knows of removed change files beyond what git's history says.
+func (b Board) RemovalLedger() string { return b.path("removals.json") }
+
+// RemovalCache holds the files that the latest tips have lost. It can be deleted at any time.
+func (b Board) RemovalCache() string { return b.path("removals-cache.json") }
+
 // IDFile holds the clone's id.
 func (c Clone) IDFile() string { return c.path("clone.json") }
 

@@ -38,7 +38,10 @@ func (s *Store) takeBatch(ctx context.Context, request batchRequest) (batch, err
 	var taken batch
 	err := s.locked(ctx, func(v *view) error {
 		taken = batch{waitedOn: map[schema.ChangePath]schema.Branch{}}
-		return v.fillBatch(&taken, request)
+		if err := v.fillBatch(&taken, request); err != nil {
+			return err
+		}
+		return v.addRecovered(ctx, &taken, request.parent)
 	})
 	return taken, err
 }

@@ -95,7 +95,7 @@ func (s *Store) commitOn(ctx context.Context, branch schema.Branch, options Comm
 		parent:  parent,
 		paths:   taken.paths,
 		edits:   edits,
-		message: message.OfEvents(taken.events, withLayout),
+		message: taken.message(withLayout),
 		writer:  s.writer(options.Author, options.NoVerify),
 	}
 	plan.message.Own = options.Message

@@ -3,10 +3,9 @@ package store
 import (
 	"context"
 	"slices"
-	"strings"
 
+	"kangentic/gitboard/internal/removal"
 	"kangentic/gitboard/repo"
-	"kangentic/schema"
 )
 
 // retire tells a revert from a force-push. Both take a file off a branch, but
@@ -67,13 +66,24 @@ func (r *refresher) retireDeleted(ctx context.Context, o *outbox, from source) e
 	if err != nil {
 		return err
 	}
-	for _, entry := range candidates {
-		if deleted[entry.Path] {
-			entry.Retired = true
-			entry.Provisional = from != fromUpstream
-		}
+	if len(deleted) == 0 {
+		return nil
 	}
-	return nil
+	ledger, err := readLedger(r.home)
+	if err != nil {
+		return err
+	}
+	history := removal.In(r.repo)
+	for _, entry := range candidates {
+		file, gone := deleted[string(entry.Path)]
+		if !gone || ledger.hasRecovered(ctx, history, file) {
+			continue
+		}
+		entry.Retired = true
+		entry.Provisional = from != fromUpstream
+		ledger.Retired[file.Path] = file
+	}
+	return ledger.save()
 }
 
 // mayRetire reports whether a commit of that source would retire the entry, if it had deleted the file.
@@ -116,7 +126,9 @@ func (r *refresher) reinstate(ctx context.Context, o *outbox, from source) error
 	}
 	for _, entry := range o.entries {
 		retiredHere := from == fromBranch || entry.WaitsOn == checkedOut
-		if entry.Provisional && retiredHere && dropped[entry.Path] && !rewritten[entry.Path] {
+		_, wasDropped := dropped[string(entry.Path)]
+		_, wasRewritten := rewritten[string(entry.Path)]
+		if entry.Provisional && retiredHere && wasDropped && !wasRewritten {
 			entry.Retired = false
 			entry.Provisional = false
 		}
@@ -124,31 +136,7 @@ func (r *refresher) reinstate(ctx context.Context, o *outbox, from source) error
 	return nil
 }
 
-// deletedBetween lists the change files that some commit after old, up to tip, deleted.
-func (r *refresher) deletedBetween(ctx context.Context, old, tip repo.Hash) (map[schema.ChangePath]bool, error) {
-	// Plumbing, since the person's config changes what `git log` prints.
-	args := []string{"rev-list", "--full-history", "--no-merges", "--ignore-missing", string(tip)}
-	if old != "" {
-		args = append(args, "^"+string(old))
-	}
-	args = append(args, "--", r.home.ChangesDir())
-	commits, err := r.repo.Git(ctx, args...)
-	if commits == "" || err != nil {
-		return nil, err
-	}
-	names, err := r.repo.Run(ctx, repo.Command{
-		Args: []string{
-			"diff-tree", "--stdin", "-r", "-z", "--no-commit-id", "--name-only", "--diff-filter=D",
-			"--", r.home.ChangesDir(),
-		},
-		Stdin: []byte(commits + "\n"),
-	})
-	if err != nil {
-		return nil, err
-	}
-	deleted := map[schema.ChangePath]bool{}
-	for name := range strings.SplitSeq(names, "\x00") {
-		deleted[schema.ChangePath(name)] = true
-	}
-	return deleted, nil
+// deletedBetween lists the files that some commit after old, up to tip, deleted.
+func (r *refresher) deletedBetween(ctx context.Context, old, tip repo.Hash) (map[string]removal.File, error) {
+	return removal.In(r.repo).Between(ctx, old, tip)
 }

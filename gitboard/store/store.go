@@ -43,6 +43,8 @@ type Store struct {
 	relisted int
 	arrivals []schema.Event
 	purges   []Purge
+	// removedEvents spares a live board from reading the same removed files at each look.
+	removedEvents eventsByBlob
 }
 
 // Problem is a file whose events are missing from the board.

@@ -61,7 +61,7 @@ func (y *syncer) commitBatch(ctx context.Context, b batch, parent repo.Hash) (re
 			return "", err
 		}
 	}
-	return y.writeCommit(ctx, files, message.OfEvents(b.events, false), parent)
+	return y.writeCommit(ctx, files, b.message(false), parent)
 }
 
 // writeCommit writes a commit that is its first parent with some files changed.

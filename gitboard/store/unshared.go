@@ -45,6 +45,9 @@ func (s *Store) Unshared(ctx context.Context) (Unshared, error) {
 			return err
 		}
 		for _, entry := range entries {
+			if entry.Path.IsAcceptance() {
+				continue // it travels like a change, and is none
+			}
 			record := v.cache.fileRecord(entry.Path)
 			file := UnsentFile{Path: entry.Path, Events: record.events, Committed: record.isIn(fromBranch)}
 			if entry.WaitsOn != s.Branch && !file.Committed {

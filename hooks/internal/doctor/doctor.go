@@ -73,6 +73,7 @@ func checkProject(ctx context.Context, dir string) ([]Check, []schema.Column) {
 		checks = append(checks, broken("change file", fmt.Sprintf("%s: %s", problem.File, problem.Cause)))
 	}
 	checks = append(checks, checkDates(ctx, dir)...)
+	checks = append(checks, checkRemovals(board.Report)...)
 	return append(checks, checkLayout(board, inForce)), inForce.Layout.Columns
 }
 

@@ -10,6 +10,7 @@ import (
 
 // Board is the way to the board.
 type Board interface {
+	View(ctx context.Context, read func(*gitboard.Board) error) error
 	Update(ctx context.Context, decide func(*gitboard.Draft) error, attachments ...[]byte) ([]schema.Event, error)
 }
 
@@ -22,4 +23,10 @@ type Cards interface {
 type Consent interface {
 	ApproveOwnPins(card gitboard.Card, pins schema.Pins) error
 	CheckPins(typed schema.Pins) (schema.Pins, error)
+}
+
+// Removals knows which tasks went because a commit removed their change files.
+type Removals interface {
+	FindTask(ctx context.Context, name string) (id schema.TaskID, found bool, err error)
+	RecoverTask(ctx context.Context, id schema.TaskID) error
 }

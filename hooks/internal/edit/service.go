@@ -5,9 +5,10 @@ import "kangentic/hooks/internal/policy"
 
 // Service edits tasks.
 type Service struct {
-	Board   Board
-	Cards   Cards
-	Consent Consent
+	Board    Board
+	Cards    Cards
+	Consent  Consent
+	Removals Removals
 
 	Caller policy.Caller
 }

@@ -20,6 +20,7 @@ import (
 	"kangentic/hooks/internal/records"
 	"kangentic/hooks/internal/recovery"
 	"kangentic/hooks/internal/release"
+	"kangentic/hooks/internal/removals"
 	"kangentic/hooks/internal/rows"
 	"kangentic/hooks/internal/share"
 	"kangentic/hooks/internal/shortcut"
@@ -50,6 +51,13 @@ func (r *Rooms) assembleBase() {
 		Identity: r.Identity,
 		Notices:  r.Notices.About(schema.AboutSharing),
 		Reported: r.reported,
+	}
+	r.Removals = &removals.Service{
+		Board:    r.Board,
+		Store:    r.Store,
+		Caller:   r.Caller,
+		Identity: r.Identity,
+		Notices:  r.Notices.About(schema.AboutSharing),
 	}
 	r.Consent = &consent.Service{
 		Board:        r.Board,
@@ -106,6 +114,7 @@ func (r *Rooms) assembleReads() {
 		Board:     r.Board,
 		Cards:     r.Cards,
 		Consent:   r.Consent,
+		Removals:  r.Removals,
 		Repo:      r.Repo,
 		Sessions:  r.Sessions,
 		Store:     r.Store,
@@ -141,10 +150,11 @@ func (r *Rooms) assembleEdits() {
 		Notices:      r.Notices.About(schema.AboutLayout),
 	}
 	r.Edit = &edit.Service{
-		Board:   r.Board,
-		Cards:   r.Cards,
-		Consent: r.Consent,
-		Caller:  r.Caller,
+		Board:    r.Board,
+		Cards:    r.Cards,
+		Consent:  r.Consent,
+		Removals: r.Removals,
+		Caller:   r.Caller,
 	}
 	r.ImportExport = &importexport.Service{
 		Board:   r.Board,
@@ -364,6 +374,7 @@ func (r *Rooms) assembleCommands() {
 	r.Share = &share.Service{
 		Board:    r.Board,
 		Engine:   r.Engine,
+		Removals: r.Removals,
 		Repo:     r.Repo,
 		Store:    r.Store,
 		Caller:   r.Caller,

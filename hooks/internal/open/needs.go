@@ -22,6 +22,7 @@ import (
 	"kangentic/hooks/internal/records"
 	"kangentic/hooks/internal/recovery"
 	"kangentic/hooks/internal/release"
+	"kangentic/hooks/internal/removals"
 	"kangentic/hooks/internal/rows"
 	"kangentic/hooks/internal/share"
 	"kangentic/hooks/internal/status"
@@ -41,6 +42,7 @@ type Store interface {
 	cards.Store
 	advance.Store
 	importexport.Store
+	removals.Store
 	share.Store
 	status.Store
 	task.Store

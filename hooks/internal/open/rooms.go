@@ -27,6 +27,7 @@ import (
 	"kangentic/hooks/internal/records"
 	"kangentic/hooks/internal/recovery"
 	"kangentic/hooks/internal/release"
+	"kangentic/hooks/internal/removals"
 	"kangentic/hooks/internal/rows"
 	"kangentic/hooks/internal/share"
 	"kangentic/hooks/internal/shortcut"
@@ -80,6 +81,7 @@ type Rooms struct {
 	Cards    *cards.Service
 	Branches *branches.Service
 	Waits    *waits.Service
+	Removals *removals.Service
 
 	Query   *query.Service
 	Status  *status.Service

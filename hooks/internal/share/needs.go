@@ -5,6 +5,7 @@ import (
 
 	"kangentic/gitboard"
 	"kangentic/gitboard/store"
+	"kangentic/hooks/internal/removals"
 	"kangentic/schema"
 )
 
@@ -26,4 +27,9 @@ type Store interface {
 	Discardable(ctx context.Context, branch schema.Branch) ([]schema.Event, error)
 	Problems() []store.Problem
 	Sync(ctx context.Context, options store.SyncOptions) (store.Synced, error)
+}
+
+// Removals knows which commits removed change files.
+type Removals interface {
+	Mention(ctx context.Context) removals.Report
 }

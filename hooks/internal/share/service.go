@@ -11,10 +11,11 @@ import (
 
 // Service shares changes.
 type Service struct {
-	Board  Board
-	Engine Engine
-	Repo   *repo.Repo
-	Store  Store
+	Board    Board
+	Engine   Engine
+	Removals Removals
+	Repo     *repo.Repo
+	Store    Store
 
 	Caller   policy.Caller
 	Clone    local.Clone

@@ -5,6 +5,7 @@ import (
 
 	"kangentic/gitboard/repo"
 	"kangentic/gitboard/store"
+	"kangentic/hooks/internal/removals"
 	"kangentic/schema"
 )
 
@@ -24,6 +25,7 @@ type Sync struct {
 // Synced says what Sync did.
 type Synced struct {
 	store.Synced
+	removals.Report
 	LayoutUnshared bool `json:"layoutUnshared"`
 }
 
@@ -59,7 +61,7 @@ func (s *Service) Sync(ctx context.Context, sync Sync) (Synced, error) {
 		s.Notices.Infof("Your changes to %s are unshared: they reach teammates once they are committed and pushed to %s.",
 			schema.LayoutFile, s.Layout.Branch)
 	}
-	return Synced{Synced: synced, LayoutUnshared: unshared}, nil
+	return Synced{Synced: synced, Report: s.Removals.Mention(ctx), LayoutUnshared: unshared}, nil
 }
 
 func (s *Service) mentionSynced(synced store.Synced) {

@@ -8,6 +8,7 @@ import (
 	"kangentic/gitboard/layout"
 	"kangentic/gitboard/store"
 	"kangentic/hooks/internal/consent"
+	"kangentic/hooks/internal/removals"
 	"kangentic/hooks/internal/view"
 	"kangentic/schema"
 	"kangentic/worktrees"
@@ -46,4 +47,9 @@ type Store interface {
 type Worktrees interface {
 	Behind(w worktrees.Worktree) (int, error)
 	Lookup(task schema.TaskID) (worktrees.Worktree, bool, error)
+}
+
+// Removals knows which commits removed change files.
+type Removals interface {
+	Report(ctx context.Context) removals.Report
 }

@@ -15,6 +15,7 @@ type Service struct {
 	Board     Board
 	Cards     Cards
 	Consent   Consent
+	Removals  Removals
 	Repo      *repo.Repo
 	Sessions  Sessions
 	Store     Store

@@ -10,6 +10,7 @@ import (
 	"kangentic/gitboard/layout"
 	"kangentic/gitboard/store"
 	"kangentic/hooks/internal/local"
+	"kangentic/hooks/internal/removals"
 	"kangentic/hooks/internal/view"
 	"kangentic/schema"
 )
@@ -20,6 +21,7 @@ type Status struct {
 	Upstream    string        `json:"upstream"`
 	Tasks       int           `json:"tasks"`
 	Sharing
+	removals.Report
 	LayoutPending bool `json:"layoutPending"`
 	// LayoutError says why the pending layout cannot be applied.
 	LayoutError       string `json:"layoutError,omitempty"`
@@ -47,6 +49,7 @@ func (s *Service) Status(ctx context.Context) (Status, error) {
 	if err != nil {
 		return status, err
 	}
+	status.Report = s.Removals.Report(ctx)
 	status.Unapproved, err = s.unapproved(ctx)
 	if err != nil {
 		return status, err

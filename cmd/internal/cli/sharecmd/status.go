@@ -38,6 +38,7 @@ func runStatus(ctx context.Context, e *env.Env, p *hooks.Project, _ []string) er
 func printStatus(e *env.Env, status hooks.Status) {
 	e.Linef("The board is on branch %s: %s, %s.",
 		status.BoardBranch, gitboard.Count(status.Tasks, "task"), gitboard.Count(status.LiveSessions, "live session"))
+	printRemovals(e, status.Report)
 	printSharing(e, status)
 	printLayoutStatus(e, status)
 	printNeedsPerson(e, status.NeedsPerson)

@@ -36,6 +36,7 @@ func NewBoard(e *env.Env) *cobra.Command {
 type boardResult struct {
 	Columns  []hooks.Column `json:"columns"`
 	Unshared int            `json:"unshared"`
+	hooks.RemovalReport
 }
 
 func (o *boardOptions) run(ctx context.Context, e *env.Env, p *hooks.Project, _ []string) error {
@@ -47,8 +48,12 @@ func (o *boardOptions) run(ctx context.Context, e *env.Env, p *hooks.Project, _ 
 	if err != nil {
 		return err
 	}
-	return e.Show(boardResult{Columns: columns, Unshared: sharing.Unshared}, func() {
+	removals := p.Removals().Report(ctx)
+	return e.Show(boardResult{Columns: columns, Unshared: sharing.Unshared, RemovalReport: removals}, func() {
 		render.Board(e, columns, o.all)
+		for _, warning := range removals.Warnings() {
+			e.Notify(warning)
+		}
 		if sharing.Unshared > 0 {
 			e.Say(render.Unshared(sharing))
 		}

@@ -54,6 +54,7 @@ func NewRestore(e *env.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:               "restore TASK",
 		Short:             "Bring back a deleted task",
+		Long:              "Bring back a task that was deleted, or that went because a commit removed its change files.",
 		Example:           "  kangentic restore k3f9",
 		Args:              usage.Args(1, 1),
 		ValidArgsFunction: complete.Args(),
