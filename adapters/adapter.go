@@ -100,6 +100,8 @@ type Capabilities struct {
 	CommandMenu bool
 	// TextMark, put before a message, keeps it from being such a shortcut. It defaults to a space.
 	TextMark string
+	// account says where the CLI keeps its sign-in and its conversations.
+	account accountFolder
 	// sessionEnv names the variables by which the CLI marks its own children.
 	sessionEnv []string
 }

@@ -48,6 +48,7 @@ func (claude) Capabilities() Capabilities {
 		Tools:        ToolsAllowed,
 		ToolsSetup:   mcpAdd("--scope", "user", toolServer, "--", "kangentic", "mcp"),
 		History:      "claude",
+		account:      accountFolder{variable: "CLAUDE_CONFIG_DIR", usual: ".claude", history: "projects"},
 		oneShot: []string{
 			"--print", "--tools", "Read,Grep,Glob", "--strict-mcp-config",
 			"--no-session-persistence", "--permission-mode", "dontAsk",

@@ -55,6 +55,7 @@ func (copilot) Capabilities() Capabilities {
 		Tools:            ToolsAllowed,
 		ToolsSetup:       mcpAdd(toolServer, "--", "kangentic", "mcp"),
 		History:          "copilot",
+		account:          accountFolder{variable: "COPILOT_HOME", usual: ".copilot", history: "session-state"},
 		oneShot:          []string{"--silent", "--available-tools=view,grep,glob"},
 		effortArgs:       []string{"--reasoning-effort", "{{effort}}"},
 		tested:           true,

@@ -64,6 +64,7 @@ func (gemini) Capabilities() Capabilities {
 		Tools:      ToolsAllowed,
 		ToolsSetup: mcpAdd("--scope", "user", toolServer, "kangentic", "mcp"),
 		History:    "gemini",
+		account:    accountFolder{variable: "GEMINI_CLI_HOME", history: ".gemini"},
 		oneShot:    []string{"--skip-trust", "--approval-mode", "default", "--policy", "{{read-only.toml}}"},
 		oneShotFiles: map[string]string{
 			"read-only.toml": geminiReadOnly,

@@ -73,6 +73,7 @@ func (opencode) Capabilities() Capabilities {
 		Tools:      ToolsAllowed,
 		ToolsSetup: mcpAdd(toolServer, "--", "kangentic", "mcp"),
 		History:    "opencode",
+		account:    accountFolder{variable: "XDG_DATA_HOME", usual: ".local/share"},
 		oneShot:    []string{"run", "--agent", "plan"},
 		// The plan agent has a shell. Tools of MCP servers are named server_tool.
 		oneShotEnv:       []string{`OPENCODE_PERMISSION={"bash":"deny","edit":"deny","task":"deny","*_*":"deny"}`},

@@ -29,6 +29,7 @@ func cursor() plain {
 			aliases:        []string{"agent"},
 			versionPattern: `^(\d{4}\.\d\d\.\d\d\S*)`, // Grok also installs an "agent"
 			install:        "curl -fsS https://cursor.com/install | bash",
+			account:        accountFolder{variable: "CURSOR_CONFIG_DIR", usual: ".cursor"},
 			permissions: modeArgs{
 				schema.PermissionPlan:    {"--mode", "plan"},
 				schema.PermissionDontAsk: {"--mode", "ask"},
@@ -78,6 +79,7 @@ func grok() plain {
 			Tools:          ToolsAllowed,
 			ToolsSetup:     mcpAdd(toolServer, "--", "kangentic", "mcp"),
 			History:        "grok",
+			account:        accountFolder{variable: "GROK_HOME", usual: ".grok", history: "sessions"},
 			oneShot: []string{
 				"--permission-mode", "dontAsk", "--sandbox", "read-only", "--single=" + promptPlaceholder,
 			},
@@ -149,6 +151,7 @@ func goose() plain {
 			binary:         "goose",
 			versionPattern: `^(?:goose )?(\d\S*)`, // the migration tool answers "goose version: v3.26.0"
 			install:        "brew install block-goose-cli",
+			account:        accountFolder{variable: "XDG_DATA_HOME", usual: ".local/share", also: []string{"GOOSE_PATH_ROOT"}},
 			permissionEnv:  "GOOSE_MODE",
 			permissions: modeArgs{
 				schema.PermissionPlan:    {"chat"},
@@ -193,6 +196,7 @@ func kimi() plain {
 			Tools:      ToolsAsked,
 			ToolsSetup: mcpAdd(toolServer, "--", "kangentic", "mcp"),
 			History:    "kimi",
+			account:    accountFolder{variable: "KIMI_SHARE_DIR", usual: ".kimi", history: "sessions"},
 		},
 		fresh:  session,
 		resume: session,
@@ -228,6 +232,7 @@ func droid() plain {
 			Tools:      ToolsAsked,
 			ToolsSetup: mcpAdd(toolServer, "kangentic mcp"),
 			History:    "droid",
+			account:    accountFolder{variable: "FACTORY_HOME_OVERRIDE", history: ".factory"},
 			// Only exec, which is read-only by default, takes a model and an effort.
 			oneShot:    []string{"exec"},
 			modelArgs:  []string{"--model", "{{model}}"},

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"kangentic/adapters"
 	"kangentic/adapters/session/internal/proc"
 	"kangentic/adapters/session/internal/queue"
 	"kangentic/schema"
@@ -167,7 +168,10 @@ func firstState(files folder, spec Spec, id schema.SessionID, latest saved) (sav
 		ApprovePlans: spec.ApprovePlans,
 		StartedAt:    now(),
 	}
+	var account adapters.Account
 	if earlier.Agent == record.Agent {
+		account = earlier.Account
+		record.StartedOverFrom = earlier.StartedOverFrom
 		record.Conversation = earlier.Conversation
 		record.HistoryFile = earlier.HistoryFile
 		record.LastMessage = earlier.LastMessage
@@ -179,7 +183,7 @@ func firstState(files folder, spec Spec, id schema.SessionID, latest saved) (sav
 		record.Usage = earlier.Usage
 		record.ContextPercent = earlier.ContextPercent
 	}
-	return saved{Record: record, StartID: schema.RandomID(16), Queue: spec.Limits.Dir}, nil
+	return saved{Record: record, StartID: schema.RandomID(16), Queue: spec.Limits.Dir, Account: account}, nil
 }
 
 // logTo appends this process's standard error to a file.

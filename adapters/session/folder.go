@@ -11,6 +11,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
+	"kangentic/adapters"
 	"kangentic/gitboard/private"
 	"kangentic/schema"
 )
@@ -46,6 +47,10 @@ func (f folder) archiveFile(task schema.TaskID, id schema.SessionID) string {
 
 func (f folder) screenFile(task schema.TaskID, id schema.SessionID) string {
 	return filepath.Join(f.sessionDir(task, id), "screen.txt")
+}
+
+func (f folder) scrollbackFile(task schema.TaskID, id schema.SessionID) string {
+	return filepath.Join(f.sessionDir(task, id), "scrollback.txt")
 }
 
 func (f folder) logFile(task schema.TaskID, id schema.SessionID) string {
@@ -87,6 +92,8 @@ type saved struct {
 	Lock uint64 `json:"lock"`
 	// Queue is the Dir of the session's Limits.
 	Queue string `json:"queue,omitempty"`
+	// Account is where the agent's CLI keeps the conversation. It is nil in what an older build saved.
+	Account adapters.Account `json:"account,omitempty"`
 }
 
 func load(path string) (state saved, found bool, err error) {

@@ -21,6 +21,8 @@ const (
 	// Only a session with a Run announces it.
 	CutShort HappeningKind = "cutShort"
 	Stale    HappeningKind = "stale" // it has been idle for Spec.StaleAfter
+	// StartedOver says that the agent could not find the conversation to resume, and has the task's prompt again.
+	StartedOver HappeningKind = "startedOver"
 )
 
 // Happening is one call of Callbacks.Happened.

@@ -51,6 +51,8 @@ type Record struct {
 	// HistoryFile is where the agent keeps Conversation.
 	HistoryFile   string                 `json:"historyFile,omitempty"`
 	HistoryFormat adapters.HistoryFormat `json:"historyFormat,omitempty"`
+	// StartedOverFrom is the session that holds the conversation which a resume of this one last failed to find.
+	StartedOverFrom schema.SessionID `json:"startedOverFrom,omitempty"`
 
 	State schema.SessionState `json:"state"`
 	// Reason says why it is queued, waiting, suspended or failed, or idle without having answered.

@@ -157,6 +157,10 @@ func (sv *supervisor) start(ctx context.Context, id schema.SessionID) error {
 func (sv *supervisor) startOrQueue(state saved, whyQueued string) error {
 	sv.state = state
 	sv.state.HistoryFormat = sv.caps.History
+	sv.state.Account = sv.caps.AccountFor(state.Account, state.HistoryFile)
+	if err := sv.state.Account.Adopt(); err != nil {
+		return fmt.Errorf("use the session's folder of %s: %w", sv.caps.DisplayName, err)
+	}
 	switch {
 	case whyQueued != "":
 		return sv.showQueued(whyQueued)
@@ -217,7 +221,7 @@ func (sv *supervisor) runToEnd(ctx context.Context) Record {
 		if !sv.lostConversation(screen) {
 			return sv.finalRecord(run.cmd.ProcessState, screen)
 		}
-		if err := sv.launch(""); err != nil {
+		if err := sv.startOver(); err != nil {
 			sv.end(failure(err.Error()))
 			return sv.finalRecord(run.cmd.ProcessState, screen)
 		}

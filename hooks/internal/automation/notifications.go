@@ -17,17 +17,18 @@ type Cause string
 
 // These values are stored in the inbox, and shown in JSON.
 const (
-	CauseAutomation Cause = "automation"
-	CauseWaiting    Cause = "waiting"
-	CauseFailure    Cause = "failure"
-	CauseComment    Cause = "comment"
-	CauseProcess    Cause = "process"
-	CauseAssignment Cause = "assignment"
-	CauseStale      Cause = "stale"
-	CauseBlocked    Cause = "blocked"
-	CauseGate       Cause = "gate"
-	CauseRequest    Cause = "request"
-	CauseReadOnly   Cause = "readOnly"
+	CauseAutomation  Cause = "automation"
+	CauseWaiting     Cause = "waiting"
+	CauseFailure     Cause = "failure"
+	CauseComment     Cause = "comment"
+	CauseProcess     Cause = "process"
+	CauseAssignment  Cause = "assignment"
+	CauseStale       Cause = "stale"
+	CauseBlocked     Cause = "blocked"
+	CauseGate        Cause = "gate"
+	CauseRequest     Cause = "request"
+	CauseReadOnly    Cause = "readOnly"
+	CauseStartedOver Cause = "startedOver"
 )
 
 // Notification is something that a person should know about a task.

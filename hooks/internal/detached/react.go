@@ -60,6 +60,10 @@ func announce(ctx context.Context, rooms *open.Rooms, event session.Happening) e
 		idle := time.Duration(rooms.Config.StaleSeconds) * time.Second
 		body = fmt.Sprintf("%s has been idle in %s for %s; send it a message, or move the card on",
 			record.Agent, column.Name, idle)
+	case session.StartedOver:
+		cause = automation.CauseStartedOver
+		body = fmt.Sprintf("%s could not find its conversation, and started over with the task's prompt; "+
+			"the old one is kept as session %s", record.Agent, record.StartedOverFrom)
 	case session.Undelivered:
 		body = fmt.Sprintf("a message did not reach %s: %s", record.Agent, event.Problem)
 	default:

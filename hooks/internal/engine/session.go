@@ -70,6 +70,7 @@ func (m *move) startSession(ctx context.Context, launch transition.Launch, openi
 	if err := m.engine.Clone.Register(); err != nil {
 		return err
 	}
+	earlier := m.sessionToResume(launch.Resume)
 	_, err = m.engine.Sessions.Start(ctx, spec)
 	if errors.Is(err, session.ErrFull) {
 		err = errQueueFull(spec.Limits)
@@ -79,6 +80,7 @@ func (m *move) startSession(ctx context.Context, launch transition.Launch, openi
 		return err
 	}
 	m.started = &launch
+	m.mentionStartingOver(earlier)
 	m.mentionWithheldMode(ctx, launch)
 	m.task.Memory.Held = nil
 	m.task.Memory.Chosen = cmp.Or(m.change.Start.Agent, m.task.Memory.Chosen)

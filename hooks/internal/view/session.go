@@ -28,26 +28,29 @@ type Session struct {
 	ContextPercent *int         `json:"contextPercent"`
 	// RetryAt is when a turn that the model's server had no room for is tried again.
 	RetryAt time.Time `json:"retryAt,omitzero"`
+	// StartedOverFrom is the session that holds the conversation which a resume could not find.
+	StartedOverFrom schema.SessionID `json:"startedOverFrom,omitempty"`
 }
 
 // SessionOf returns the part of a session's record that front ends show.
 func SessionOf(record session.Record) *Session {
 	return &Session{
-		ID:             record.ID,
-		Agent:          record.Agent,
-		State:          record.State,
-		LastMessage:    record.LastMessage,
-		Reason:         record.Reason,
-		Command:        record.Command,
-		ExitCode:       record.ExitCode,
-		LastOutput:     record.LastOutput,
-		Track:          record.Track,
-		Permission:     record.Permission,
-		Model:          cmp.Or(record.ActiveModel, record.Model),
-		Recent:         OrEmpty(record.Recent),
-		Usage:          UsageOf(record),
-		ContextPercent: record.ContextPercent,
-		RetryAt:        record.RetryAt,
+		ID:              record.ID,
+		Agent:           record.Agent,
+		State:           record.State,
+		LastMessage:     record.LastMessage,
+		Reason:          record.Reason,
+		Command:         record.Command,
+		ExitCode:        record.ExitCode,
+		LastOutput:      record.LastOutput,
+		Track:           record.Track,
+		Permission:      record.Permission,
+		Model:           cmp.Or(record.ActiveModel, record.Model),
+		Recent:          OrEmpty(record.Recent),
+		Usage:           UsageOf(record),
+		ContextPercent:  record.ContextPercent,
+		RetryAt:         record.RetryAt,
+		StartedOverFrom: record.StartedOverFrom,
 	}
 }
 
