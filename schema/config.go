@@ -22,6 +22,8 @@ type Config struct {
 	StaleSeconds int
 	MCP          MCPConfig
 	CardPreview  CardPreview
+	// DetachKey ends an attachment to an agent's terminal.
+	DetachKey ControlKey
 	// FollowPullRequests lets the live board use the network.
 	FollowPullRequests bool
 	// AutoApply puts the board branch's layout in force without asking.

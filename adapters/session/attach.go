@@ -9,11 +9,13 @@ import (
 	"os"
 	"os/signal"
 	"sync"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/cancelreader"
 	"golang.org/x/term"
 
+	"kangentic/adapters/session/internal/keyboard"
 	"kangentic/adapters/session/internal/screen"
 	"kangentic/adapters/session/internal/terminal"
 	"kangentic/schema"
@@ -25,6 +27,17 @@ const DetachKey = "Ctrl-]"
 // Attach connects the terminal in to a task's agent until the person presses
 // DetachKey, which makes detached true, or the session ends.
 func (s *Store) Attach(ctx context.Context, task schema.TaskID, in *os.File, out io.Writer) (detached bool, err error) {
+	return s.AttachUntil(ctx, task, DetachKey, in, out)
+}
+
+// AttachUntil is Attach with another key to detach.
+func (s *Store) AttachUntil(
+	ctx context.Context, task schema.TaskID, key schema.ControlKey, in *os.File, out io.Writer,
+) (detached bool, err error) {
+	character, ok := key.Character()
+	if !ok {
+		return false, schema.Invalid.Errorf("", "%q cannot be the key that detaches; use one such as %s", key, DetachKey)
+	}
 	c, err := s.supervisors.dial(ctx, task)
 	if err != nil {
 		return false, err
@@ -37,29 +50,30 @@ func (s *Store) Attach(ctx context.Context, task schema.TaskID, in *os.File, out
 			schema.OpPeek.Action(), schema.OpSend.Action())
 	}
 	// A plain read could not be cancelled, and would swallow the next key meant for the caller.
-	keyboard, err := cancelreader.NewReader(in)
+	input, err := cancelreader.NewReader(in)
 	if err != nil {
 		return false, fmt.Errorf("read the terminal: %w", err)
 	}
-	defer func() { _ = keyboard.Close() }()
+	defer func() { _ = input.Close() }()
 	cooked, err := term.MakeRaw(fd)
 	if err != nil {
 		return false, fmt.Errorf("set up the terminal: %w", err)
 	}
 	defer func() { err = errors.Join(err, term.Restore(fd, cooked)) }()
 
-	a := &attachment{client: c, fd: fd}
-	return a.run(ctx, keyboard, out)
+	a := &attachment{client: c, fd: fd, filter: keyboard.NewFilter(character)}
+	return a.run(ctx, input, out)
 }
 
 // attachment joins a person's terminal, which is in raw mode, to a supervisor.
 type attachment struct {
 	client  *client
 	fd      int
+	filter  *keyboard.Filter
 	sending sync.Mutex
 }
 
-func (a *attachment) run(ctx context.Context, keyboard cancelreader.CancelReader, out io.Writer) (bool, error) {
+func (a *attachment) run(ctx context.Context, input cancelreader.CancelReader, out io.Writer) (bool, error) {
 	resized := make(chan os.Signal, 1)
 	terminal.NotifyResize(resized)
 	a.sendSize(opAttach)
@@ -70,9 +84,14 @@ func (a *attachment) run(ctx context.Context, keyboard cancelreader.CancelReader
 			a.sendSize("")
 		}
 	})
+	typed := make(chan []byte)
+	unwanted := make(chan struct{})
+	workers.Go(func() { readKeys(input, typed, unwanted) })
 	detached := false
 	workers.Go(func() {
-		detached = a.forwardKeys(keyboard)
+		detached = a.forwardKeys(typed)
+		input.Cancel() // the keys that follow are the caller's
+		close(unwanted)
 		a.leave()
 	})
 	stopWatchingContext := context.AfterFunc(ctx, a.leave)
@@ -82,7 +101,7 @@ func (a *attachment) run(ctx context.Context, keyboard cancelreader.CancelReader
 
 	signal.Stop(resized)
 	close(resized)
-	keyboard.Cancel()
+	input.Cancel()
 	a.client.close()
 	workers.Wait()
 	return detached, unlessCanceled(ctx, err)
@@ -120,34 +139,43 @@ func (a *attachment) sendSize(op operation) {
 
 func (a *attachment) leave() { a.client.finishSending(lastReplyTimeout) }
 
-func (a *attachment) forwardKeys(keyboard io.Reader) (detached bool) {
-	buffer := make([]byte, 4096)
-	for {
-		n, err := keyboard.Read(buffer)
-		if err != nil {
-			return false
+// forwardKeys returns at the detach key, or when there is nothing more to read.
+func (a *attachment) forwardKeys(typed <-chan []byte) (detached bool) {
+	for !detached {
+		var impatient <-chan time.Time
+		if patience := a.filter.Patience(); patience > 0 {
+			impatient = time.After(patience)
 		}
-		keys, found := beforeDetach(buffer[:n])
+		var keys []byte
+		select {
+		case next, more := <-typed:
+			if !more {
+				return false
+			}
+			keys, detached = a.filter.Take(next)
+		case <-impatient:
+			keys = a.filter.Flush()
+		}
 		if len(keys) > 0 {
 			a.send(request{Keys: keys})
 		}
-		if found {
-			return true
-		}
 	}
+	return true
 }
 
-// beforeDetach cuts keys at DetachKey, in whichever encoding the agent has asked the terminal for.
-func beforeDetach(keys []byte) (before []byte, found bool) {
-	encodings := []string{"\x1d", "\x1b[27;5;93~"} // plain, and modifyOtherKeys
-	for _, ctrl := range []int{5, 69, 133, 197} {  // kitty's, with Caps Lock and Num Lock
-		encodings = append(encodings, fmt.Sprintf("\x1b[93;%du", ctrl), fmt.Sprintf("\x1b[93;%d:1u", ctrl))
-	}
-	for _, encoding := range encodings {
-		if i := bytes.Index(keys, []byte(encoding)); i >= 0 {
-			keys = keys[:i]
-			found = true
+// readKeys closes typed when the input ends, or nobody takes the keys any more.
+func readKeys(input io.Reader, typed chan<- []byte, unwanted <-chan struct{}) {
+	defer close(typed)
+	buffer := make([]byte, 4096)
+	for {
+		n, err := input.Read(buffer)
+		if err != nil {
+			return
+		}
+		select {
+		case typed <- bytes.Clone(buffer[:n]):
+		case <-unwanted:
+			return
 		}
 	}
-	return keys, found
 }

@@ -113,6 +113,10 @@ func (sv *supervisor) finalRecord(process *os.ProcessState, screen string) Recor
 		if err := atomic.WriteFile(sv.here.screenFile(record.Task, record.ID), strings.NewReader(screen)); err != nil {
 			log.Print(err)
 		}
+		above, _ := sv.run.terminal.Scrollback()
+		if err := atomic.WriteFile(sv.here.scrollbackFile(record.Task, record.ID), strings.NewReader(above)); err != nil {
+			log.Print(err)
+		}
 	}
 	sv.announceEnd(record)
 	return record

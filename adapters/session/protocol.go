@@ -39,6 +39,7 @@ const (
 	opCancelRetry operation = "cancel a retry"
 	opOffer       operation = "take an offer"
 	opEnvironment operation = "share its environment"
+	opScrollback  operation = "show its scrollback"
 	opRelabelMode operation = "relabel its mode"
 )
 

@@ -6,6 +6,7 @@ import (
 	"io"
 	"log"
 	"net"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -18,6 +19,8 @@ import (
 const (
 	acceptRetry   = 100 * time.Millisecond
 	frameInterval = 50 * time.Millisecond // of a mirror
+	// maxPieceBytes keeps a repaint with all its scrollback from being encoded at once.
+	maxPieceBytes = 64 << 10
 	// lastReplyTimeout bounds the wait for the last replies on a connection that one end is leaving.
 	lastReplyTimeout = 2 * time.Second
 )
@@ -77,6 +80,8 @@ func (s server) answer(conn connection, req request) (reply, error) {
 		return reply{}, sv.fail(req.Text)
 	case opPeek:
 		return reply{Text: s.peek()}, nil
+	case opScrollback:
+		return reply{Text: s.scrollback()}, nil
 	case opMirror:
 		return reply{Text: s.mirror(conn)}, nil
 	case opSend:
@@ -144,6 +149,15 @@ func (s server) peek() string {
 		return run.terminal.Snapshot().Text
 	}
 	return "The session is queued: " + s.sv.record().Reason + "."
+}
+
+func (s server) scrollback() string {
+	run := s.sv.currentRun()
+	if run == nil {
+		return s.peek()
+	}
+	above, shown := run.terminal.Scrollback()
+	return above + shown
 }
 
 // mirror streams the screen's text as it changes, and returns the last.
@@ -237,8 +251,10 @@ func (s server) attach(conn connection, first request) error {
 	}()
 	for {
 		output, more := viewer.Next(left)
-		if conn.out.Encode(reply{Output: output}) != nil {
-			return nil // the client has gone
+		for piece := range slices.Chunk(output, maxPieceBytes) {
+			if conn.out.Encode(reply{Output: piece}) != nil {
+				return nil // the client has gone
+			}
 		}
 		if !more {
 			break

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 
+	"kangentic/gitboard/private"
 	"kangentic/schema"
 )
 
@@ -28,6 +29,24 @@ func (s *Store) Peek(ctx context.Context, task schema.TaskID) (string, error) {
 		return "", fmt.Errorf("read the last screen: %w", err)
 	}
 	return string(screen), nil
+}
+
+// Scrollback is Peek, with the lines that have left the screen before it.
+func (s *Store) Scrollback(ctx context.Context, task schema.TaskID) (string, error) {
+	answer, err := s.supervisors.call(ctx, task, request{Op: opScrollback}, nil)
+	if !errors.Is(err, ErrNotLive) {
+		return answer.Text, err
+	}
+	screen, err := s.Peek(ctx, task)
+	if err != nil {
+		return "", err
+	}
+	record, _, err := s.Latest(task)
+	if err != nil {
+		return "", err
+	}
+	above, err := private.Read(s.files.scrollbackFile(task, record.ID))
+	return string(above) + screen, err
 }
 
 // Mirror calls show with what Peek would return, now and at each change, until ctx or the agent ends.

@@ -23,6 +23,10 @@ func TestRealAgents(t *testing.T) {
 	t.Run("together", func(t *testing.T) { testscript.Run(t, params) })
 }
 
+func TestRealSessions(t *testing.T) {
+	runWithEach(t, withTerminal(realParams(t)), "sessions", "claude", "codex")
+}
+
 func TestRealBoardTools(t *testing.T) {
 	runWithEach(t, realParams(t), "all", "claude", "codex", "gemini", "qwen", "opencode", "copilot")
 }

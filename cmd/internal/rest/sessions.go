@@ -31,8 +31,15 @@ type screen struct {
 	Screen string `json:"screen"`
 }
 
-func getScreen(c *call, in namedTask) (screen, error) {
-	text, err := c.Project.Peek(c.Ctx, in.Task)
+func getScreen(c *call, in struct {
+	namedTask
+	Scrollback bool `json:"scrollback,omitempty" jsonschema:"Begin with the lines that have left the screen."`
+}) (screen, error) {
+	peek := c.Project.Peek
+	if in.Scrollback {
+		peek = c.Project.Terminals().Scrollback
+	}
+	text, err := peek(c.Ctx, in.Task)
 	return screen{Screen: text}, err
 }
 

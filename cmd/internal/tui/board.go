@@ -11,6 +11,7 @@ import (
 	"kangentic/cmd/internal/tui/keys"
 	"kangentic/cmd/internal/tui/lanes"
 	"kangentic/cmd/internal/tui/theme"
+	"kangentic/hooks"
 )
 
 // sideBySideWidth is the least width at which the details leave room for the lanes.
@@ -18,13 +19,14 @@ const sideBySideWidth = 120
 
 // boardScreen shows the lanes of the board or the backlog, and the details of the selected card.
 type boardScreen struct {
-	canvas  *canvas.Canvas
-	cursor  *lanes.Cursor
-	lanes   *lanes.View
-	pane    *detail.Pane
-	queue   *jobs.Queue
-	actions *actions
-	general func() []keys.Binding
+	canvas   *canvas.Canvas
+	overview *hooks.Overview
+	cursor   *lanes.Cursor
+	lanes    *lanes.View
+	pane     *detail.Pane
+	queue    *jobs.Queue
+	actions  *actions
+	general  func() []keys.Binding
 }
 
 func (b *boardScreen) draw(area canvas.Area) []string {

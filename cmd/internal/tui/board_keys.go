@@ -53,7 +53,8 @@ func (b *boardScreen) agentKeys() []keys.Binding {
 		return selected != nil && holds(selected)
 	}
 	return []keys.Binding{
-		b.onCard("enter", b.attachOrOpen).Help("attach, or details").InBarIf(selectedCard(canAttach), attachWord),
+		b.onCard("enter", b.attachOrOpen).Help("attach, or details").
+			InBarIf(selectedCard(canAttach), attachWord(b.overview)),
 		b.jobOnCard("y", jobs.Approve).Help("approve").InBarIf(selectedCard(awaitsAnswer), "approve"),
 		b.onCard("n", b.actions.reject).Help("reject").InBarIf(selectedCard(awaitsAnswer), "reject"),
 		b.jobOnCard("r", jobs.Retry).Help("retry a blocked card").InBarIf(selectedCard(isBlocked), "retry"),

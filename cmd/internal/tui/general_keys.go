@@ -6,14 +6,16 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"kangentic/adapters/session"
 	"kangentic/cmd/internal/tui/dialog"
 	"kangentic/cmd/internal/tui/jobs"
 	"kangentic/cmd/internal/tui/keys"
 	"kangentic/cmd/internal/tui/theme"
+	"kangentic/hooks"
 )
 
-const attachWord = "attach (" + session.DetachKey + " returns)"
+func attachWord(overview *hooks.Overview) string {
+	return "attach (" + overview.Config.DetachKey.String() + " returns)"
+}
 
 var (
 	helpHint = keys.Hint{Key: "?", Word: "help"}

@@ -81,13 +81,14 @@ func (m *model) connect(pane *detail.Pane) {
 	}
 	m.banners = &banners{canvas: m.canvas, feed: m.feed, dialogs: &m.dialogs, actions: m.actions}
 	m.board = &boardScreen{
-		canvas:  m.canvas,
-		cursor:  m.cursor,
-		lanes:   lanes.NewView(m.canvas, m.cursor, m.painter),
-		pane:    pane,
-		queue:   m.queue,
-		actions: m.actions,
-		general: m.generalKeys,
+		canvas:   m.canvas,
+		overview: overview,
+		cursor:   m.cursor,
+		lanes:    lanes.NewView(m.canvas, m.cursor, m.painter),
+		pane:     pane,
+		queue:    m.queue,
+		actions:  m.actions,
+		general:  m.generalKeys,
 	}
 	m.sessions = &sessionsScreen{
 		canvas:   m.canvas,

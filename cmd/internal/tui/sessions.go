@@ -43,7 +43,7 @@ func (s *sessionsScreen) draw(area canvas.Area) []string {
 func (s *sessionsScreen) keyMap() keys.Map {
 	hasSessions := len(s.overview.Sessions) > 0
 	own := []keys.Binding{
-		s.jobOnSession("enter", jobs.Attach).InBarIf(hasSessions, attachWord),
+		s.jobOnSession("enter", jobs.Attach).InBarIf(hasSessions, attachWord(s.overview)),
 		s.jobOnSession("p", jobs.Pause).InBarIf(hasSessions, "pause"),
 	}
 	back := []keys.Binding{s.pages.key("esc", boardPage).InBar("board")}

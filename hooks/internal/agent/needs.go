@@ -38,7 +38,9 @@ type Records interface {
 
 // Sessions holds the agents' sessions.
 type Sessions interface {
-	Attach(ctx context.Context, task schema.TaskID, in *os.File, out io.Writer) (detached bool, err error)
+	AttachUntil(
+		ctx context.Context, task schema.TaskID, key schema.ControlKey, in *os.File, out io.Writer,
+	) (detached bool, err error)
 	CancelRetry(ctx context.Context, task schema.TaskID) (bool, error)
 	Enqueue(ctx context.Context, task schema.TaskID, m session.Message) error
 	Latest(task schema.TaskID) (session.Record, bool, error)
@@ -46,6 +48,7 @@ type Sessions interface {
 	Offer(ctx context.Context, task schema.TaskID, m session.Message) (delivered bool, err error)
 	Peek(ctx context.Context, task schema.TaskID) (string, error)
 	Report(ctx context.Context, task schema.TaskID, activity session.Activity, message string) error
+	Scrollback(ctx context.Context, task schema.TaskID) (string, error)
 	Send(ctx context.Context, task schema.TaskID, text string, when session.Timing, held func(reason string)) error
 	Stop(ctx context.Context, task schema.TaskID, options session.StopOptions) (session.Record, error)
 	Wait(ctx context.Context, task schema.TaskID, until func(session.Record) bool) (session.Record, error)

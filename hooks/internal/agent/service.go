@@ -8,6 +8,7 @@ import (
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
+	"kangentic/schema"
 )
 
 // Service talks to agents.
@@ -18,9 +19,10 @@ type Service struct {
 	Records  Records
 	Sessions Sessions
 
-	Caller  policy.Caller
-	Clone   local.Clone
-	Locks   local.Locks
-	Notices notify.Sink
-	Now     func() time.Time
+	Caller    policy.Caller
+	Clone     local.Clone
+	DetachKey schema.ControlKey
+	Locks     local.Locks
+	Notices   notify.Sink
+	Now       func() time.Time
 }

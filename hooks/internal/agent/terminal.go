@@ -16,6 +16,16 @@ func (s *Service) Peek(ctx context.Context, name string) (string, error) {
 	return screen, s.explainNotLive(task, err)
 }
 
+// Scrollback is Peek, with the lines that have left the screen before it.
+func (s *Service) Scrollback(ctx context.Context, name string) (string, error) {
+	task, err := s.Records.SessionTask(ctx, name)
+	if err != nil {
+		return "", err
+	}
+	text, err := s.Sessions.Scrollback(ctx, task.ID)
+	return text, s.explainNotLive(task, err)
+}
+
 // Mirror calls show with the text on a task's terminal, now and at each change, until ctx or the agent ends.
 func (s *Service) Mirror(ctx context.Context, name string, show func(screen string)) error {
 	task, err := s.Records.SessionTask(ctx, name)
@@ -32,6 +42,6 @@ func (s *Service) Attach(ctx context.Context, name string, in *os.File, out io.W
 	if err != nil {
 		return false, err
 	}
-	detached, err = s.Sessions.Attach(ctx, task.ID, in, out)
+	detached, err = s.Sessions.AttachUntil(ctx, task.ID, s.DetachKey, in, out)
 	return detached, s.explainNotLive(task, err)
 }

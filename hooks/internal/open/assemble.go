@@ -165,16 +165,17 @@ func (r *Rooms) assembleEdits() {
 		Notices: r.Notices.About(schema.AboutExchange),
 	}
 	r.Agent = &agent.Service{
-		Board:    r.Board,
-		Cards:    r.Cards,
-		Edit:     r.Edit,
-		Records:  r.Records,
-		Sessions: r.Sessions,
-		Caller:   r.Caller,
-		Clone:    r.Clone,
-		Locks:    r.Locks,
-		Notices:  r.Notices.About(schema.AboutSession),
-		Now:      r.Now,
+		Board:     r.Board,
+		Cards:     r.Cards,
+		Edit:      r.Edit,
+		Records:   r.Records,
+		Sessions:  r.Sessions,
+		Caller:    r.Caller,
+		Clone:     r.Clone,
+		DetachKey: r.Config.DetachKey,
+		Locks:     r.Locks,
+		Notices:   r.Notices.About(schema.AboutSession),
+		Now:       r.Now,
 	}
 	r.Processes = &proc.Service{
 		Board:     r.Board,

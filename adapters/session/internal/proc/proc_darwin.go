@@ -7,7 +7,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const zombieState = 5 // SZOMB in sys/proc.h
+// SSTOP and SZOMB in sys/proc.h.
+const (
+	stoppedState = 4
+	zombieState  = 5
+)
 
 func processes() ([]process, error) {
 	infos, err := unix.SysctlKinfoProcSlice("kern.proc.all")
@@ -23,6 +27,8 @@ func processes() ([]process, error) {
 			identity: identity{pid: pid, started: info.Proc.P_starttime.Nano()},
 			parent:   int(info.Eproc.Ppid),
 			session:  session,
+			group:    int(info.Eproc.Pgid),
+			stopped:  info.Proc.P_stat == stoppedState,
 			zombie:   info.Proc.P_stat == zombieState,
 		}
 	}

@@ -27,8 +27,9 @@ func processes() ([]process, error) {
 		if len(fields) < 20 {
 			continue // it ended meanwhile
 		}
-		p := process{identity: identity{pid: pid}, zombie: fields[0] == "Z"}
+		p := process{identity: identity{pid: pid}, zombie: fields[0] == "Z", stopped: fields[0] == "T"}
 		p.parent, _ = strconv.Atoi(fields[1])
+		p.group, _ = strconv.Atoi(fields[2])
 		p.session, _ = strconv.Atoi(fields[3])
 		p.started, _ = strconv.ParseInt(fields[19], 10, 64)
 		table = append(table, p)

@@ -36,6 +36,9 @@ func Peer(*net.UnixConn) (int, error) { return 0, errors.ErrUnsupported }
 // AdoptOrphans is not supported here.
 func AdoptOrphans(func(pid int) bool) {}
 
+// ContinueGroup is not supported here.
+func ContinueGroup(int) {}
+
 // CloseInherited is not supported here.
 func CloseInherited() {}
 

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"slices"
 	"strconv"
 	"syscall"
 
@@ -70,6 +71,14 @@ func hasTerminal() bool {
 	}
 	_ = tty.Close()
 	return true
+}
+
+// ContinueGroup does for a process group what a shell's fg does, if any of it has been stopped.
+func ContinueGroup(group int) {
+	table, _ := processes() // with no listing, nothing is known to be stopped
+	if slices.ContainsFunc(table, func(p process) bool { return p.group == group && p.stopped }) {
+		_ = unix.Kill(-group, unix.SIGCONT) // fails only if it has gone
+	}
 }
 
 // CloseInherited closes the files that leaked in from a shell. A pipe or a

@@ -20,7 +20,9 @@ const (
 type process struct {
 	identity
 	parent, session int
+	group           int
 	zombie          bool
+	stopped         bool // by a signal
 	aboveSpared     bool // an ancestor of a process that must survive
 }
 

@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -37,8 +38,11 @@ func ResetModes() string {
 
 // Repaint returns what makes a real terminal of the same size show this screen,
 // with its scrollback, modes and cursor.
-func (s *Screen) Repaint() []byte {
-	var out strings.Builder
+func (s *Screen) Repaint() []byte { return s.RepaintAfter(0) }
+
+// RepaintAfter is Repaint for a terminal that already has the lines which Scrolled once counted.
+func (s *Screen) RepaintAfter(scrolled int) []byte {
+	var out bytes.Buffer
 	out.WriteString(ResetModes())
 	alt := s.emulator.IsAltScreen()
 	if alt {
@@ -46,8 +50,9 @@ func (s *Screen) Repaint() []byte {
 	}
 	out.WriteString(ansi.CursorHomePosition + ansi.EraseEntireScreen)
 	if !alt {
-		for _, line := range s.emulator.Scrollback().Lines() {
-			out.WriteString(line.Render() + ansi.ResetStyle + "\r\n")
+		for _, line := range s.scrollback.after(scrolled) {
+			out.WriteString(line)
+			out.WriteString("\r\n")
 		}
 	}
 	out.WriteString(strings.ReplaceAll(s.emulator.Render(), "\n", "\r\n") + ansi.ResetStyle)
@@ -66,5 +71,5 @@ func (s *Screen) Repaint() []byte {
 	if s.emulator.CursorHidden() {
 		out.WriteString(ansi.HideCursor)
 	}
-	return []byte(out.String())
+	return out.Bytes()
 }

@@ -18,8 +18,6 @@ import (
 )
 
 const (
-	// A cell takes about 100 bytes, so the emulator's default would take 100 MB.
-	scrollbackLines = 100
 	// altTrimBytes is how much output may feed the alternate screen's
 	// scrollback, whose size cannot be set, before it is emptied.
 	altTrimBytes = 8 << 10
@@ -29,9 +27,10 @@ const (
 
 // Screen is a terminal with no display. It is not safe for concurrent use.
 type Screen struct {
-	emulator *vt.Emulator
-	pending  []byte // an unfinished escape sequence or character
-	altBytes int
+	emulator   *vt.Emulator
+	pending    []byte // an unfinished escape sequence or character
+	altBytes   int
+	scrollback scrollback
 
 	title string
 	// What the emulator does not keep, or does not give back, and a repaint needs.
@@ -45,7 +44,6 @@ type Screen struct {
 // answer, which must not block.
 func New(cols, rows int, answer func([]byte)) *Screen {
 	s := &Screen{emulator: vt.NewEmulator(cols, rows), modes: map[ansi.DECMode]bool{}}
-	s.emulator.SetScrollbackSize(scrollbackLines)
 	track := func(on bool) func(ansi.Mode) {
 		return func(mode ansi.Mode) {
 			if dec, ok := mode.(ansi.DECMode); ok {
@@ -110,7 +108,9 @@ func (s *Screen) Write(output []byte) (mirror []byte) {
 // take applies one token and reports whether a real terminal should see it.
 func (s *Screen) take(token []byte) bool {
 	if token[0] != esc {
-		s.draw(token)
+		for line := range bytes.Lines(token) { // so that few scrolled lines are cells at any time
+			s.draw(line)
+		}
 		return true
 	}
 	if len(token) < 2 {
@@ -193,6 +193,7 @@ func (s *Screen) draw(token []byte) {
 		}
 	}()
 	_, _ = s.emulator.Write(token) // fails only once closed
+	s.collectScrollback()
 }
 
 // clearScrollback goes through the one sequence that reaches the alternate
@@ -200,7 +201,7 @@ func (s *Screen) draw(token []byte) {
 func (s *Screen) clearScrollback() {
 	s.altBytes = 0
 	if !s.emulator.IsAltScreen() {
-		s.emulator.ClearScrollback()
+		s.scrollback.clear()
 		return
 	}
 	picture := s.visible()

@@ -109,3 +109,34 @@ func TestScrollingKeepsLittle(t *testing.T) {
 		}
 	}
 }
+
+func TestScrollbackKeepsTheLastTenThousandLines(t *testing.T) {
+	s, _ := newScreen(t, 20, 3)
+	var output, want strings.Builder
+	for i := range 10_052 {
+		fmt.Fprintf(&output, "\x1b[31m%d\x1b[m\r\n", i)
+		if i >= 50 {
+			fmt.Fprintf(&want, "%d\n", i)
+		}
+	}
+	s.Write([]byte(output.String()))
+	mirror, _ := newScreen(t, 20, 3)
+	mirror.Write(s.Repaint())
+	if got := mirror.Scrollback() + mirror.Text() + "\n"; got != want.String() {
+		t.Errorf("a repaint gave %d lines, from %.20q", strings.Count(got, "\n"), got)
+	}
+
+	// A viewer that fell behind gets only the lines that it missed.
+	seen := s.Scrolled()
+	s.Write([]byte("x\r\n"))
+	late, _ := newScreen(t, 20, 3)
+	late.Write(s.RepaintAfter(seen))
+	if got := late.Scrollback(); got != "10050\n" {
+		t.Errorf("it got %.40q", got)
+	}
+
+	s.Write([]byte("\x1b[3J"))
+	if got := s.Scrollback(); got != "" {
+		t.Errorf("%.40q is left of an erased scrollback", got)
+	}
+}

@@ -11,6 +11,8 @@ import (
 
 func controlling() *syscall.SysProcAttr { return nil }
 
+func childSignals() chan os.Signal { return nil }
+
 // NotifyResize is not supported here.
 func NotifyResize(chan<- os.Signal) {}
 

@@ -16,6 +16,13 @@ func controlling() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: tr
 // NotifyResize reports on resized when this process's own terminal changes size.
 func NotifyResize(resized chan<- os.Signal) { signal.Notify(resized, unix.SIGWINCH) }
 
+// childSignals reports when a child of this process stops or ends.
+func childSignals() chan os.Signal {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, unix.SIGCHLD)
+	return signals
+}
+
 // withDevice opens the program's end only briefly: holding it would hide the end of the output.
 func (t *Terminal) withDevice(use func(fd int)) {
 	t.mu.Lock()

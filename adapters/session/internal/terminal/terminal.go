@@ -33,6 +33,7 @@ type Terminal struct {
 	master  *os.File
 	device  string // the program's end
 	input   chan keys
+	stirred chan struct{}
 	drained chan struct{}
 	closed  chan struct{}
 
@@ -54,10 +55,16 @@ func newKeys(data []byte) keys { return keys{data: data, written: make(chan erro
 // Start runs cmd on a new terminal, in a session of its own. It calls onOutput,
 // which must not block, whenever the program has written something.
 func Start(cmd *exec.Cmd, onOutput func()) (*Terminal, error) {
-	return start(cmd, func(t *Terminal, output []byte) {
+	t, err := start(cmd, func(t *Terminal, output []byte) {
 		t.draw(output)
+		t.stir()
 		onOutput()
 	})
+	if err != nil {
+		return nil, err
+	}
+	go t.keepRunning(cmd.Process.Pid)
+	return t, nil
 }
 
 // StartPlain is Start for a program that only prints.
@@ -88,6 +95,7 @@ func start(cmd *exec.Cmd, take func(*Terminal, []byte)) (*Terminal, error) {
 		master:  master,
 		device:  slave.Name(),
 		input:   make(chan keys, 256),
+		stirred: make(chan struct{}, 1),
 		drained: make(chan struct{}),
 		closed:  make(chan struct{}),
 		viewers: map[*Viewer]bool{},
@@ -130,6 +138,7 @@ func (t *Terminal) writeInput() {
 	for {
 		select {
 		case next := <-t.input:
+			t.stir()
 			_, err := t.master.Write(next.data)
 			next.written <- err
 		case <-t.closed:
@@ -189,6 +198,13 @@ func (t *Terminal) Snapshot() Snapshot {
 		Pastes:     t.screen.Pastes(),
 		LastOutput: t.lastOutput,
 	}
+}
+
+// Scrollback returns the lines that have left the screen, and the screen's own, as plain text.
+func (t *Terminal) Scrollback() (above, shown string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.screen.Scrollback(), t.screen.Text()
 }
 
 // Close takes the last output of a program that has ended. The screen can still be read.

@@ -9,8 +9,9 @@ type Viewer struct {
 	wake     chan struct{}
 
 	// Guarded by the terminal's lock.
-	backlog []byte
-	stale   bool // it needs a repaint in place of the backlog
+	backlog  []byte
+	stale    bool // it needs a repaint in place of the backlog
+	scrolled int  // how many lines had left the screen when it last took output
 }
 
 // Watch returns a viewer whose first output repaints the screen.
@@ -52,10 +53,11 @@ func (v *Viewer) Next(leave <-chan struct{}) (output []byte, more bool) {
 	defer t.mu.Unlock()
 	output = v.backlog
 	if v.stale {
-		output = t.screen.Repaint()
+		output = t.screen.RepaintAfter(v.scrolled)
 	}
 	v.backlog = nil
 	v.stale = false
+	v.scrolled = t.screen.Scrolled()
 	if !more {
 		output = append(output, t.screen.Restore()...)
 	}

@@ -18,8 +18,10 @@ import (
 // NewAttach returns `attach`.
 func NewAttach(e *env.Env) *cobra.Command {
 	return &cobra.Command{
-		Use:               "attach TASK",
-		Short:             "Use a task's agent in this terminal; " + session.DetachKey + " detaches",
+		Use:   "attach TASK",
+		Short: "Use a task's agent in this terminal; " + session.DetachKey + " detaches",
+		Long: "Use a task's agent in this terminal. " + session.DetachKey + " detaches and leaves the agent running; " +
+			"the setting attach.detachKey chooses another key. Ctrl-Z does nothing.",
 		Example:           "  kangentic attach k3f9",
 		Args:              usage.Args(1, 1),
 		ValidArgsFunction: complete.TaskArg(e),
@@ -32,7 +34,7 @@ func runAttach(ctx context.Context, e *env.Env, p *hooks.Project, args []string)
 	if !isFile || !e.StdinIsTerminal || !e.StdoutIsTerminal {
 		return errors.New("attach needs a terminal; `kangentic peek` and `kangentic send` work without one")
 	}
-	e.Sayf("%s detaches and leaves the agent running.", session.DetachKey)
+	e.Sayf("%s detaches and leaves the agent running.", p.Terminals().DetachKey())
 	detached, err := p.Attach(ctx, args[0], terminal, e.Stdout)
 	if detached {
 		e.Say("Detached. The agent keeps running.")
@@ -47,22 +49,33 @@ func runAttach(ctx context.Context, e *env.Env, p *hooks.Project, args []string)
 
 // NewPeek returns `peek`.
 func NewPeek(e *env.Env) *cobra.Command {
-	return &cobra.Command{
+	var o peekOptions
+	cmd := &cobra.Command{
 		Use:               "peek TASK",
 		Short:             "Print what a task's agent has on its screen",
 		Example:           "  kangentic peek k3f9",
 		Args:              usage.Args(1, 1),
 		ValidArgsFunction: complete.TaskArg(e),
-		RunE:              e.Reading(runPeek),
+		RunE:              e.Reading(o.run),
 	}
+	cmd.Flags().BoolVar(&o.scrollback, "scrollback", false, "also print the lines that have left the screen")
+	return cmd
+}
+
+type peekOptions struct {
+	scrollback bool
 }
 
 type peekResult struct {
 	Screen string `json:"screen"`
 }
 
-func runPeek(ctx context.Context, e *env.Env, p *hooks.Project, args []string) error {
-	screen, err := p.Peek(ctx, args[0])
+func (o *peekOptions) run(ctx context.Context, e *env.Env, p *hooks.Project, args []string) error {
+	peek := p.Peek
+	if o.scrollback {
+		peek = p.Terminals().Scrollback
+	}
+	screen, err := peek(ctx, args[0])
 	if err != nil {
 		return err
 	}
