@@ -29,6 +29,11 @@ type Layout struct {
 	// SignOff adds the author's Signed-off-by to those messages.
 	SignOff bool `json:"signOff,omitempty"`
 
+	// SetupScript prepares each new worktree.
+	SetupScript string `json:"setupScript,omitempty"`
+	// BranchTemplate names the tasks' branches.
+	BranchTemplate string `json:"branchTemplate,omitempty"`
+
 	// TeamBaseBranch is the team file's own defaultBaseBranch. Finding the
 	// board branch needs it, since no personal setting may move the board.
 	TeamBaseBranch Branch `json:"-"`

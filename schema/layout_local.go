@@ -85,6 +85,12 @@ func (l *Layout) overrideLocally(local *layoutObject) {
 	if script := local.typed("stopScript", jsontree.String, "text"); script != nil {
 		l.StopScript = script.Text
 	}
+	if script := local.typed("setupScript", jsontree.String, "text"); script != nil {
+		l.SetupScript = script.Text
+	}
+	if template, usable := local.branchTemplate(); usable {
+		l.BranchTemplate = template
+	}
 	for _, key := range []string{"boardBranch", "profiles", "commitMessage", "signOff"} {
 		if node := local.get(key); node != nil {
 			local.warn(node, "only %s can set %s; ignored", LayoutFile, key)

@@ -146,9 +146,11 @@ func readLayoutTrees(teamRoot, localRoot *jsontree.Node) (Layout, []layoutWarnin
 		Shortcuts:      readShortcuts(team, local),
 		Profiles:       readProfiles(team, drafts),
 		StopScript:     team.text("stopScript"),
+		SetupScript:    team.text("setupScript"),
 		CommitMessage:  readCommitMessage(team),
 		SignOff:        team.flag("signOff", false),
 	}
+	layout.BranchTemplate, _ = team.branchTemplate()
 	layout.overrideLocally(local)
 	if slices.ContainsFunc(layout.Columns, needsVersion2) {
 		layout.Version = max(layout.Version, 2)

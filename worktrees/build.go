@@ -12,6 +12,7 @@ import (
 	"kangentic/worktrees/internal/copyfiles"
 	"kangentic/worktrees/internal/folder"
 	"kangentic/worktrees/internal/gitadmin"
+	"kangentic/worktrees/internal/names"
 	"kangentic/worktrees/internal/paths"
 	"kangentic/worktrees/internal/plan"
 	"kangentic/worktrees/internal/record"
@@ -87,7 +88,7 @@ func (b builder) prepareFolder(title string) error {
 
 // chooseFolder fixes the task's path in its record, unless it has one that still suits. setting is Options.Dir.
 func chooseFolder(rec *record.Record, caller *repo.Repo, setting, title string) error {
-	name := string(branches.NameFor(title, rec.Task))
+	name := names.Folder(title, rec.Task)
 	if rec.Folder != "" {
 		if !folder.LeftBehind(caller, rec.FolderPath()) {
 			return nil
@@ -111,7 +112,11 @@ func (b builder) fill(ctx context.Context, req Request, p plan.Plan, made *built
 	if err := b.checkOut(ctx, p.Tip); err != nil {
 		return err
 	}
-	if err := b.setUp(ctx); err != nil {
+	if err := b.addUntracked(ctx); err != nil {
+		return err
+	}
+	scripted, err := b.runScripts(ctx, p)
+	if err != nil {
 		return err
 	}
 	// After the set-up, so that the agent's version of a file wins over the init script's.
@@ -124,7 +129,7 @@ func (b builder) fill(ctx context.Context, req Request, p plan.Plan, made *built
 	if err != nil {
 		return err
 	}
-	if b.options.InitScript != "" || !made.rescue.IsZero() {
+	if scripted || !made.rescue.IsZero() {
 		// After a failure there is no tree to compare with, and undo errs towards saving.
 		handed, _ := b.rescues.Snapshot(ctx, worktree)
 		made.tree = handed.Tree
@@ -207,8 +212,8 @@ func (b builder) checkOut(ctx context.Context, tip repo.Hash) error {
 	return nil
 }
 
-// setUp adds what a checkout alone lacks: submodules, copied files, and the work of the init script.
-func (b builder) setUp(ctx context.Context) error {
+// addUntracked adds what a checkout alone lacks: submodules and copied files.
+func (b builder) addUntracked(ctx context.Context) error {
 	worktree := b.worktree()
 	submodules.Populate(ctx, worktree, b.notify)
 	source := cmp.Or(b.caller.MainCheckout, b.sourceCheckout().Path, paths.Root(b.caller))
@@ -217,7 +222,20 @@ func (b builder) setUp(ctx context.Context) error {
 		return err
 	}
 	b.record.Copied = copied
-	return setup.RunInitScript(ctx, b.options.InitScript, worktree.Path, b.record.Task)
+	return nil
+}
+
+// runScripts runs the team's script and then the person's, and reports whether there was any.
+func (b builder) runScripts(ctx context.Context, p plan.Plan) (ran bool, err error) {
+	path := b.record.FolderPath()
+	if b.options.SetUp != nil {
+		ran, err = b.options.SetUp(ctx, Worktree{Task: b.record.Task, Path: path, Branch: p.Branch, Base: p.Base})
+		if err != nil {
+			return false, err
+		}
+	}
+	err = setup.RunInitScript(ctx, b.options.InitScript, path, b.record.Task)
+	return ran || b.options.InitScript != "", err
 }
 
 func (b builder) markReady(p plan.Plan) error {

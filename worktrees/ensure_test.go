@@ -44,7 +44,7 @@ func TestNames(t *testing.T) {
 	p := newProject(t)
 	for title, slug := range map[string]string{
 		"--upload-pack=../../x":      "upload-pack-x",
-		"日本語":                        "task",
+		"日本語":                        "日本語",
 		"Nineteen characters & more": "nineteen-characters",
 	} {
 		id := schema.NewTaskID()

@@ -24,6 +24,7 @@ import (
 	"kangentic/worktrees/internal/diff"
 	"kangentic/worktrees/internal/gitadmin"
 	"kangentic/worktrees/internal/paths"
+	"kangentic/worktrees/internal/plan"
 	"kangentic/worktrees/internal/record"
 	"kangentic/worktrees/internal/workdir"
 )
@@ -37,6 +38,8 @@ type Options struct {
 	Dir string
 	// CopyFiles are files of the main checkout that each new worktree gets a copy of.
 	CopyFiles []string
+	// SetUp prepares each new worktree before InitScript does, and reports whether it did anything. It may be nil.
+	SetUp func(context.Context, Worktree) (ran bool, err error)
 	// InitScript runs in each new worktree.
 	InitScript string
 	// OnNotice receives notices and warnings, each of one line.
@@ -85,14 +88,18 @@ func (m *Manager) Lookup(task schema.TaskID) (Worktree, bool, error) {
 
 // Foresee returns the worktree that a task has, or that Ensure would most likely make for it. It changes nothing.
 func (m *Manager) Foresee(task schema.TaskID, title string) (Worktree, error) {
-	root := paths.Root(m.repo)
-	rec, err := record.Read(m.repo, task)
+	return m.ForeseeFor(Request{Task: task, Title: title})
+}
+
+// ForeseeFor is Foresee with all that goes into a branch's name.
+func (m *Manager) ForeseeFor(req Request) (Worktree, error) {
+	rec, err := record.Read(m.repo, req.Task)
 	if err != nil || !m.options.Enabled {
-		return Worktree{Task: task, Path: root}, err
+		return Worktree{Task: req.Task, Path: paths.Root(m.repo)}, err
 	}
-	rec.Branch = cmp.Or(rec.Branch, branches.NameFor(title, task))
+	rec.Branch = cmp.Or(rec.Branch, plan.FirstName(req))
 	if !rec.Live() {
-		err = chooseFolder(rec, m.repo, m.options.Dir, title)
+		err = chooseFolder(rec, m.repo, m.options.Dir, req.Title)
 	}
 	return describe(rec), err
 }
@@ -129,6 +136,14 @@ func (m *Manager) Diff(
 	}
 	untracked, err = diff.Untracked(ctx, worktree)
 	return patch, untracked, err
+}
+
+// UncommittedInMainCheckout lists the changed and untracked files there. A bare repository has none.
+func (m *Manager) UncommittedInMainCheckout(ctx context.Context) ([]string, error) {
+	if m.repo.MainCheckout == "" {
+		return nil, nil
+	}
+	return workdir.At(m.repo, m.repo.MainCheckout).Changed(ctx, "normal")
 }
 
 // Owner returns the task whose own worktree r is opened in, or "".

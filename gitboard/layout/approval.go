@@ -71,6 +71,11 @@ func StopScriptRisk(script string) Risk {
 	return newRisk(fmt.Sprintf("stopScript runs %q", script), "stopScript", script)
 }
 
+// SetupScriptRisk is that of the layout's setupScript.
+func SetupScriptRisk(script string) Risk {
+	return newRisk(fmt.Sprintf("setupScript runs %q", script), "setupScript", script)
+}
+
 // Risks lists a layout's risks. A row that is switched off has none, so switching it on asks for approval.
 func Risks(layout schema.Layout) []Risk {
 	var risks []Risk
@@ -95,6 +100,9 @@ func Risks(layout schema.Layout) []Risk {
 	}
 	for _, shortcut := range layout.Shortcuts {
 		risks = append(risks, ShortcutRisk(shortcut))
+	}
+	if layout.SetupScript != "" {
+		risks = append(risks, SetupScriptRisk(layout.SetupScript))
 	}
 	if layout.StopScript != "" {
 		risks = append(risks, StopScriptRisk(layout.StopScript))

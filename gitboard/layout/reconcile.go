@@ -16,7 +16,12 @@ func (r *record) inForce(personal []byte) (schema.Layout, []schema.Warning, erro
 	if err != nil || r.Reconciled == "" {
 		return layout, warnings, err
 	}
-	layout, _, err = teamFiles{Team: r.Reconciled, Local: r.Local}.read(personal)
+	// An older build stored only the keys that it knew, so the others are taken from the file.
+	reconciled, _, err := teamFiles{Team: r.Reconciled, Local: r.Local}.read(personal)
+	layout.Version = reconciled.Version
+	layout.Canonical = reconciled.Canonical
+	layout.Columns = reconciled.Columns
+	layout.Profiles = reconciled.Profiles
 	return layout, warnings, err
 }
 

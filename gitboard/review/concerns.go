@@ -29,6 +29,7 @@ const (
 	ConcernScript       ConcernKind = "script"
 	ConcernWebhook      ConcernKind = "webhook"
 	ConcernShortcut     ConcernKind = "shortcut"
+	ConcernSetupScript  ConcernKind = "setupScript"
 	ConcernStopScript   ConcernKind = "stopScript"
 	ConcernPlanApproval ConcernKind = "planApproval"
 	ConcernPermission   ConcernKind = "permission"
@@ -166,6 +167,10 @@ func (in *inspection) commands() {
 			in.covered = append(in.covered, layout.ShortcutRisk(shortcut))
 			in.raise(ConcernShortcut, shortcut.Command, "%s shortcut %q", newOrChanged(existed), shortcut.Label)
 		}
+	}
+	if script := in.after.SetupScript; script != "" && script != in.before.SetupScript {
+		in.covered = append(in.covered, layout.SetupScriptRisk(script))
+		in.raise(ConcernSetupScript, script, "%s setupScript", newOrChanged(in.before.SetupScript != ""))
 	}
 	if script := in.after.StopScript; script != "" && script != in.before.StopScript {
 		in.covered = append(in.covered, layout.StopScriptRisk(script))

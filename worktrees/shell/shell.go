@@ -7,9 +7,14 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"kangentic/schema"
 )
 
-const keptOutputBytes = 16 << 10
+const (
+	keptOutputBytes = 16 << 10
+	lastOutputBytes = 600
+)
 
 // Run runs a POSIX shell script in a process group of its own, with no input,
 // and returns the end of its output. If it fails or ctx ends, the whole group is killed.
@@ -42,4 +47,14 @@ func readTail(file *os.File) string {
 	tail := make([]byte, min(size, keptOutputBytes))
 	n, _ := file.ReadAt(tail, size-int64(len(tail)))
 	return strings.ToValidUTF8(string(tail[:n]), "")
+}
+
+// LastOutput words the end of a script's output for an error of one line.
+func LastOutput(output string) string {
+	tail := output[max(len(output)-lastOutputBytes, 0):]
+	words := strings.Fields(strings.ToValidUTF8(tail, ""))
+	if len(words) == 0 {
+		return ""
+	}
+	return " (last output: " + schema.OneLine(strings.Join(words, " ")) + ")"
 }

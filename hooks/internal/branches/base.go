@@ -31,6 +31,7 @@ func (s *Service) Request(card gitboard.Card) worktrees.Request {
 		Base:         card.Base,
 		DefaultBases: s.DefaultBases(),
 	}
+	s.addNaming(&request, card)
 	startedElsewhere := card.Branch != "" && card.StartedIn != s.Clone.ID
 	if startedElsewhere {
 		request.StartedBy = cmp.Or(string(card.StartedBy), "whoever started it")

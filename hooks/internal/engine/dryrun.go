@@ -24,7 +24,7 @@ func (s *Service) DryRun(ctx context.Context, change Change) (Moved, error) {
 	if refusal := m.checkStart(ctx); refusal != nil {
 		s.Notices.Warnf("the move would be refused: %v", refusal)
 	}
-	foreseen, err := s.Worktrees.Foresee(held.ID, held.Card.Title)
+	foreseen, err := s.Worktrees.ForeseeFor(s.Branches.Request(held.Card))
 	if err != nil {
 		return Moved{}, err
 	}

@@ -99,6 +99,6 @@ type Waits interface {
 // Worktrees holds the tasks' worktrees and branches.
 type Worktrees interface {
 	Ensure(ctx context.Context, req worktrees.Request) (worktrees.Worktree, worktrees.Undo, error)
-	Foresee(task schema.TaskID, title string) (worktrees.Worktree, error)
+	ForeseeFor(req worktrees.Request) (worktrees.Worktree, error)
 	Lookup(task schema.TaskID) (worktrees.Worktree, bool, error)
 }

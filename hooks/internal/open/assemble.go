@@ -252,6 +252,7 @@ func (r *Rooms) assembleEngine() {
 		Sessions:   r.Sessions,
 		TaskLocks:  r.TaskLocks,
 		Variables:  r.Variables,
+		Worktrees:  r.Worktrees,
 		Caller:     r.Caller,
 		Clone:      r.Clone,
 		Config:     r.Config,

@@ -75,12 +75,12 @@ type Sessions interface {
 
 // Worktrees is all that the rooms, and the packages above them, need of that part.
 type Worktrees interface {
-	Relink() error
 	cards.Worktrees
 	branches.Worktrees
 	block.Worktrees
 	proc.Worktrees
 	release.Worktrees
+	rows.Worktrees
 	variables.Worktrees
 	waits.Worktrees
 	engine.Worktrees
@@ -91,5 +91,6 @@ type Worktrees interface {
 
 	CommitLeftovers(ctx context.Context, task schema.TaskID) error
 	TakeLeftovers(task schema.TaskID) (worktrees.Leftovers, error)
+	Relink() error
 	Release(ctx context.Context, task schema.TaskID, o worktrees.ReleaseOptions) (worktrees.Released, error)
 }

@@ -15,6 +15,7 @@ import (
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
+	"kangentic/hooks/internal/prepare"
 	"kangentic/hooks/internal/view"
 	"kangentic/schema"
 	"kangentic/worktrees"
@@ -127,6 +128,7 @@ func LoadRepo(ctx context.Context, r *repo.Repo, options Options) (*Rooms, error
 
 	var rooms *Rooms
 	notices := NoticesOf(options)
+	clone := local.CloneOf(r, id, owner)
 	parts := Parts{
 		Repo:     r,
 		Config:   &settings,
@@ -137,11 +139,12 @@ func LoadRepo(ctx context.Context, r *repo.Repo, options Options) (*Rooms, error
 			Enabled:    settings.Git.WorktreesEnabled,
 			Dir:        settings.Git.WorktreeDir,
 			CopyFiles:  settings.Git.CopyFiles,
+			SetUp:      prepare.Script{Layout: inForce, ProjectPath: clone.Path, Notices: notices}.Run,
 			InitScript: settings.Git.InitScript,
 			OnNotice:   notices.Tell,
 			Vacate:     func(ctx context.Context, id schema.TaskID) error { return rooms.Processes.StopAll(ctx, id) },
 		}),
-		Clone:    local.CloneOf(r, id, owner),
+		Clone:    clone,
 		Identity: identity,
 		Notices:  notices,
 		Now:      time.Now,

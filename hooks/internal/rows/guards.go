@@ -94,6 +94,10 @@ func (s *Service) Admit(ctx context.Context, task *tasklock.Held, row transition
 			return admitted, err
 		}
 	}
+	if !skipped.applies() {
+		// Last, since the person may have edited a file while the judge was thinking.
+		skipped = s.checkPlace(ctx, row.Automation, admitted.Occasion)
+	}
 	if skipped.applies() {
 		return s.logSkip(ctx, task, admitted, skipped), nil
 	}
@@ -105,7 +109,8 @@ func (s *Service) Admit(ctx context.Context, task *tasklock.Held, row transition
 	return admitted, task.Memory.Save()
 }
 
-// admitByHand passes over a row's guards, but not over its approval. The run does not count towards maxRuns.
+// admitByHand passes over a row's guards, but not over its approval or where it would run.
+// The run does not count towards maxRuns.
 func (s *Service) admitByHand(ctx context.Context, task *tasklock.Held, row transition.Row) (Admitted, error) {
 	admitted, err := s.begin(ctx, task, row)
 	if err != nil {
@@ -114,6 +119,9 @@ func (s *Service) admitByHand(ctx context.Context, task *tasklock.Held, row tran
 	skipped := s.checkApproval(row)
 	if !skipped.applies() {
 		skipped = checkInterrupt(ctx)
+	}
+	if !skipped.applies() {
+		skipped = s.checkPlace(ctx, row.Automation, admitted.Occasion)
 	}
 	if skipped.applies() {
 		return s.logSkip(ctx, task, admitted, skipped), nil
@@ -261,11 +269,15 @@ func (s *Service) Foresee(ctx context.Context, task *tasklock.Held, row transiti
 		return Forecast{}, err
 	}
 	a := row.Automation
-	if skipped := s.checkGuards(row, occasion); skipped.applies() {
+	skipped := s.checkGuards(row, occasion)
+	if !skipped.applies() {
+		skipped = s.checkPlace(ctx, a, occasion)
+	}
+	if skipped.applies() {
 		reason := skipped.reason.Error()
 		return Forecast{Skip: reason, Remark: fmt.Sprintf("%q is skipped: %s", a.Name, reason)}, nil
 	}
-	if a.Type == schema.AutomationRunScript && occasion.Variables["worktreePath"] == "" {
+	if needsMainCheckout(a, occasion) {
 		return Forecast{Remark: "it " + inMainCheckout}, nil
 	}
 	forecast := Forecast{Message: occasion.Variables.Text(a.Message)}

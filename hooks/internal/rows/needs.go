@@ -43,3 +43,8 @@ type TaskLocks interface {
 type Variables interface {
 	Of(ctx context.Context, card gitboard.Card) (schema.Variables, error)
 }
+
+// Worktrees knows the checkouts.
+type Worktrees interface {
+	UncommittedInMainCheckout(ctx context.Context) ([]string, error)
+}

@@ -12,8 +12,6 @@ import (
 	"kangentic/schema"
 )
 
-const inMainCheckout = "runs in the main checkout, since the task has no worktree"
-
 // job is a row that has passed its guards.
 type job struct {
 	Admitted
@@ -90,7 +88,7 @@ func (s *Service) act(ctx context.Context, j job) (outcome, error) {
 func (s *Service) runScript(ctx context.Context, j job) (outcome, error) {
 	var result outcome
 	variables := j.Occasion.Variables
-	if variables["worktreePath"] == "" {
+	if needsMainCheckout(j.row, j.Occasion) {
 		result.detail = inMainCheckout
 		s.Notices.Notef("%q %s.", j.row.Name, inMainCheckout)
 	}

@@ -24,6 +24,7 @@ type Service struct {
 	Sessions  Sessions
 	TaskLocks TaskLocks
 	Variables Variables
+	Worktrees Worktrees
 	Mover     Mover
 	Caller    policy.Caller
 	Clone     local.Clone

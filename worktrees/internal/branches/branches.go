@@ -2,7 +2,6 @@
 package branches
 
 import (
-	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -12,23 +11,9 @@ import (
 	"kangentic/worktrees/internal/gitadmin"
 )
 
-const maxSlugLength = 20
-
-// NameFor is the name of a task's first branch, and of its folder.
-func NameFor(title string, task schema.TaskID) schema.Branch {
-	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool {
-		isLetter := r >= 'a' && r <= 'z'
-		isDigit := r >= '0' && r <= '9'
-		return !isLetter && !isDigit
-	})
-	slug := strings.Join(words, "-")
-	slug = strings.TrimSuffix(slug[:min(len(slug), maxSlugLength)], "-")
-	return schema.Branch(cmp.Or(slug, "task") + "-" + string(task))
-}
-
 // MadeFor tells a task's own branch from one that a person bound to the task, in any clone.
 func MadeFor(branch schema.Branch, task schema.TaskID) bool {
-	return strings.Contains(string(branch), "-"+string(task))
+	return strings.Contains(string(branch), string(task))
 }
 
 // Tip returns the commit of a local branch, or "" if there is no such branch.

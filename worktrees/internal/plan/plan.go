@@ -37,7 +37,7 @@ func (p Planner) ForWorktree(ctx context.Context, req Request) (Plan, error) {
 	if req.Fresh {
 		return p.fromBaseOnUnusedName(ctx, req)
 	}
-	firstName := branches.NameFor(req.Title, req.Task)
+	firstName := FirstName(req)
 	candidates := []schema.Branch{req.Branch}
 	if !NamesTeammatesBranch(req) {
 		// The board may not have heard of this clone's branch, or of its new name.
@@ -161,7 +161,7 @@ func (p Planner) fromBaseOnUnusedName(ctx context.Context, req Request) (Plan, e
 
 // unusedName also avoids the branch that the board records, which a teammate may yet push.
 func (p Planner) unusedName(req Request) (schema.Branch, error) {
-	first := branches.NameFor(req.Title, req.Task)
+	first := FirstName(req)
 	name := first
 	for n := 2; ; n++ {
 		local, err := branches.Tip(p.Git, name)

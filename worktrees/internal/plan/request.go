@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"kangentic/schema"
+	"kangentic/worktrees/internal/names"
 )
 
 // Request says which code a task's agent should find.
@@ -23,6 +24,13 @@ type Request struct {
 	Fresh bool
 	// Here borrows the current checkout and binds its branch to the task.
 	Here bool
+	// BranchTemplate is the layout's. Label and User are the values of its variables of those names.
+	BranchTemplate, Label, User string
+}
+
+// FirstName is the name that a task's first branch gets.
+func FirstName(req Request) schema.Branch {
+	return names.Branch(req.BranchTemplate, names.Facts{Task: req.Task, Title: req.Title, Label: req.Label, User: req.User})
 }
 
 // CheckNames refuses a request with a name that git would not take as a branch.

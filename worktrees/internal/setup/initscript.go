@@ -14,10 +14,7 @@ import (
 	"kangentic/worktrees/shell"
 )
 
-const (
-	initScriptLimit = 10 * time.Minute
-	lastOutputBytes = 600
-)
+const initScriptLimit = 10 * time.Minute
 
 // RunInitScript runs git.initScript, if there is one, in a task's folder.
 func RunInitScript(ctx context.Context, script, folder string, task schema.TaskID) error {
@@ -32,20 +29,10 @@ func RunInitScript(ctx context.Context, script, folder string, task schema.TaskI
 		return nil
 	}
 	if ctx.Err() != nil {
-		return fmt.Errorf("git.initScript was stopped: %w%s", err, lastOutput(output))
+		return fmt.Errorf("git.initScript was stopped: %w%s", err, shell.LastOutput(output))
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return fmt.Errorf("git.initScript failed with %w%s; mend it and try again", exit, lastOutput(output))
+		return fmt.Errorf("git.initScript failed with %w%s; mend it and try again", exit, shell.LastOutput(output))
 	}
 	return fmt.Errorf("run git.initScript: %w", err)
-}
-
-// lastOutput words the end of a script's output for an error of one line.
-func lastOutput(output string) string {
-	tail := output[max(len(output)-lastOutputBytes, 0):]
-	words := strings.Fields(strings.ToValidUTF8(tail, ""))
-	if len(words) == 0 {
-		return ""
-	}
-	return " (last output: " + schema.OneLine(strings.Join(words, " ")) + ")"
 }
