@@ -31,5 +31,5 @@ func (p *Project) BranchDiff(ctx context.Context, task Task) (patch string, untr
 
 // Merge brings a task's branch into its base in this clone. It moves no card and pushes nothing.
 func (p *Project) Merge(ctx context.Context, name string) (Merged, error) {
-	return p.rooms.Branches.Merge(ctx, name)
+	return p.rooms.Branches.Merge(ctx, name, MergeOptions{})
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"kangentic/gitboard/message"
 	"kangentic/schema"
+	"kangentic/worktrees/internal/gitadmin"
 	"kangentic/worktrees/internal/leftovers"
 	"kangentic/worktrees/internal/record"
 	"kangentic/worktrees/internal/workdir"
@@ -29,13 +31,34 @@ func (m *Manager) CommitLeftovers(ctx context.Context, task schema.TaskID) error
 		return err
 	}
 	if len(found.Committed) > 0 {
-		if err := worktree.CommitLeftovers(ctx); err != nil {
+		if err := m.commitStaged(ctx, worktree); err != nil {
 			return err
 		}
 	}
 	rec.Leftovers.Committed = slices.Concat(rec.Leftovers.Committed, found.Committed)
 	rec.Leftovers.Held = found.Held
 	return rec.Save()
+}
+
+// commitStaged runs no pre-commit hook, since unfinished work must be kept too. The commit-msg hook is the main
+// checkout's, which the task's branch cannot change and whose tools are installed.
+func (m *Manager) commitStaged(ctx context.Context, worktree workdir.Dir) error {
+	author, err := m.repo.Identity(ctx)
+	if err != nil {
+		return err
+	}
+	writer := message.Writer{
+		Repo:     m.repo,
+		Rules:    m.commitRules(),
+		Author:   schema.Person(author),
+		Checkout: gitadmin.MainCheckout(m.repo),
+	}
+	text, err := writer.Text(ctx, message.Message{Summary: "keep what the agent left uncommitted"})
+	if err != nil {
+		return err
+	}
+	_, err = worktree.Run(ctx, "commit", "--quiet", "--no-verify", "--message", text)
+	return err
 }
 
 // TakeLeftovers returns what CommitLeftovers has done for a task since the last call, in whichever process.

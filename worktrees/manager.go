@@ -18,6 +18,7 @@ import (
 	"cmp"
 	"context"
 
+	"kangentic/gitboard/message"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
 	"kangentic/worktrees/internal/branches"
@@ -42,6 +43,8 @@ type Options struct {
 	SetUp func(context.Context, Worktree) (ran bool, err error)
 	// InitScript runs in each new worktree.
 	InitScript string
+	// CommitRules returns the team's rules for commit messages. It may be nil.
+	CommitRules func() message.Rules
 	// OnNotice receives notices and warnings, each of one line.
 	OnNotice func(schema.Notice)
 	// Notify receives them as text, unless OnNotice is set.
@@ -73,6 +76,13 @@ type Manager struct {
 
 // New returns a Manager. It reads and writes nothing.
 func New(r *repo.Repo, o Options) *Manager { return &Manager{repo: r, options: o} }
+
+func (m *Manager) commitRules() message.Rules {
+	if m.options.CommitRules == nil {
+		return message.Rules{}
+	}
+	return m.options.CommitRules()
+}
 
 // Lookup returns the task's checkout, if it has one that is ready and still there.
 func (m *Manager) Lookup(task schema.TaskID) (Worktree, bool, error) {

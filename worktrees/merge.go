@@ -11,9 +11,19 @@ import (
 // Merged says what Merge did.
 type Merged = merge.Merged
 
+// MergeOptions says what a merge does besides its defaults.
+type MergeOptions = merge.Options
+
 // Merge brings the task's branch into its local base. It works out the result without touching a checkout, and then
 // only fast-forwards the base, so a refusal changes nothing and no merge is ever left half done.
 func (m *Manager) Merge(ctx context.Context, req Request, author schema.Person) (Merged, error) {
+	return m.MergeWith(ctx, req, author, MergeOptions{})
+}
+
+// MergeWith is Merge with options.
+func (m *Manager) MergeWith(
+	ctx context.Context, req Request, author schema.Person, options MergeOptions,
+) (Merged, error) {
 	if err := plan.CheckNames(req); err != nil {
 		return Merged{}, err
 	}
@@ -26,5 +36,8 @@ func (m *Manager) Merge(ctx context.Context, req Request, author schema.Person) 
 	if err != nil {
 		return Merged{}, err
 	}
-	return j.merger().Merge(ctx, work, req.Title, author)
+	merger := j.merger()
+	merger.Rules = m.commitRules()
+	merger.Options = options
+	return merger.Merge(ctx, work, req.Title, author)
 }

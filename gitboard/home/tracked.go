@@ -1,10 +1,6 @@
 package home
 
-import (
-	"path"
-
-	"kangentic/schema"
-)
+import "kangentic/schema"
 
 // The paths in this file are relative to the top of a checkout, and have forward slashes, as in git.
 
@@ -21,7 +17,7 @@ func (b Board) ChangesDir() string { return schema.ChangesDir }
 func (b Board) AttachmentsDir() string { return schema.AttachmentsDir }
 
 // TrackedDir is the folder that holds those two.
-func (b Board) TrackedDir() string { return path.Dir(schema.ChangesDir) }
+func (b Board) TrackedDir() string { return BoardsDir }
 
 // AttributesFile keeps git from converting the files in them.
 func (b Board) AttributesFile() string { return b.TrackedDir() + "/.gitattributes" }

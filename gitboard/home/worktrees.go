@@ -37,6 +37,9 @@ func (c Clone) WorktreeGitLock(task schema.TaskID) string {
 	return filepath.Join(c.Worktrees(), string(task)+".git")
 }
 
+// MergePreview holds the result of merging a task's branch, while git's pre-merge-commit hook looks at it.
+func (c Clone) MergePreview(task schema.TaskID) string { return c.path("merging", string(task)) }
+
 // WorktreesLock guards git's config and its list of worktrees.
 func (c Clone) WorktreesLock() string { return filepath.Join(c.Worktrees(), "lock") }
 

@@ -9,21 +9,27 @@ import (
 )
 
 // boardBranch returns the first branch that exists of those that could hold
-// the board. Nothing personal goes into it, so that all clones agree.
+// the board. Nothing personal goes into it, so that all clones agree. A named branch
+// that may merely not have been fetched is never replaced by another.
 func boardBranch(r *repo.Repo, layout schema.Layout) (schema.Branch, error) {
 	current, err := r.CurrentBranch()
 	if err != nil {
 		return "", err
 	}
+	absent, err := absentBranch(r, layout)
+	if err != nil {
+		return "", err
+	}
+	if absent != "" {
+		if gone, err := hasEveryBranch(r, current); !gone || err != nil {
+			return absent, err
+		}
+	}
 	branch, err := firstExisting(r, current, layout.BoardBranch, layout.TeamBaseBranch)
 	if branch != "" || err != nil {
 		return branch, err
 	}
-	remoteHead, err := r.RemoteHead()
-	if err != nil {
-		return "", err
-	}
-	branch, err = firstExisting(r, current, remoteHead, "main", "master")
+	branch, err = defaultBranch(r, current)
 	if branch != "" || err != nil {
 		return branch, err
 	}

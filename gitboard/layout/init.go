@@ -92,6 +92,8 @@ func newTeamFile(r *repo.Repo, template schema.Template, current *record) (strin
 			"get that one with `git pull`, `git merge %[1]s` or `git restore %[2]s`", branch, schema.LayoutFile)
 	case !current.blank():
 		return current.Team, nil
+	case lacksDefaultBranch(r):
+		return "", errMayBeElsewhere{remote: r.DefaultRemote()}
 	}
 	content, err := schema.NewLayoutFile(template, branch)
 	return string(content), err

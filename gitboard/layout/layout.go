@@ -4,6 +4,7 @@
 package layout
 
 import (
+	"errors"
 	"fmt"
 
 	"kangentic/gitboard/home"
@@ -157,6 +158,9 @@ func (s *State) branchRisks(layout schema.Layout) []Risk {
 	if files, err := readBoardBranch(s.repo, trusted); err == nil && files.blank() {
 		return nil // that branch holds no board
 	}
+	if s.standsIn(trusted, named) {
+		return nil
+	}
 	description := fmt.Sprintf("the board moves from branch %s to %s", trusted, named)
 	return []Risk{newRisk(description, "boardBranch", string(named))}
 }
@@ -180,6 +184,9 @@ func (s *State) applyFirst() error {
 		return err
 	}
 	first, err := firstFiles(s.incoming, shared, branch)
+	if errors.Is(err, ErrNoBoard) && lacksDefaultBranch(s.repo) {
+		return errMayBeElsewhere{remote: s.repo.DefaultRemote()}
+	}
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ const (
 	// mostNamed is how many tasks a subject names for one deed.
 	mostNamed = 3
 	// leastTitle is the width below which a title in a subject says too little.
-	leastTitle = 14
+	leastTitle = 20
 )
 
 // OfEvents describes a board commit that holds the events, and perhaps a change to the layout.

@@ -99,6 +99,6 @@ func refusal(m Message, text string, cause error) error {
 			refused, schema.LayoutFile)
 	}
 	return schema.Errorf(`%w; set commitMessage (such as "chore: %s") or signOff in %s and run %s, `+
-		"or give this one commit a message with -m", refused, schema.SummaryPlace, schema.LayoutFile,
+		"or give this one commit a message with -m, if the command takes that", refused, schema.SummaryPlace, schema.LayoutFile,
 		schema.OpApply.Action())
 }

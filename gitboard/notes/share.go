@@ -69,6 +69,43 @@ func Merge(ctx context.Context, r *repo.Repo, remote repo.Remote, author schema.
 	return merged, r.UpdateRef(ctx, Ref, merged, ours, "merge notes")
 }
 
+// Squash puts one commit with the message in the place of those that the remote lacks, and returns it. Call Merge first.
+func Squash(
+	ctx context.Context, r *repo.Repo, remote repo.Remote, author schema.Person, message string,
+) (repo.Hash, error) {
+	unlock, err := lock(r)
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	ours, err := r.Resolve(Ref)
+	if err != nil {
+		return "", err
+	}
+	theirs, err := r.Resolve(FetchedRef(remote))
+	if err != nil {
+		return "", err
+	}
+	latest, err := r.Commit(ours)
+	if err != nil {
+		return "", err
+	}
+	commit := repo.Commit{Tree: latest.Tree}
+	if theirs != "" {
+		commit.Parents = []repo.Hash{theirs}
+		// A fetch since the merge may have brought lines that must not be dropped.
+		commit.Tree, err = union(r, ours, theirs)
+		if err != nil {
+			return "", err
+		}
+	}
+	squashed, err := r.WriteCommit(commit, string(author), message)
+	if err != nil {
+		return "", err
+	}
+	return squashed, r.UpdateRef(ctx, Ref, squashed, ours, "squash notes")
+}
+
 // union matches notes by their commit, not their path: two trees can spread them over folders differently.
 func union(r *repo.Repo, tips ...repo.Hash) (repo.Hash, error) {
 	merged := map[string]repo.Hash{}

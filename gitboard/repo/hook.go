@@ -14,7 +14,9 @@ import (
 // Hook says how to run one of the repository's commit hooks.
 type Hook struct {
 	// Dir is the checkout to run in; the Repo's own by default.
-	Dir    string
+	Dir string
+	// Folder holds the hooks, if Dir is no checkout from which git would find them.
+	Folder string
 	Author schema.Person
 	// Index holds the files of the commit, if the checkout's own index does not.
 	Index string
@@ -45,11 +47,11 @@ func (r *Repo) RunHook(ctx context.Context, hook Hook, name string, args ...stri
 	if hook.Index != "" {
 		env = append(env, "GIT_INDEX_FILE="+hook.Index)
 	}
-	_, err := r.Run(ctx, Command{
-		Args: append([]string{"hook", "run", "--ignore-missing", name, "--"}, args...),
-		Dir:  hook.Dir,
-		Env:  append(env, hook.Env...),
-	})
+	args = append([]string{"hook", "run", "--ignore-missing", name, "--"}, args...)
+	if hook.Folder != "" {
+		args = append([]string{"-c", "core.hooksPath=" + hook.Folder}, args...)
+	}
+	_, err := r.Run(ctx, Command{Args: args, Dir: hook.Dir, Env: append(env, hook.Env...)})
 	if exit, refused := errors.AsType[*ExitError](err); refused {
 		return &HookError{Hook: name, Exit: exit}
 	}
@@ -80,14 +82,14 @@ func splitPerson(person schema.Person) (name, email string) {
 	return name, strings.TrimSuffix(email, ">")
 }
 
-// HooksDir returns the folder in which git looks for the hooks of a checkout, or of the Repo's own if that is empty.
-func (r *Repo) HooksDir(ctx context.Context, checkout string) (string, error) {
-	return r.Run(ctx, Command{Args: []string{"rev-parse", "--path-format=absolute", "--git-path", "hooks"}, Dir: checkout})
+// HooksDir returns the folder in which git looks for this checkout's hooks.
+func (r *Repo) HooksDir(ctx context.Context) (string, error) {
+	return r.Git(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks")
 }
 
 // HasHook reports whether RunHook could have something to run. It is for a hook that takes work to prepare for.
 func (r *Repo) HasHook(ctx context.Context, name string) (bool, error) {
-	folder, err := r.HooksDir(ctx, "")
+	folder, err := r.HooksDir(ctx)
 	if err != nil {
 		return false, err
 	}

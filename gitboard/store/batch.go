@@ -2,9 +2,11 @@ package store
 
 import (
 	"context"
+	"errors"
 	"os"
 	"slices"
 
+	"kangentic/gitboard/message"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
 )
@@ -15,6 +17,8 @@ type batch struct {
 	events []schema.Event
 	// leftOut counts the events of the files that wait on another branch.
 	leftOut int
+	// ofOtherTasks counts the events that onlyTask left out, and mixedIn the task's own in the same files.
+	ofOtherTasks, mixedIn int
 	// waitedOn is each change file's WaitsOn from before, to go back to on failure.
 	waitedOn map[schema.ChangePath]schema.Branch
 }
@@ -24,6 +28,11 @@ type batchRequest struct {
 	author schema.Person
 	branch schema.Branch
 	parent repo.Hash
+	// task is one whose events get change files of their own. With onlyTask, no other file is taken.
+	task     schema.TaskID
+	onlyTask bool
+	// mendsAlone allows a batch with no change file, if the parent needs mends.
+	mendsAlone bool
 	// takesAnyway says whether to take a file that waits on another branch.
 	takesAnyway func(*outboxEntry, *fileRecord) bool
 }
@@ -31,7 +40,7 @@ type batchRequest struct {
 // takeBatch seals the journal, picks the unsent files that the parent lacks, and makes them wait on the branch.
 // That comes before the commit, so that a crash cannot let them slip past review.
 func (s *Store) takeBatch(ctx context.Context, request batchRequest) (batch, error) {
-	if err := s.locked(ctx, func(v *view) error { return v.seal(request.author) }); err != nil {
+	if err := s.locked(ctx, func(v *view) error { return v.seal(request.author, request.task) }); err != nil {
 		return batch{}, err
 	}
 	// Taking the lock again refreshes the cache, which then knows the sealed files.
@@ -43,7 +52,25 @@ func (s *Store) takeBatch(ctx context.Context, request batchRequest) (batch, err
 		}
 		return v.addRecovered(ctx, &taken, request.parent)
 	})
-	return taken, err
+	if err != nil || len(taken.paths) == 0 && !request.mendsAlone {
+		return taken, err
+	}
+	mends, err := s.committer().mends(ctx, request.parent, taken.paths)
+	if err != nil {
+		return batch{}, errors.Join(err, s.returnBatch(ctx, taken))
+	}
+	taken.paths = append(taken.paths, mends...)
+	return taken, nil
+}
+
+func (b *batch) onlyMends() bool { return len(b.events) == 0 && len(b.paths) > 0 }
+
+// message describes a commit of the batch.
+func (b *batch) message(withLayout bool) message.Message {
+	if b.onlyMends() && !withLayout {
+		return message.Message{Summary: "keep git from converting the board's files", BoardOnly: true}
+	}
+	return message.OfEvents(b.events, withLayout)
 }
 
 func (v *view) fillBatch(b *batch, request batchRequest) error {
@@ -63,6 +90,12 @@ func (v *view) fillBatch(b *batch, request batchRequest) error {
 			record := v.cache.fileRecord(entry.Path)
 			if !request.takesAnyway(entry, record) {
 				b.leftOut += record.events
+				continue
+			}
+		}
+		if request.onlyTask {
+			events, _ := readOutboxEvents(v.home, entry.Path) // addToBatch reports a damaged file
+			if b.leavesOut(events, request.task) {
 				continue
 			}
 		}

@@ -22,6 +22,9 @@ type CommitOptions struct {
 	NoVerify bool
 	// Edits are the tool's own changes to files that people also edit.
 	Edits []Edit
+	// Task is the one that the commit is for, if any. OnlyTask leaves out the changes to all others.
+	Task     schema.TaskID
+	OnlyTask bool
 }
 
 // Edit is a change to a file at the top of the repository. Apply makes it in any version of the file.
@@ -38,6 +41,12 @@ type Committed struct {
 	Files  []string      `json:"files"`
 	// LeftOut counts the events that wait on another branch.
 	LeftOut int `json:"leftOut"`
+	// Tasks are those that the commit changes.
+	Tasks []NamedTask `json:"tasks"`
+	// OfOtherTasks counts the events that OnlyTask left out. MixedIn counts the task's own that stayed behind with
+	// them, since an earlier command had put both in one change file.
+	OfOtherTasks int `json:"ofOtherTasks,omitempty"`
+	MixedIn      int `json:"mixedIn,omitempty"`
 }
 
 // Commit commits, on the current branch, the unsent files that it lacks. The
@@ -58,6 +67,9 @@ func (s *Store) Commit(ctx context.Context, options CommitOptions) (Committed, e
 	if err := s.exclude(); err != nil {
 		return Committed{}, err
 	}
+	if err := s.committer().keepBytes(ctx); err != nil {
+		return Committed{}, err
+	}
 	return s.commitOn(ctx, branch, options)
 }
 
@@ -75,6 +87,9 @@ func (s *Store) commitOn(ctx context.Context, branch schema.Branch, options Comm
 		author:      options.Author,
 		branch:      branch,
 		parent:      parent,
+		task:        options.Task,
+		onlyTask:    options.OnlyTask,
+		mendsAlone:  branch == s.Branch,
 		takesAnyway: func(*outboxEntry, *fileRecord) bool { return options.All },
 	})
 	if err != nil {
@@ -85,7 +100,15 @@ func (s *Store) commitOn(ctx context.Context, branch schema.Branch, options Comm
 	for _, edit := range edits {
 		files = append(files, edit.entry.path)
 	}
-	result := Committed{Branch: branch, Events: len(taken.events), LeftOut: taken.leftOut, Files: files}
+	result := Committed{
+		Branch:       branch,
+		Events:       len(taken.events),
+		Files:        files,
+		LeftOut:      taken.leftOut,
+		Tasks:        tasksOf(taken.events),
+		OfOtherTasks: taken.ofOtherTasks,
+		MixedIn:      taken.mixedIn,
+	}
 	if len(files) == 0 {
 		return result, nil
 	}

@@ -33,7 +33,7 @@ func (s *staging) gitOn(ctx context.Context, paths []string, args ...string) err
 	_, err := s.repo.Run(ctx, repo.Command{
 		Args:  append(args, "-z", "--stdin"),
 		Env:   s.env(),
-		Stdin: []byte(strings.Join(paths, "\x00") + "\x00"),
+		Stdin: joinZ(paths),
 	})
 	return err
 }
@@ -130,3 +130,6 @@ func (s *staging) editedBoardFiles(ctx context.Context) ([]string, error) {
 func splitZ(output string) []string {
 	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 })
 }
+
+// joinZ is the inverse of splitZ.
+func joinZ(list []string) []byte { return []byte(strings.Join(list, "\x00") + "\x00") }

@@ -71,6 +71,8 @@ func (c committer) wrote(commit, parent repo.Hash, path string) (bool, error) {
 			return false, err
 		}
 		return slices.Contains(own.Blobs, entry.Hash), nil
+	case path == c.home.AttributesFile():
+		return c.outboxHas(path, entry.Hash), nil
 	case path == ".gitignore":
 		return c.onlyIgnoresLocalLayout(parent, entry.Hash)
 	case strings.HasPrefix(path, c.home.ChangesDir()+"/"), strings.HasPrefix(path, c.home.AttachmentsDir()+"/"):

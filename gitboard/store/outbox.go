@@ -142,8 +142,8 @@ func readOutboxEvents(board home.Board, path schema.ChangePath) ([]schema.Event,
 
 // seal turns the journal into a change file, whose path and bytes never change
 // again. Saving the index is the deciding step: after a crash, the next refresh
-// sees that this journal was sealed and empties it.
-func (v *view) seal(author schema.Person) error {
+// sees that this journal was sealed and empties it. apart may name a task whose events get files of their own.
+func (v *view) seal(author schema.Person, apart schema.TaskID) error {
 	records, err := v.journal.read(v.journal.start)
 	if len(records) == 0 || err != nil {
 		return err
@@ -163,7 +163,7 @@ func (v *view) seal(author schema.Person) error {
 		return err
 	}
 	now := time.Now()
-	for _, content := range schema.ChangeFiles(documents) {
+	for _, content := range changeFilesApart(documents, apart) {
 		if err := o.add(outboxEntry{Path: schema.NewChangePath(now, author)}, content); err != nil {
 			return err
 		}

@@ -70,7 +70,9 @@ type syncer struct {
 	upstream repo.Upstream
 	// target is the branch to push to. It is upstream, unless options.Onto names another.
 	target repo.Upstream
-	result Synced
+	// mendRefused is true once a commit of mends alone has failed.
+	mendRefused bool
+	result      Synced
 }
 
 // remoteState is what a fetch saw. A push that fails while this changes has lost a race.
@@ -85,6 +87,10 @@ func (s *Store) Sync(ctx context.Context, options SyncOptions) (Synced, error) {
 	defer unlock()
 	// While this lock is held, no later step can tidy up after an interrupted commit. Commit reports a failure.
 	_ = s.committer().tidyUp(ctx)
+
+	if err := errors.Join(s.exclude(), s.committer().keepBytes(ctx)); err != nil {
+		return Synced{}, err
+	}
 
 	y := &syncer{store: s, repo: s.repo, options: options, branch: s.Branch}
 	if err := y.chooseTarget(); err != nil {

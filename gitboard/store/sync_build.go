@@ -29,6 +29,7 @@ func (y *syncer) build(ctx context.Context, onto, local repo.Hash) (builtCommit,
 		author:      y.options.Author,
 		branch:      branch,
 		parent:      parent,
+		mendsAlone:  y.target == y.upstream && !y.mendRefused,
 		takesAnyway: y.takesAnyway,
 	})
 	if err != nil {
@@ -39,7 +40,7 @@ func (y *syncer) build(ctx context.Context, onto, local repo.Hash) (builtCommit,
 	}
 	tip, err := y.commitBatch(ctx, taken, parent)
 	if err != nil {
-		return builtCommit{}, errors.Join(err, y.store.returnBatch(ctx, taken))
+		return builtCommit{batch: taken}, errors.Join(err, y.store.returnBatch(ctx, taken))
 	}
 	return builtCommit{batch: taken, parent: parent, tip: tip}, nil
 }

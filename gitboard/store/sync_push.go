@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"kangentic/gitboard/message"
 	"kangentic/gitboard/notes"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
@@ -25,10 +26,16 @@ func (y *syncer) push(ctx context.Context, state remoteState) error {
 	}
 	onto := cmp.Or(state.target, state.board) // a new target branch starts from the board branch
 	built, err := y.build(ctx, onto, local)
+	if err != nil && built.batch.onlyMends() {
+		return y.pushWithoutMends(ctx, state)
+	}
 	if err != nil {
 		return err
 	}
 	notesErr, err := y.publish(ctx, onto, built.tip)
+	if err != nil && built.batch.onlyMends() {
+		return y.pushWithoutMends(ctx, state)
+	}
 	if err != nil {
 		return errors.Join(err, y.store.returnBatch(ctx, built.batch))
 	}
@@ -40,6 +47,23 @@ func (y *syncer) push(ctx context.Context, state remoteState) error {
 		_ = y.fastForward(ctx, local, built.tip) // if git will not, the result says that a pull is due
 	}
 	return notesErr
+}
+
+// pushWithoutMends lets someone who may not push, and has nothing to send, still use sync to fetch.
+func (y *syncer) pushWithoutMends(ctx context.Context, state remoteState) error {
+	y.mendRefused = true
+	return y.push(ctx, state)
+}
+
+// notesToPush returns the notes that the remote lacks, in a commit that follows the team's rules.
+func (y *syncer) notesToPush(ctx context.Context, remote repo.Remote) (repo.Hash, error) {
+	merged, err := notes.Merge(ctx, y.repo, remote, y.options.Author)
+	rules := message.RulesOf(y.store.Layout)
+	if merged == "" || err != nil || rules == (message.Rules{}) {
+		return merged, err
+	}
+	text := rules.Text(message.Message{Summary: "share session pointers", BoardOnly: true}, y.options.Author)
+	return notes.Squash(ctx, y.repo, remote, y.options.Author, text)
 }
 
 // fastForward moves the local board branch, and notes that in the result.
@@ -83,7 +107,7 @@ func (y *syncer) publish(ctx context.Context, onto, tip repo.Hash) (notesErr, er
 	if tip != onto {
 		refs[branch] = tip
 	}
-	merged, err := notes.Merge(ctx, y.repo, remote, y.options.Author)
+	merged, err := y.notesToPush(ctx, remote)
 	if err != nil {
 		notesErr = notesRefused(err)
 	} else if merged != "" {

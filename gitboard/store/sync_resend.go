@@ -12,15 +12,9 @@ import (
 // Dropped is what a force-push took off the remote, and this clone still has.
 type Dropped struct {
 	// Target is the branch that held it.
-	Target string        `json:"target"`
-	Events int           `json:"events"`
-	Tasks  []DroppedTask `json:"tasks"`
-}
-
-// DroppedTask is a task with a dropped event.
-type DroppedTask struct {
-	ID    schema.TaskID `json:"id"`
-	Title string        `json:"title"`
+	Target string      `json:"target"`
+	Events int         `json:"events"`
+	Tasks  []NamedTask `json:"tasks"`
 }
 
 // ResendGuard hears of dropped changes before a sync sends them again. Its error ends the sync.
@@ -79,8 +73,8 @@ func (d *Dropped) add(events []schema.Event) {
 			continue
 		}
 		d.Events++
-		if !slices.ContainsFunc(d.Tasks, func(task DroppedTask) bool { return task.ID == e.Task }) {
-			d.Tasks = append(d.Tasks, DroppedTask{ID: e.Task, Title: e.Title})
+		if !slices.ContainsFunc(d.Tasks, func(task NamedTask) bool { return task.ID == e.Task }) {
+			d.Tasks = append(d.Tasks, NamedTask{ID: e.Task, Title: e.Title})
 		}
 	}
 }

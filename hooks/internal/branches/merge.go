@@ -14,7 +14,7 @@ type Merged struct {
 }
 
 // Merge brings a task's branch into its base in this clone. It moves no card and pushes nothing.
-func (s *Service) Merge(ctx context.Context, name string) (Merged, error) {
+func (s *Service) Merge(ctx context.Context, name string, options worktrees.MergeOptions) (Merged, error) {
 	task, err := s.Board.Find(ctx, name)
 	if err != nil {
 		return Merged{}, err
@@ -36,6 +36,6 @@ func (s *Service) Merge(ctx context.Context, name string) (Merged, error) {
 	if err != nil {
 		return Merged{}, err
 	}
-	merged, err := s.Worktrees.Merge(ctx, s.Request(task.Card), person)
+	merged, err := s.Worktrees.MergeWith(ctx, s.Request(task.Card), person, options)
 	return Merged{Task: task.ID, Merged: merged}, err
 }

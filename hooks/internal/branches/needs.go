@@ -24,6 +24,8 @@ type Worktrees interface {
 	Behind(w worktrees.Worktree) (int, error)
 	Diff(ctx context.Context, branch, base schema.Branch, path string) (patch string, untracked []string, err error)
 	Lookup(task schema.TaskID) (worktrees.Worktree, bool, error)
-	Merge(ctx context.Context, req worktrees.Request, author schema.Person) (worktrees.Merged, error)
+	MergeWith(
+		ctx context.Context, req worktrees.Request, author schema.Person, options worktrees.MergeOptions,
+	) (worktrees.Merged, error)
 	Tasks() ([]schema.TaskID, error)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"kangentic/gitboard/message"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
 )
@@ -41,6 +42,8 @@ type Book struct {
 	Repo   *repo.Repo
 	Remote repo.Remote
 	Author schema.Person
+	// Rules are the team's, since a server may hold every commit to them.
+	Rules message.Rules
 }
 
 // Fetch returns the claims by task. One that cannot be read counts as long expired.
@@ -99,7 +102,8 @@ func (b Book) writeCommit(claim Claim) (repo.Hash, error) {
 	if err != nil {
 		return "", err
 	}
-	return b.Repo.WriteCommit(repo.Commit{Tree: tree}, string(b.Author), "Claim task "+string(claim.Task))
+	text := b.Rules.Text(message.Message{Summary: "claim task " + string(claim.Task), BoardOnly: true}, b.Author)
+	return b.Repo.WriteCommit(repo.Commit{Tree: tree}, string(b.Author), text)
 }
 
 // Release gives a claim up.

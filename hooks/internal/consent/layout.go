@@ -41,6 +41,7 @@ func (s *Service) MentionLayout() {
 	case s.Layout.Pending:
 		s.Notices.Infof("%s has changed; %s shows how, and applies it.", s.Layout.PendingFile(), schema.OpApply.Action())
 	}
+	s.Notices.Warn(s.Layout.BranchAbsent())
 	for _, warning := range s.Layout.Warnings {
 		if warning.File == schema.LocalLayoutFile {
 			s.Notices.Tell(warning.Notice())

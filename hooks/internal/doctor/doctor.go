@@ -69,6 +69,9 @@ func checkProject(ctx context.Context, dir string) ([]Check, []schema.Column) {
 		return append(checks, broken("board", err.Error())), nil
 	}
 	checks = append(checks, healthy("board", fmt.Sprintf("on branch %s", board.BoardBranch)))
+	if absent := inForce.BranchAbsent(); absent != nil {
+		checks = append(checks, warning("board branch", absent.Error()))
+	}
 	for _, problem := range board.Problems {
 		checks = append(checks, broken("change file", fmt.Sprintf("%s: %s", problem.File, problem.Cause)))
 	}

@@ -384,5 +384,7 @@ func (r *Rooms) assembleCommands() {
 		Identity: r.Identity,
 		Layout:   r.Layout,
 		Notices:  r.Notices.About(schema.AboutSharing),
+
+		FollowLayout: r.followLayout,
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"kangentic/adapters/session"
 	"kangentic/gitboard/home"
 	"kangentic/gitboard/layout"
+	"kangentic/gitboard/message"
 	"kangentic/gitboard/repo"
 	"kangentic/gitboard/store"
 	"kangentic/hooks/internal/config"
@@ -143,6 +144,8 @@ func LoadRepo(ctx context.Context, r *repo.Repo, options Options) (*Rooms, error
 			InitScript: settings.Git.InitScript,
 			OnNotice:   notices.Tell,
 			Vacate:     func(ctx context.Context, id schema.TaskID) error { return rooms.Processes.StopAll(ctx, id) },
+
+			CommitRules: func() message.Rules { return message.RulesOf(inForce.Layout) },
 		}),
 		Clone:    clone,
 		Identity: identity,

@@ -28,7 +28,7 @@ func (w ResendWarning) AllowResend(dropped store.Dropped) error {
 	return w.Then.AllowResend(dropped)
 }
 
-func nameTasks(tasks []store.DroppedTask) string {
+func nameTasks(tasks []store.NamedTask) string {
 	const mostNamed = 10
 	var names []string
 	for _, task := range tasks[:min(len(tasks), mostNamed)] {

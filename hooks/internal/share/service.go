@@ -22,4 +22,6 @@ type Service struct {
 	Identity local.Identity
 	Layout   *layout.State
 	Notices  notify.Sink
+	// FollowLayout tells the store which branch holds the board.
+	FollowLayout func()
 }

@@ -36,6 +36,14 @@ func (s *Service) Sync(ctx context.Context, sync Sync) (Synced, error) {
 		return Synced{}, err
 	}
 	defer s.Board.Report(ctx)
+	gone, err := s.FetchBoardBranch(ctx)
+	if err != nil {
+		return Synced{}, err
+	}
+	if gone != "" {
+		s.Notices.Warnf("%s puts the board on branch %s, which the remote does not have, so it is on %s; "+
+			"set boardBranch to that.", schema.LayoutFile, gone, s.Layout.Branch)
+	}
 	options := store.SyncOptions{
 		Author:   person,
 		All:      sync.All,
@@ -62,6 +70,13 @@ func (s *Service) Sync(ctx context.Context, sync Sync) (Synced, error) {
 			schema.LayoutFile, s.Layout.Branch)
 	}
 	return Synced{Synced: synced, Report: s.Removals.Mention(ctx), LayoutUnshared: unshared}, nil
+}
+
+// FetchBoardBranch fetches the board branch if this clone lacks it: see layout.State.FetchBranch.
+func (s *Service) FetchBoardBranch(ctx context.Context) (gone schema.Branch, err error) {
+	defer s.FollowLayout()
+	defer s.Repo.Close() // to see what the layout's own Repo has fetched
+	return s.Layout.FetchBranch(ctx)
 }
 
 func (s *Service) mentionSynced(synced store.Synced) {

@@ -24,7 +24,8 @@ func (r *round) keepAlive(ctx context.Context, claim claims.Claim) (*lease, erro
 	if err != nil {
 		return nil, err
 	}
-	book := claims.Book{Repo: own, Remote: r.book.Remote, Author: r.book.Author}
+	book := r.book
+	book.Repo = own
 	lost, lose := context.WithCancelCause(ctx)
 	stopping := make(chan struct{})
 	stopped := make(chan struct{})

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"kangentic/gitboard"
+	"kangentic/gitboard/message"
 	"kangentic/gitboard/store"
 	"kangentic/hooks/internal/claims"
 	"kangentic/hooks/internal/open"
@@ -99,6 +100,9 @@ func lookForWork(
 	}
 	rooms := attended.Unattended()
 	defer rooms.Close()
+	if _, err := rooms.Share.FetchBoardBranch(ctx); err != nil {
+		return false, err
+	}
 	upstream, hasRemote := rooms.Repo.Upstream(rooms.Layout.Branch)
 	if !hasRemote {
 		return false, errors.New("a worker shares out cards through the board's remote, and there is none; " +
@@ -109,6 +113,7 @@ func lookForWork(
 		return false, err
 	}
 	book := claims.Book{Repo: rooms.Repo, Remote: upstream.Remote, Author: author}
+	book.Rules = message.RulesOf(rooms.Layout.Layout)
 	r := &round{rooms: rooms, work: work, book: book, refused: refused}
 	return r.look(ctx)
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 
+	"kangentic/gitboard/message"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
 	"kangentic/worktrees/internal/branches"
@@ -34,6 +35,14 @@ type Merged struct {
 	Checkout string `json:"checkout,omitempty"`
 }
 
+// Options says what a merge does besides its defaults.
+type Options struct {
+	// Message is that of a merge commit.
+	Message string
+	// NoVerify skips git's pre-merge-commit and commit-msg hooks.
+	NoVerify bool
+}
+
 // Merger merges the work of one task.
 type Merger struct {
 	Git *repo.Repo
@@ -43,6 +52,8 @@ type Merger struct {
 	Record  *record.Record
 	Rescues rescue.Store
 	Notify  report.Notifier
+	Rules   message.Rules
+	Options Options
 }
 
 // Merge merges the tip of work. title and author are for a merge commit.
@@ -81,7 +92,14 @@ func (m Merger) Merge(ctx context.Context, work plan.Plan, title string, author 
 		into:           into,
 		canFastForward: d.Behind == 0,
 		title:          title,
-		author:         author,
+		checkout:       done.Checkout,
+		writer: message.Writer{
+			Repo:     m.Git,
+			Rules:    m.Rules,
+			Author:   author,
+			NoVerify: m.Options.NoVerify,
+			Checkout: cmp.Or(done.Checkout, m.MainCheckout),
+		},
 	})
 	if err != nil {
 		return done, err
@@ -112,16 +130,14 @@ type inputs struct {
 	into           repo.Hash
 	canFastForward bool
 	title          string
-	author         schema.Person
+	// checkout is where the base is checked out, if it is.
+	checkout string
+	writer   message.Writer
 }
 
-// result returns the commit that the base is to stand at. It follows merge.ff and commit.gpgSign.
+// result returns the commit that the base is to stand at. It follows merge.ff.
 func (m Merger) result(ctx context.Context, in inputs) (repo.Hash, error) {
 	fastForward, err := m.Git.Setting(ctx, "merge.ff")
-	if err != nil {
-		return "", err
-	}
-	sign, err := m.Git.Setting(ctx, "commit.gpgSign")
 	if err != nil {
 		return "", err
 	}
@@ -136,12 +152,25 @@ func (m Merger) result(ctx context.Context, in inputs) (repo.Hash, error) {
 	if err != nil {
 		return "", err
 	}
-	commit := repo.Commit{Tree: tree, Parents: []repo.Hash{in.into, in.work.Tip}}
-	message := fmt.Sprintf("Merge branch '%s'\n\nTask %s: %s", in.work.Branch, m.Record.Task, schema.OneLine(in.title))
-	if sign == "true" {
-		return m.Git.WriteSignedCommit(ctx, commit, message)
+	commit, err := m.writeCommit(ctx, tree, in)
+	if err != nil {
+		return "", fmt.Errorf("%s was not changed: %w", in.work.Base, err)
 	}
-	return m.Git.WriteCommit(commit, string(in.author), message)
+	return commit, nil
+}
+
+func (m Merger) writeCommit(ctx context.Context, tree repo.Hash, in inputs) (repo.Hash, error) {
+	if !m.Options.NoVerify {
+		if err := m.runPreMergeHook(ctx, tree, in); err != nil {
+			return "", err
+		}
+	}
+	commit := repo.Commit{Tree: tree, Parents: []repo.Hash{in.into, in.work.Tip}}
+	return in.writer.Write(ctx, commit, message.Message{
+		Summary: fmt.Sprintf("merge branch '%s'", in.work.Branch),
+		Details: []string{fmt.Sprintf("Task %s: %s", m.Record.Task, in.title)},
+		Own:     m.Options.Message,
+	})
 }
 
 func (m Merger) mergeTrees(ctx context.Context, work plan.Plan, into repo.Hash) (repo.Hash, error) {

@@ -83,12 +83,6 @@ func (d Dir) IgnoredAmong(ctx context.Context, names []string) ([]string, error)
 	return ignored, nil
 }
 
-// CommitLeftovers commits the staged files, which an agent left uncommitted.
-func (d Dir) CommitLeftovers(ctx context.Context) error {
-	_, err := d.Run(ctx, "commit", "--quiet", "--no-verify", "--message", "Keep what the agent left uncommitted")
-	return err
-}
-
 // CurrentBranch returns the branch that a checkout is on. It is empty on a detached HEAD.
 func CurrentBranch(checkout string) (schema.Branch, error) {
 	r, err := repo.Open(checkout)

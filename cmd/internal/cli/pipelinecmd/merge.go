@@ -12,9 +12,14 @@ import (
 	"kangentic/hooks"
 )
 
+type mergeOptions struct {
+	merge hooks.MergeOptions
+}
+
 // NewMerge returns `merge`.
 func NewMerge(e *env.Env) *cobra.Command {
-	return &cobra.Command{
+	opts := &mergeOptions{}
+	cmd := &cobra.Command{
 		Use:   "merge TASK",
 		Short: "Merge a task's branch into its base",
 		Long: "Merge a task's branch into its base, wherever that is checked out. A conflict, or uncommitted\n" +
@@ -22,12 +27,15 @@ func NewMerge(e *env.Env) *cobra.Command {
 		Example:           "  kangentic merge k3f9",
 		Args:              usage.Args(1, 1),
 		ValidArgsFunction: complete.TaskArg(e),
-		RunE:              e.Writing(runMerge),
+		RunE:              e.Writing(opts.run),
 	}
+	cmd.Flags().StringVarP(&opts.merge.Message, "message", "m", "", "use `MESSAGE` for a merge commit")
+	cmd.Flags().BoolVar(&opts.merge.NoVerify, "no-verify", false, "skip git's pre-merge-commit and commit-msg hooks")
+	return cmd
 }
 
-func runMerge(ctx context.Context, e *env.Env, p *hooks.Project, args []string) error {
-	merged, err := p.Merge(ctx, args[0])
+func (o *mergeOptions) run(ctx context.Context, e *env.Env, p *hooks.Project, args []string) error {
+	merged, err := p.Merges().Merge(ctx, args[0], o.merge)
 	if err != nil {
 		return err
 	}
