@@ -6,7 +6,6 @@ import (
 	"os"
 	"slices"
 
-	"kangentic/gitboard/message"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
 )
@@ -19,6 +18,8 @@ type batch struct {
 	leftOut int
 	// ofOtherTasks counts the events that onlyTask left out, and mixedIn the task's own in the same files.
 	ofOtherTasks, mixedIn int
+	// onlyMends is true if the paths are there only to keep git from converting the board's files.
+	onlyMends bool
 	// waitedOn is each change file's WaitsOn from before, to go back to on failure.
 	waitedOn map[schema.ChangePath]schema.Branch
 }
@@ -50,6 +51,9 @@ func (s *Store) takeBatch(ctx context.Context, request batchRequest) (batch, err
 		if err := v.fillBatch(&taken, request); err != nil {
 			return err
 		}
+		if request.onlyTask {
+			return nil
+		}
 		return v.addRecovered(ctx, &taken, request.parent)
 	})
 	if err != nil || len(taken.paths) == 0 && !request.mendsAlone {
@@ -59,18 +63,9 @@ func (s *Store) takeBatch(ctx context.Context, request batchRequest) (batch, err
 	if err != nil {
 		return batch{}, errors.Join(err, s.returnBatch(ctx, taken))
 	}
+	taken.onlyMends = len(taken.paths) == 0 && len(mends) > 0
 	taken.paths = append(taken.paths, mends...)
 	return taken, nil
-}
-
-func (b *batch) onlyMends() bool { return len(b.events) == 0 && len(b.paths) > 0 }
-
-// message describes a commit of the batch.
-func (b *batch) message(withLayout bool) message.Message {
-	if b.onlyMends() && !withLayout {
-		return message.Message{Summary: "keep git from converting the board's files", BoardOnly: true}
-	}
-	return message.OfEvents(b.events, withLayout)
 }
 
 func (v *view) fillBatch(b *batch, request batchRequest) error {

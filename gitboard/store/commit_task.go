@@ -56,7 +56,7 @@ func (b *batch) leavesOut(events []schema.Event, task schema.TaskID) bool {
 			own++
 		}
 	}
-	if own == len(events) {
+	if own > 0 && own == len(events) {
 		return false
 	}
 	b.ofOtherTasks += len(events) - own

@@ -197,6 +197,9 @@ func (b batch) message(withLayout bool) message.Message {
 	if slices.ContainsFunc(b.paths, func(path string) bool { return schema.ChangePath(path).IsAcceptance() }) {
 		m.Summary = "accept the removal of board files"
 	}
+	if b.onlyMends {
+		m.Summary = "keep git from converting the board's files"
+	}
 	if withLayout {
 		m.Summary += ", and update the layout"
 	}

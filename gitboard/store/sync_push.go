@@ -26,14 +26,14 @@ func (y *syncer) push(ctx context.Context, state remoteState) error {
 	}
 	onto := cmp.Or(state.target, state.board) // a new target branch starts from the board branch
 	built, err := y.build(ctx, onto, local)
-	if err != nil && built.batch.onlyMends() {
+	if err != nil && built.batch.onlyMends {
 		return y.pushWithoutMends(ctx, state)
 	}
 	if err != nil {
 		return err
 	}
 	notesErr, err := y.publish(ctx, onto, built.tip)
-	if err != nil && built.batch.onlyMends() {
+	if err != nil && built.batch.onlyMends {
 		return y.pushWithoutMends(ctx, state)
 	}
 	if err != nil {
