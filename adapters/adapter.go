@@ -180,6 +180,8 @@ type Event struct {
 	// Permission is the mode that an approved plan leaves the agent in, if the CLI says.
 	Permission schema.PermissionMode `json:"permission,omitempty"`
 	Meter      Meter                 `json:"meter,omitzero"`
+	// Limited says that the cause of EventFailed is a usage or rate limit.
+	Limited bool `json:"limited,omitempty"`
 	// Command is the shell command that it asks to run, if that is what it asks.
 	Command string `json:"-"`
 }

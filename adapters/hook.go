@@ -22,6 +22,8 @@ type hookPayload struct {
 	Reply        string                `json:"last_assistant_message"`
 	Notification string                `json:"notification_type"`
 	Permission   schema.PermissionMode `json:"permission_mode"`
+	// Error names the kind of a StopFailure. Other events use the key for other things.
+	Error any `json:"error"`
 
 	// These come to a status line, which has no event.
 	Cost struct {
@@ -64,11 +66,17 @@ func readClaudeStyleHook(payload io.Reader) (Event, error) {
 	case "Stop":
 		return hook.inConversation(Event{Kind: EventAnswered, Text: hook.Reply}), nil
 	case "StopFailure":
-		return failedTurn(hook.Reply), nil
+		return hook.stopFailure(), nil
 	case "Interrupt":
 		return Event{Kind: EventAborted, Text: "the turn was interrupted"}, nil
 	}
 	return Event{}, nil
+}
+
+func (hook hookPayload) stopFailure() Event {
+	event := failedTurn(hook.Reply)
+	event.Limited = hook.Error == "rate_limit" || hook.Error == "billing_error"
+	return event
 }
 
 func (hook hookPayload) inConversation(event Event) Event {

@@ -233,7 +233,7 @@ func (qwen) ReadHook(payload io.Reader) (Event, error) {
 	case hook.Event == "Stop":
 		return hook.inConversation(Event{Kind: EventAnswered, Text: hook.Reply}), nil
 	case hook.Event == "StopFailure":
-		return failedTurn(hook.Reply), nil
+		return hook.stopFailure(), nil
 	}
 	return Event{}, nil
 }

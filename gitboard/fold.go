@@ -36,6 +36,9 @@ func Fold(events []schema.Event) *Task {
 	}
 	f.UpdatedAt = last.When()
 	f.arrival = f.columnSetter.ID
+	if f.Since.IsZero() {
+		f.Since = f.columnSetter.At
+	}
 	if last.CommandID() == created.CommandID() {
 		f.UpdatedAt = timeOr(created.Updated, last.When())
 	}
@@ -160,6 +163,7 @@ func (f *folder) move(e *schema.Event) {
 	f.Column = destination(e)
 	f.Order = e.Order
 	f.columnSetter = e
+	f.Since = e.At
 	f.Run = Run{}
 	f.Heading = ColumnRef{}
 	if e.Role != schema.RoleDone {

@@ -31,7 +31,9 @@ type Card struct {
 
 	PullRequest schema.PullRequest
 
-	Run Run
+	// Since is when it arrived in its column, or was last blocked there.
+	Since time.Time
+	Run   Run
 	// Heading is where the card goes as soon as it can, if that is decided.
 	Heading ColumnRef
 	// Canceled holds until the card leaves Done.

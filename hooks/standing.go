@@ -17,6 +17,7 @@ const (
 	StandingGate        = view.StandingGate
 	StandingHeading     = view.StandingHeading
 	StandingCanceled    = view.StandingCanceled
+	StandingTrouble     = view.StandingTrouble
 	StandingTeammate    = view.StandingTeammate
 	StandingElsewhere   = view.StandingElsewhere
 	StandingReady       = view.StandingReady
@@ -39,23 +40,8 @@ const (
 	ToneQuiet     = view.ToneQuiet
 )
 
-// Need says why nothing more happens to a task until a person acts. It is empty if no person is needed.
-type Need = view.Need
-
-// A task that has several of these needs is said to have the first.
-const (
-	NeedDelete  = view.NeedDelete
-	NeedBlocked = view.NeedBlocked
-	NeedGate    = view.NeedGate
-	NeedWaiting = view.NeedWaiting
-	NeedFailed  = view.NeedFailed
-)
-
-// StandingOf says how a task stands. A Task knows of no shift, request to delete or teammate: Card.Standing adds those.
+// StandingOf says how a task stands. A Task knows of no shift or teammate: Card.Standing adds those.
 func StandingOf(task *Task) Standing { return view.StandingOf(task, view.Indicators{}) }
-
-// NeedOf says why a task needs a person. A Task knows of no shift or request to delete: Card.Need adds those.
-func NeedOf(task *Task) Need { return view.NeedOf(task, view.Indicators{}) }
 
 // SessionStanding says how a session stands, whatever its card does.
 func SessionStanding(session *Session) Standing { return view.SessionStanding(session) }

@@ -32,7 +32,7 @@ type Shift = local.Shift
 // Sharing says how far this clone's changes have got.
 type Sharing = status.Sharing
 
-// Notifications returns this clone's notifications, oldest first, and with thenClear forgets them.
+// Notifications returns the notifications that have not ended, oldest first, and with thenClear forgets them.
 func (p *Project) Notifications(ctx context.Context, thenClear bool) ([]automation.Notification, error) {
 	return p.rooms.Status.Notifications(ctx, thenClear)
 }

@@ -21,6 +21,7 @@ const (
 	OpRetry   Op = "retry"
 	OpExport  Op = "export"
 
+	OpNotifications      Op = "notifications"
 	OpNotificationsClear Op = "notifications clear"
 )
 

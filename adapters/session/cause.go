@@ -18,6 +18,8 @@ const (
 	CauseWorkflowPaused Cause = "workflowPaused"
 	// CauseUnanswered is an idle session whose last turn ended without an answer, so Record.LastMessage is not one.
 	CauseUnanswered Cause = "unanswered"
+	// CauseInterrupted is a session that nobody stopped: the machine restarted, or its supervisor was killed.
+	CauseInterrupted Cause = "interrupted"
 )
 
 // reasonWorkflowPaused must not be reworded: it is how builds that know no Cause store CauseWorkflowPaused.
@@ -26,13 +28,22 @@ const reasonWorkflowPaused = "its workflow was paused"
 // upgrade brings a record from a build that knows no Cause up to date. It is the only code that reads a reason.
 // Every record passes through it as it comes from a file or from a supervisor.
 func (r *Record) upgrade() {
-	if r.Cause != "" {
-		return
+	if r.Cause == "" {
+		r.inferCause()
 	}
+	if r.Since.IsZero() {
+		r.inferTurn()
+	}
+}
+
+func (r *Record) inferCause() {
 	switch r.State {
 	case schema.SessionSuspended:
 		if r.Reason == reasonWorkflowPaused {
 			r.Cause = CauseWorkflowPaused
+		}
+		if r.Reason == reasonOrphaned || r.Reason == reasonSignalled {
+			r.Cause = CauseInterrupted
 		}
 	case schema.SessionIdle:
 		if r.Reason != "" {

@@ -166,6 +166,7 @@ func firstState(files folder, spec Spec, id schema.SessionID, latest saved) (sav
 		Model:        spec.Model,
 		Effort:       spec.Effort,
 		ApprovePlans: spec.ApprovePlans,
+		Untaken:      untakenOf(spec),
 		StartedAt:    now(),
 	}
 	var account adapters.Account
@@ -174,7 +175,7 @@ func firstState(files folder, spec Spec, id schema.SessionID, latest saved) (sav
 		record.StartedOverFrom = earlier.StartedOverFrom
 		record.Conversation = earlier.Conversation
 		record.HistoryFile = earlier.HistoryFile
-		record.LastMessage = earlier.LastMessage
+		record.inheritTurn(earlier.Record)
 		record.Turns = earlier.Turns
 		record.StartedAt = earlier.StartedAt
 		record.Recent = earlier.Recent

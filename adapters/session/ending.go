@@ -29,12 +29,21 @@ type ending struct {
 
 func failure(reason string) ending { return ending{state: schema.SessionFailed, reason: reason} }
 
+func interruption(reason string) ending {
+	return ending{state: schema.SessionSuspended, reason: reason, cause: CauseInterrupted}
+}
+
 func (e ending) applyTo(record *Record) {
 	record.State = e.state
 	record.Reason = e.reason
 	record.Cause = e.cause
 	record.Paused = e.paused
+	record.RetryAt = time.Time{}
 	record.UpdatedAt = now()
+	record.Since = record.UpdatedAt
+	if e.state == schema.SessionSuspended {
+		record.cutOpenTurn()
+	}
 }
 
 // exitStatus returns the exit code of the agent or the Process, and how that ends the session.
@@ -103,8 +112,9 @@ func (sv *supervisor) finalRecord(process *os.ProcessState, screen string) Recor
 	sv.knowledge.read()
 	sv.knowledge.fill(&record)
 	sv.knowledge.follower.close()
+	record.followTurn(sv.tracker.turn, sv.state.Record)
+	record.Untaken = sv.inbox.untaken
 	sv.ending.applyTo(&record)
-	record.RetryAt = time.Time{}
 	if record.State != schema.SessionSuspended {
 		record.ExitCode = exitCode
 		record.LastOutput = lastLines(screen)

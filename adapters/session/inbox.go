@@ -57,6 +57,7 @@ type inbox struct {
 	pending     [originCount]int   // the messages that the agent has yet to take
 	lastPosted  chan struct{}      // closed once the latest of them, and all before it, are dealt with
 	seen        map[MessageID]bool // every id that was enqueued
+	untaken     []MessageID        // see Record.Untaken
 	submissions int                // how many messages the agent is known to have taken
 }
 
@@ -109,6 +110,7 @@ func (in *inbox) enqueue(m Message, settled func(delivered bool)) error {
 		return nil
 	}
 	in.seen[m.ID] = true
+	in.untaken = withID(in.untaken, m.ID)
 	posted := message{
 		text:    m.Text,
 		origin:  enqueued,
@@ -116,6 +118,9 @@ func (in *inbox) enqueue(m Message, settled func(delivered bool)) error {
 		held:    func(string) { settled(false) },
 	}
 	in.post(posted, func(err error) {
+		if !errors.Is(err, ErrNotLive) {
+			in.untaken = withoutID(in.untaken, m.ID)
+		}
 		sv.republish()
 		sv.announce(outcomeOf(m.ID, err))
 		settled(err == nil)

@@ -117,6 +117,9 @@ func (sv *supervisor) recordLaunch(launch adapters.Launch, command adapters.Comm
 	sv.tracker.releases = sv.caps.Release != ""
 	sv.tracker.midTurn = sv.caps.MidTurn
 	sv.tracker.greeting = !hooks && state.Command != nil
+	if sv.tracker.greeting {
+		sv.tracker.turn = ""
+	}
 
 	if launch.Resume == "" {
 		state.Conversation = ""
@@ -135,6 +138,8 @@ func (sv *supervisor) recordLaunch(launch adapters.Launch, command adapters.Comm
 	state.Reason = ""
 	state.Cause = ""
 	state.UpdatedAt = now()
+	state.Since = state.UpdatedAt
+	sv.fillTurn(&state.Record, state.Record)
 	state.Command = append([]string{sv.spec.Agent.Path}, command.Display...)
 	return sv.commit(state.Record)
 }

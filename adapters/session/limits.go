@@ -74,7 +74,7 @@ func (sv *supervisor) leaveQueue(ctx context.Context) bool {
 		select {
 		case <-sv.claim.place.Changed():
 		case <-ctx.Done():
-			sv.end(ending{state: schema.SessionSuspended, reason: reasonSignalled})
+			sv.end(interruption(reasonSignalled))
 		case <-sv.stopping:
 		}
 		if closed(sv.stopping) {

@@ -191,10 +191,7 @@ func (l locks) ensureNoSupervisor(ctx context.Context, task schema.TaskID) error
 
 // orphaned returns a live record as it stands once its supervisor has died.
 func orphaned(record Record) Record {
-	record.State = schema.SessionSuspended
-	record.Reason = reasonOrphaned
-	record.Cause = ""
-	record.UpdatedAt = now()
+	interruption(reasonOrphaned).applyTo(&record)
 	return record
 }
 

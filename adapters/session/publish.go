@@ -23,10 +23,14 @@ func (sv *supervisor) publish(record Record) error {
 	old := sv.state.Record
 	sv.fillState(&record)
 	sv.knowledge.fill(&record)
+	sv.fillTurn(&record, old)
 	if sv.ending != nil || reflect.DeepEqual(record, old) {
 		return nil
 	}
 	record.UpdatedAt = now()
+	if !record.standsAs(old) {
+		record.Since = record.UpdatedAt
+	}
 	err := sv.commit(record) // the change is announced even if it could not be saved
 	if record.Conversation != old.Conversation {
 		sv.changes.add(record)
@@ -58,6 +62,15 @@ func (sv *supervisor) fillState(record *Record) {
 		record.Reason = sv.tracker.reason
 		record.Cause = sv.tracker.cause
 	}
+}
+
+// fillTurn puts the latest turn on record, and the messages that still wait for one.
+func (sv *supervisor) fillTurn(record *Record, old Record) {
+	record.followTurn(sv.tracker.turn, old)
+	if sv.tracker.turn != "" {
+		sv.inbox.untaken = withoutID(sv.inbox.untaken, sv.spec.InPrompt)
+	}
+	record.Untaken = sv.inbox.untaken
 }
 
 func (r Record) needsPerson() bool { return r.State == schema.SessionWaiting && r.RetryAt.IsZero() }

@@ -60,11 +60,20 @@ type Record struct {
 	// It is for people. Code decides by State, Cause, Paused and ExitCode.
 	Reason string `json:"reason,omitempty"`
 	Cause  Cause  `json:"cause,omitempty"`
+	// Since is when it came to stand as it does. A new state, cause or answer sets it; a new reason does not.
+	Since time.Time `json:"since,omitzero"`
 	// RetryAt is when a session that waits for an overloaded model tries again.
 	RetryAt time.Time `json:"retryAt,omitzero"`
 	// Paused says that a person suspended it.
 	Paused      bool   `json:"paused,omitempty"`
 	LastMessage string `json:"lastMessage,omitempty"`
+	// SaidEarlier is true while LastMessage dates from before the latest turn.
+	SaidEarlier bool `json:"saidEarlier,omitempty"`
+	LastTurn    Turn `json:"lastTurn,omitempty"`
+	// RepliedAt is when a turn last came to be TurnOver.
+	RepliedAt time.Time `json:"repliedAt,omitzero"`
+	// Untaken lists the enqueued messages that the agent has not taken. Those that a session ends with never reached it.
+	Untaken []MessageID `json:"untaken,omitempty"`
 	// Turns counts the turns that ended with an answer.
 	Turns int `json:"turns"`
 	// Recent holds the start of each of the agent's last few messages, on one line, oldest first.
@@ -104,6 +113,8 @@ type Spec struct {
 	GitDirs []string
 	// Prompt is used only when a fresh conversation starts, which a resume can also come to.
 	Prompt string
+	// InPrompt names a message that is a part of Prompt. It is among Record.Untaken until the first turn begins.
+	InPrompt MessageID
 	// Resume is the session to continue, or empty for a new one.
 	Resume schema.SessionID
 	// Process runs in place of the agent: see StartProcess.

@@ -58,10 +58,16 @@ func (sv *supervisor) findConversation() {
 // readHistory, with the lock held, ends a turn that failed with no hook to say so.
 func (sv *supervisor) readHistory() {
 	failure := sv.knowledge.read()
-	if failure == nil || sv.tracker.failed || sv.ending != nil {
+	if failure == nil || sv.ending != nil {
 		return
 	}
-	sv.tracker.failTurn(failureReason(failure))
+	if sv.tracker.failed {
+		if failure.Kind == history.UsageLimit {
+			sv.tracker.turn = TurnLimited // the hook that reported the failure may not have said so
+		}
+		return
+	}
+	sv.tracker.failTurn(turnOfFailure(failure), failureReason(failure))
 	if sv.retrier.schedule(*failure) {
 		return
 	}
@@ -97,7 +103,7 @@ func (sv *supervisor) report(from schema.SessionID, event adapters.Event) error 
 	sv.knowledge.noteEvent(&record, event)
 	if event.Kind == adapters.EventAnswered {
 		if failure := sv.knowledge.read(); failure != nil {
-			sv.tracker.failTurn(failureReason(failure))
+			sv.tracker.failTurn(turnOfFailure(failure), failureReason(failure))
 			record.Turns-- // it was counted as answered
 		}
 		sv.knowledge.opener = sv.knowledge.turnOpener()

@@ -88,7 +88,7 @@ func newSupervisor(store *Store, spec Spec, on Callbacks) *supervisor {
 		watchers:     watchers{},
 		timeline:     timeline{files: here},
 	}
-	sv.inbox = inbox{sv: sv, seen: map[MessageID]bool{}}
+	sv.inbox = inbox{sv: sv, seen: map[MessageID]bool{}, untaken: untakenOf(spec)}
 	sv.retrier = retrier{sv: sv}
 	return sv
 }
@@ -215,6 +215,10 @@ func (sv *supervisor) runToEnd(ctx context.Context) Record {
 		run.terminal.Close()
 		screen := run.terminal.Snapshot().Text
 
+		if ctx.Err() != nil {
+			// A shutdown signals every process at once, so the agent may have gone first.
+			exited = exited && !sv.end(interruption(reasonSignalled))
+		}
 		if !exited {
 			return sv.finalRecord(nil, screen)
 		}
@@ -258,7 +262,7 @@ func (sv *supervisor) follow(ctx context.Context, run *agentRun) (exited bool) {
 		case <-run.exited:
 			return true
 		case <-ctx.Done():
-			sv.end(ending{state: schema.SessionSuspended, reason: reasonSignalled})
+			sv.end(interruption(reasonSignalled))
 			return false
 		case <-stopping:
 			if sv.ending.state != schema.SessionFailed {

@@ -82,6 +82,7 @@ type tracker struct {
 	// staleInput says that an earlier message may be in the input box.
 	staleInput bool
 
+	turn      Turn // of this start; a greeting is none
 	turnBegan time.Time
 	answered  bool // the last turn ended with an answer, which has yet to be announced
 	failed    bool // the last turn ended in an error
@@ -133,7 +134,14 @@ func shortLine(text string) string {
 	return text
 }
 
+func (t *tracker) setTurn(turn Turn) {
+	if !t.greeting {
+		t.turn = turn
+	}
+}
+
 func (t *tracker) beginTurn() {
+	t.setTurn(TurnOpen)
 	t.begun = true
 	t.inTurn = true
 	t.cutShort = false
@@ -145,6 +153,9 @@ func (t *tracker) beginTurn() {
 }
 
 func (t *tracker) endTurn() {
+	if t.turn == TurnOpen {
+		t.setTurn(TurnOver)
+	}
 	t.begun = true
 	t.inTurn = false
 	t.cutShort = false
@@ -158,19 +169,22 @@ func (t *tracker) endTurn() {
 // cutTurn ends a turn that has no answer.
 func (t *tracker) cutTurn(reason string) {
 	t.endTurn()
+	t.setTurn(TurnCut)
 	t.cutShort = true
 	t.staleInput = true
 	t.cause = CauseUnanswered
 	t.reason = shortLine(reason)
 }
 
-func (t *tracker) failTurn(reason string) {
+func (t *tracker) failTurn(how Turn, reason string) {
 	t.cutTurn(reason)
+	t.turn = how
 	t.failed = true
 }
 
 func (t *tracker) answer() {
 	t.endTurn()
+	t.setTurn(TurnOver)
 	t.answered = !t.greeting
 	t.failed = false
 	t.greeting = false
@@ -216,6 +230,7 @@ func (t *tracker) report(event adapters.Event, at time.Time) {
 	case adapters.EventAsking:
 		t.begun = true
 		t.maybeOver = false
+		t.setTurn(TurnOpen)
 		t.setWaiting(otherWait, cmp.Or(event.Text, "it asks for input"))
 	case adapters.EventAnswered:
 		if t.queued == 0 {
@@ -226,7 +241,11 @@ func (t *tracker) report(event adapters.Event, at time.Time) {
 		t.queued--
 		t.maybeOver = true
 	case adapters.EventFailed:
-		t.failTurn(cmp.Or(event.Text, "the turn failed"))
+		how := TurnFailed
+		if event.Limited {
+			how = TurnLimited
+		}
+		t.failTurn(how, cmp.Or(event.Text, "the turn failed"))
 	case adapters.EventAborted:
 		t.cutTurn(cmp.Or(event.Text, reasonCut))
 	}
@@ -288,6 +307,7 @@ func (t *tracker) observeWithoutHooks(printed bool, settled, quiet time.Duration
 		t.endTurn()
 	case running && quiet >= turnStalls:
 		t.cutTurn(reasonSilent)
+		t.setTurn(TurnOver) // that is how every turn of such an agent ends
 	case t.state == schema.SessionIdle && printed:
 		t.beginTurn()
 	}

@@ -45,6 +45,12 @@ func (b Board) Mentioned() string { return b.path("mentioned.jsonl") }
 // DeleteRequests holds a file for each task that an agent asks to delete.
 func (b Board) DeleteRequests() string { return b.path("requests") }
 
+// Looks holds a file for each task whose agent's reply the person has looked at.
+func (b Board) Looks() string { return b.path("looks") }
+
+// Look is the file in Looks for one task.
+func (b Board) Look(task schema.TaskID) string { return filepath.Join(b.Looks(), string(task)) }
+
 // Shifts holds a file for each card that is in the middle of a move.
 func (b Board) Shifts() string { return b.path("shifts") }
 

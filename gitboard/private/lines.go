@@ -43,16 +43,24 @@ func (l Lines[T]) Extend(next func(earlier []T) []T) error {
 	return l.append(next(earlier))
 }
 
-func (l Lines[T]) append(entries []T) error {
+func encodeLines[T any](entries []T) ([]byte, error) {
 	var data []byte
 	for _, entry := range entries {
 		line, err := json.Marshal(entry)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		// The line break comes first, so that a line which a crash cut short cannot swallow this one.
 		data = append(data, '\n')
 		data = append(data, line...)
+	}
+	return data, nil
+}
+
+func (l Lines[T]) append(entries []T) error {
+	data, err := encodeLines(entries)
+	if err != nil {
+		return err
 	}
 	if info, err := os.Stat(string(l)); err == nil && info.Size() > trimAtBytes {
 		if err := l.trim(); err != nil {
@@ -93,6 +101,24 @@ func (l Lines[T]) Read() ([]T, error) {
 		}
 	}
 	return entries, nil
+}
+
+// Keep replaces the entries with what choose makes of them, with no other writer in between.
+func (l Lines[T]) Keep(choose func(all []T) []T) error {
+	unlock, err := l.lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	all, err := l.Read()
+	if err != nil {
+		return err
+	}
+	data, err := encodeLines(choose(all))
+	if err != nil {
+		return err
+	}
+	return Write(string(l), data)
 }
 
 // Drain returns the entries and empties the log, in one step.

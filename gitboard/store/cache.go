@@ -32,6 +32,7 @@ const (
 	branchesBucket               // branch + task
 	pinnedBucket                 // the tasks that have a permission pin
 	recentBucket                 // the tasks by their newest event, newest first
+	blockedBucket                // the tasks that need a retry
 	bucketCount
 )
 

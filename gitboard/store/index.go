@@ -64,9 +64,14 @@ func (x *index) OnBranch(branch schema.Branch) []schema.TaskID {
 	return ids
 }
 
-func (x *index) WithPermissionPin() []schema.TaskID {
+func (x *index) WithPermissionPin() []schema.TaskID { return x.tasksIn(pinnedBucket) }
+
+// BlockedTasks is what Board.BlockedCards reads.
+func (x *index) BlockedTasks() []schema.TaskID { return x.tasksIn(blockedBucket) }
+
+func (x *index) tasksIn(list bucket) []schema.TaskID {
 	var ids []schema.TaskID
-	for key := range x.cache.scan(pinnedBucket, "") {
+	for key := range x.cache.scan(list, "") {
 		ids = append(ids, schema.TaskID(key))
 	}
 	return ids

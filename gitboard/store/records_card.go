@@ -69,6 +69,7 @@ func packOutline(p *schema.Packer, card *gitboard.Card) {
 	p.Text(string(card.PullRequest))
 	p.Time(card.CreatedAt)
 	p.Time(card.UpdatedAt)
+	p.Time(card.Since)
 
 	p.Int(int64(len(card.Attachments)))
 	for _, attachment := range card.Attachments {
@@ -107,6 +108,7 @@ func unpackOutline(u schema.Unpacker, column gitboard.ColumnRef, card *gitboard.
 	card.PullRequest = schema.PullRequest(u.Text())
 	card.CreatedAt = u.Time()
 	card.UpdatedAt = u.Time()
+	card.Since = u.Time()
 
 	for range unpackLength(&u) {
 		name := u.Text()
@@ -262,6 +264,9 @@ func (c *cache) putCard(task *gitboard.Task) {
 	if task.Pins[schema.PinPermission] != "" {
 		c.put(pinnedBucket, id, nil)
 	}
+	if task.IsBlocked() {
+		c.put(blockedBucket, id, nil)
+	}
 	if task.Branch != "" {
 		c.put(branchesBucket, branchKey(task.Branch)+id, nil)
 	}
@@ -273,5 +278,6 @@ func (c *cache) removeCard(card *gitboard.Card) {
 	c.remove(outlinesBucket, outlineKey(card))
 	c.remove(wordsBucket, id)
 	c.remove(pinnedBucket, id)
+	c.remove(blockedBucket, id)
 	c.remove(branchesBucket, branchKey(card.Branch)+id)
 }

@@ -19,27 +19,29 @@ func newestFirst[T any](all []T, asked api.Paging) api.Page[T] {
 
 // card is a task in few tokens.
 type card struct {
-	ID       schema.TaskID       `json:"id"`
-	Title    string              `json:"title"`
-	Column   string              `json:"column"`
-	Priority schema.Priority     `json:"priority,omitempty"`
-	Labels   []schema.Label      `json:"labels,omitempty"`
-	Assignee string              `json:"assignee,omitempty"`
-	Stage    hooks.Stage         `json:"stage,omitempty"`
-	Agent    schema.AgentName    `json:"agent,omitempty"`
-	State    schema.SessionState `json:"state,omitempty"`
-	Badge    string              `json:"pullRequestBadge,omitempty"`
+	ID        schema.TaskID       `json:"id"`
+	Title     string              `json:"title"`
+	Column    string              `json:"column"`
+	Priority  schema.Priority     `json:"priority,omitempty"`
+	Labels    []schema.Label      `json:"labels,omitempty"`
+	Assignee  string              `json:"assignee,omitempty"`
+	Stage     hooks.Stage         `json:"stage,omitempty"`
+	Agent     schema.AgentName    `json:"agent,omitempty"`
+	State     schema.SessionState `json:"state,omitempty"`
+	Badge     string              `json:"pullRequestBadge,omitempty"`
+	Attention *hooks.Attention    `json:"attention"`
 }
 
 func cardOf(task hooks.Task) card {
 	c := card{
-		ID:       task.ID,
-		Title:    task.Title,
-		Column:   task.Column,
-		Labels:   task.Labels,
-		Assignee: task.Assignee,
-		Stage:    task.Stage,
-		Badge:    task.PullRequestStatus.Badge(),
+		ID:        task.ID,
+		Title:     task.Title,
+		Column:    task.Column,
+		Labels:    task.Labels,
+		Assignee:  task.Assignee,
+		Stage:     task.Stage,
+		Badge:     task.PullRequestStatus.Badge(),
+		Attention: task.Attention,
 	}
 	if task.Priority != schema.PriorityNone {
 		c.Priority = task.Priority

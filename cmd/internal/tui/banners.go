@@ -12,6 +12,7 @@ import (
 	"kangentic/cmd/internal/tui/canvas"
 	"kangentic/cmd/internal/tui/dialog"
 	"kangentic/cmd/internal/tui/feed"
+	"kangentic/cmd/internal/tui/jobs"
 	"kangentic/cmd/internal/tui/keys"
 	"kangentic/gitboard"
 	"kangentic/schema"
@@ -70,7 +71,7 @@ func (b *banners) read() tea.Cmd {
 }
 
 func (b *banners) list() []*banner {
-	all := []*banner{b.layout(), b.ghostColumns(), b.warnings(), b.unshared()}
+	all := []*banner{b.layout(), b.ghostColumns(), b.warnings(), b.interrupted(), b.unshared()}
 	return slices.DeleteFunc(all, func(each *banner) bool { return each == nil })
 }
 
@@ -126,6 +127,22 @@ func (b *banners) warnings() *banner {
 		click: b.read,
 	}
 }
+
+func (b *banners) interrupted() *banner {
+	count := b.feed.Overview.Status.Interrupted
+	if count == 0 {
+		return nil
+	}
+	return &banner{
+		brief: fmt.Sprintf("%d interrupted", count),
+		full:  "A restart interrupted " + gitboard.Count(count, "session") + ". I resumes them.",
+		style: b.canvas.Warn,
+		hint:  keys.Hint{Key: "I", Word: "resume"},
+		click: b.resumeAll,
+	}
+}
+
+func (b *banners) resumeAll() tea.Cmd { return b.actions.queue.Start(jobs.ResumeAll()) }
 
 func (b *banners) unshared() *banner {
 	status := &b.feed.Overview.Status

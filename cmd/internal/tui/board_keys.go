@@ -140,7 +140,7 @@ func pauseOrStart(c *hooks.Card) jobs.Job {
 func canAttach(c *hooks.Card) bool { return card.IsLive(c) && c.Session.State != schema.SessionQueued }
 
 func awaitsAnswer(c *hooks.Card) bool {
-	return c.Need() == hooks.NeedGate || c.Need() == hooks.NeedDelete
+	return c.Needs(hooks.AttentionGate) || c.Needs(hooks.AttentionDelete)
 }
 
 func isBlocked(c *hooks.Card) bool { return c.Blocked }

@@ -33,6 +33,7 @@ func (m *model) generalKeys() []keys.Binding {
 		keys.Bind("u", func() tea.Cmd { return m.queue.Start(jobs.Undo()) }).Help("undo"),
 		keys.Bind("S", m.actions.sync).Help("sync with the remote"),
 		keys.Bind("R", m.actions.reviewLayout).Help("review the layout"),
+		keys.Bind("I", m.banners.resumeAll).Help("resume the interrupted"),
 		keys.Bind("W", m.banners.read).Help("read the warnings"),
 		keys.Do("?", func() { m.dialogs.Open(dialog.NewReader("Keys", m.drawHelp)) }).Help("help"),
 		keys.Bind("q ctrl+c", m.quit).Help("quit; agents go on"),

@@ -41,6 +41,7 @@ func (s *inboxScreen) keyMap() keys.Map {
 	hasEntries := s.count() > 0
 	own := []keys.Binding{
 		keys.Do("enter", s.goToCard).InBarIf(hasEntries, "go to the card"),
+		keys.Bind("d delete", s.clearSelected).InBarIf(hasEntries, "clear"),
 		keys.Bind("x", s.clearAll).InBarIf(hasEntries, "clear all"),
 		s.pages.key("esc", boardPage).InBar("board"),
 	}
@@ -52,14 +53,30 @@ func (s *inboxScreen) keyMap() keys.Map {
 
 func (s *inboxScreen) count() int { return len(s.overview.Notifications) }
 
-func (s *inboxScreen) goToCard() {
+// selected is nil if the list is empty.
+func (s *inboxScreen) selected() *hooks.Notification {
 	if s.list.Row() >= s.count() {
+		return nil
+	}
+	return &s.overview.Notifications[s.count()-1-s.list.Row()]
+}
+
+func (s *inboxScreen) goToCard() {
+	selected := s.selected()
+	if selected == nil {
 		return
 	}
-	task := s.overview.Notifications[s.count()-1-s.list.Row()].Task
 	s.actions.showAll()
 	s.pages.open(boardPage)
-	s.actions.selectCard(task)
+	s.actions.selectCard(selected.Task)
+}
+
+func (s *inboxScreen) clearSelected() tea.Cmd {
+	selected := s.selected()
+	if selected == nil {
+		return nil
+	}
+	return s.queue.Start(jobs.ClearNotification(*selected))
 }
 
 func (s *inboxScreen) clearAll() tea.Cmd {
@@ -79,3 +96,16 @@ func (s *inboxScreen) update(msg tea.Msg) tea.Cmd {
 func (s *inboxScreen) load() tea.Cmd { return nil }
 
 func (s *inboxScreen) leave() { s.list = list.List{} }
+
+// newestArrival returns the last of the notifications now, unless it was there before. Counting them would not tell,
+// since one may end as another arrives.
+func newestArrival(before, now []hooks.Notification) *hooks.Notification {
+	if len(now) == 0 {
+		return nil
+	}
+	newest := &now[len(now)-1]
+	if slices.ContainsFunc(before, func(n hooks.Notification) bool { return n.ID == newest.ID }) {
+		return nil
+	}
+	return newest
+}

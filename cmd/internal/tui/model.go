@@ -258,9 +258,8 @@ func (m *model) takeAnswer(answer feed.Answer) {
 	}
 
 	isFirst := before.Cards == nil
-	notifications := answer.Overview.Notifications
-	if !isFirst && len(notifications) > len(before.Notifications) && !m.notice.failed {
-		newest := notifications[len(notifications)-1]
+	newest := newestArrival(before.Notifications, answer.Overview.Notifications)
+	if !isFirst && newest != nil && !m.notice.failed {
 		m.notice.Say(newest.Title + ": " + newest.Body)
 	}
 	m.painter.Forget()

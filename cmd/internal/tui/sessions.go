@@ -83,7 +83,7 @@ func (s *sessionsScreen) anyWorking() bool {
 func (s *sessionsScreen) countNeedingPerson() int {
 	count := 0
 	for _, session := range s.overview.Sessions {
-		if session.Need != "" {
+		if session.Attention != nil {
 			count++
 		}
 	}
@@ -95,7 +95,7 @@ func (s *sessionsScreen) goToNextForPerson() bool {
 	sessions := s.overview.Sessions
 	for ahead := 1; ahead <= len(sessions); ahead++ {
 		row := (s.list.Row() + ahead) % len(sessions)
-		if sessions[row].Need != "" {
+		if sessions[row].Attention != nil {
 			s.list.GoTo(row, len(sessions))
 			return true
 		}

@@ -19,6 +19,7 @@ type Board interface {
 
 // Cards joins cards with what this clone has of them.
 type Cards interface {
+	NoteLook(id schema.TaskID)
 	Task(ctx context.Context, id schema.TaskID) (view.Task, error)
 }
 

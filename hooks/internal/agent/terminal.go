@@ -12,6 +12,7 @@ func (s *Service) Peek(ctx context.Context, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	s.Cards.NoteLook(task.ID)
 	screen, err := s.Sessions.Peek(ctx, task.ID)
 	return screen, s.explainNotLive(task, err)
 }
@@ -42,6 +43,8 @@ func (s *Service) Attach(ctx context.Context, name string, in *os.File, out io.W
 	if err != nil {
 		return false, err
 	}
+	s.Cards.NoteLook(task.ID)
 	detached, err = s.Sessions.AttachUntil(ctx, task.ID, s.DetachKey, in, out)
+	s.Cards.NoteLook(task.ID) // at the replies that came meanwhile
 	return detached, s.explainNotLive(task, err)
 }

@@ -21,6 +21,8 @@ type Memory struct {
 	Chain int `json:"chain,omitempty"`
 	// Held are messages that wait for the task's next session.
 	Held []HeldMessage `json:"held,omitempty"`
+	// Given are the messages that the latest session was given. The next gets those that its agent never took.
+	Given []HeldMessage `json:"given,omitempty"`
 	// Chosen is the agent that a person named when spawning. It stands in for the default one.
 	Chosen schema.AgentName `json:"chosen,omitempty"`
 
@@ -58,6 +60,8 @@ type HeldMessage struct {
 	Text string `json:"text"`
 	// Follows is true if it goes with the card, and false if it is for this visit only.
 	Follows bool `json:"follows,omitempty"`
+	// InPrompt is true if it was given as a part of the agent's first prompt.
+	InPrompt bool `json:"inPrompt,omitempty"`
 }
 
 // RowKey names a row across edits to the rest of the layout.

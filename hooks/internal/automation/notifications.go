@@ -2,6 +2,8 @@ package automation
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"os/exec"
 	"runtime"
 	"strings"
@@ -29,15 +31,33 @@ const (
 	CauseRequest     Cause = "request"
 	CauseReadOnly    Cause = "readOnly"
 	CauseStartedOver Cause = "startedOver"
+	CauseInterrupted Cause = "interrupted"
 )
 
 // Notification is something that a person should know about a task.
 type Notification struct {
-	At    time.Time     `json:"at"`
-	Task  schema.TaskID `json:"task"`
-	Cause Cause         `json:"cause"`
-	Title string        `json:"title"`
-	Body  string        `json:"body"`
+	// ID is not stored: WithID works it out, so that the notifications of any build have one.
+	ID    NotificationID `json:"id,omitempty"`
+	At    time.Time      `json:"at"`
+	Task  schema.TaskID  `json:"task"`
+	Cause Cause          `json:"cause"`
+	Title string         `json:"title"`
+	Body  string         `json:"body"`
+	// Since is set if it is about how a card or a session stands, and is the Since that this then had.
+	Since time.Time `json:"since,omitzero"`
+	// Column is set if it ends when its card leaves that column.
+	Column string `json:"column,omitempty"`
+}
+
+// NotificationID names a notification in one clone.
+type NotificationID string
+
+// WithID returns the notification with its ID.
+func (n Notification) WithID() Notification {
+	const idBytes = 3
+	sum := sha256.Sum256(fmt.Appendln(nil, n.At.UnixNano(), n.Task, n.Cause, n.Body))
+	n.ID = NotificationID(fmt.Sprintf("n-%x", sum[:idBytes]))
+	return n
 }
 
 // Inbox returns a board's stored notifications.

@@ -1,6 +1,7 @@
 package cards
 
 import (
+	"kangentic/adapters/session"
 	"kangentic/gitboard"
 	"kangentic/hooks/internal/view"
 	"kangentic/schema"
@@ -34,6 +35,7 @@ func (s *Service) Presenter(b *gitboard.Board, count int) (func(*view.Task, *git
 	}
 	shortID := b.ShortIDs(count)
 	pullStatus := s.Pulls.Statuses()
+	attendant := s.newAttendant()
 
 	fill := func(task *view.Task, card *gitboard.Card) {
 		column := b.Columns.Of(card.Column)
@@ -67,9 +69,14 @@ func (s *Service) Presenter(b *gitboard.Board, count int) (func(*view.Task, *git
 		if mayHaveWorktree(card.ID) {
 			task.Worktree = s.worktreePath(card.ID)
 		}
+		var record *session.Record
 		if mayHaveSession(card.ID) {
-			task.Session = s.shownSession(card.ID, column)
+			record = s.shownSession(card.ID, column)
 		}
+		if record != nil {
+			task.Session = view.SessionOf(*record)
+		}
+		task.Attention = attendant.attentionOf(task, card, column, record)
 	}
 	return fill, nil
 }
@@ -104,7 +111,7 @@ func (s *Service) worktreePath(id schema.TaskID) string {
 }
 
 // shownSession leaves out the ended session of a card that is back in To Do or the backlog.
-func (s *Service) shownSession(id schema.TaskID, column *gitboard.Column) *view.Session {
+func (s *Service) shownSession(id schema.TaskID, column *gitboard.Column) *session.Record {
 	record, found, err := s.Sessions.Latest(id)
 	if err != nil {
 		s.Notices.Warn(err)
@@ -116,5 +123,5 @@ func (s *Service) shownSession(id schema.TaskID, column *gitboard.Column) *view.
 	if column.Unstarted() && !record.State.Live() {
 		return nil
 	}
-	return view.SessionOf(record)
+	return &record
 }

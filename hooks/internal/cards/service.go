@@ -5,6 +5,7 @@ package cards
 import (
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
+	"kangentic/hooks/internal/policy"
 )
 
 // Service turns cards into Tasks.
@@ -14,6 +15,10 @@ type Service struct {
 	Store     Store
 	Worktrees Worktrees
 
-	Notices notify.Sink
-	Pulls   local.Pulls
+	Caller   policy.Caller
+	Looks    local.Looks
+	Notices  notify.Sink
+	Requests local.DeleteRequests
+	Shifts   local.Shifts
+	Pulls    local.Pulls
 }

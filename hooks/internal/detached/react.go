@@ -46,30 +46,31 @@ func announce(ctx context.Context, rooms *open.Rooms, event session.Happening) e
 		column = b.Columns.Of(card.Column)
 		return nil
 	})
-	cause := automation.CauseFailure
-	var body string
+	n := automation.Notification{Task: record.Task, Cause: automation.CauseFailure, Title: card.Title, Since: record.Since}
 	switch event.Kind {
 	case session.NeedsPerson:
-		cause = automation.CauseWaiting
-		body = fmt.Sprintf("%s is waiting for you: %s", record.Agent, record.Reason)
+		n.Cause = automation.CauseWaiting
+		n.Body = fmt.Sprintf("%s is waiting for you: %s", record.Agent, record.Reason)
 	case session.Stale:
 		if readErr != nil || card.Deleted || column.Role != "" {
 			return readErr
 		}
-		cause = automation.CauseStale
 		idle := time.Duration(rooms.Config.StaleSeconds) * time.Second
-		body = fmt.Sprintf("%s has been idle in %s for %s; send it a message, or move the card on",
+		n.Cause = automation.CauseStale
+		n.Column = column.Name
+		n.Body = fmt.Sprintf("%s has been idle in %s for %s; send it a message, or move the card on",
 			record.Agent, column.Name, idle)
 	case session.StartedOver:
 		cause = automation.CauseStartedOver
 		body = fmt.Sprintf("%s could not find its conversation, and started over with the task's prompt; "+
 			"the old one is kept as session %s", record.Agent, record.StartedOverFrom)
 	case session.Undelivered:
-		body = fmt.Sprintf("a message did not reach %s: %s", record.Agent, event.Problem)
+		n.Since = time.Time{} // no later state of the session makes up for it
+		n.Body = fmt.Sprintf("a message did not reach %s: %s", record.Agent, event.Problem)
 	default:
-		body = fmt.Sprintf("%s failed: %s", record.Agent, event.Problem)
+		n.Body = fmt.Sprintf("%s failed: %s", record.Agent, event.Problem)
 	}
-	raiseErr := rooms.Inbox.Raise(ctx, record.Task, cause, card.Title, body)
+	raiseErr := rooms.Inbox.Post(ctx, n)
 	return errors.Join(readErr, raiseErr)
 }
 

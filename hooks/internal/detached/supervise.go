@@ -14,6 +14,7 @@ import (
 	"kangentic/gitboard/home"
 	"kangentic/hooks/internal/agent"
 	"kangentic/hooks/internal/automation"
+	"kangentic/hooks/internal/inbox"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/open"
 	"kangentic/hooks/internal/policy"
@@ -35,6 +36,9 @@ func Supervise(ctx context.Context, target selfcall.Session) error {
 func agentCallbacks(ctx context.Context, board home.Board) session.Callbacks {
 	return session.Callbacks{
 		Changed: func(record session.Record) {
+			if err := inbox.NoteInterruption(board, record); err != nil {
+				log.Print("note the interruption: ", err)
+			}
 			if err := records.WritePointer(ctx, board.Clone, record); err != nil {
 				log.Print("write the session pointer: ", err)
 			}

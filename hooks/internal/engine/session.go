@@ -63,6 +63,10 @@ func (m *move) startSession(ctx context.Context, launch transition.Launch, openi
 	if err != nil {
 		return err
 	}
+	first, err = m.takeBackUntaken(&launch, first)
+	if err != nil {
+		return err
+	}
 	spec, err := m.specify(ctx, launch, first)
 	if err != nil {
 		return err
@@ -82,7 +86,7 @@ func (m *move) startSession(ctx context.Context, launch transition.Launch, openi
 	m.started = &launch
 	m.mentionStartingOver(earlier)
 	m.mentionWithheldMode(ctx, launch)
-	m.task.Memory.Held = nil
+	m.noteGiven(launch, first)
 	m.task.Memory.Chosen = cmp.Or(m.change.Start.Agent, m.task.Memory.Chosen)
 	m.engine.Notices.Warn(m.engine.Agent.PassOnComments(ctx, m.task.ID))
 	for _, other := range m.unfinished {
@@ -148,7 +152,9 @@ func (m *move) specify(ctx context.Context, launch transition.Launch, first sess
 	for _, note := range notes {
 		spec.Messages = append(spec.Messages, whenIdle(automation.NewRunID(), note))
 	}
-	if !goesInPrompt(launch, first) {
+	if goesInPrompt(launch, first) {
+		spec.InPrompt = first.ID
+	} else {
 		spec.Messages = append(spec.Messages, first)
 	}
 	for _, held := range m.task.Memory.Held {

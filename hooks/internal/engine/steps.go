@@ -279,6 +279,7 @@ func (m *move) beginVisit() {
 	}
 	// The copy keeps the list whole for a move that is taken back.
 	memory.Held = slices.DeleteFunc(slices.Clone(memory.Held), isDropped)
+	memory.Given = slices.DeleteFunc(slices.Clone(memory.Given), isDropped)
 }
 
 // mentionGate tells the person of a card that has come to wait for them.

@@ -27,6 +27,7 @@ type follower struct {
 type snapshot struct {
 	tasks         store.Mark
 	sessions      map[schema.TaskID]*view.Session
+	local         map[schema.TaskID]localFacts
 	pulls         local.PullRecords
 	layout        schema.Layout
 	layoutVersion string
@@ -58,10 +59,11 @@ func (f *follower) compare(ctx context.Context, rooms *open.Rooms) (Changes, err
 	isFirst := f.seen == nil
 	before := f.seen
 	if isFirst {
-		before = &snapshot{sessions: map[schema.TaskID]*view.Session{}}
+		before = &snapshot{sessions: map[schema.TaskID]*view.Session{}, local: map[schema.TaskID]localFacts{}}
 	}
 	now := &snapshot{
 		sessions:      maps.Clone(before.sessions),
+		local:         maps.Clone(before.local),
 		pulls:         rooms.Pulls.Read(),
 		layout:        rooms.Layout.Layout,
 		layoutVersion: rooms.Layout.Version(),
@@ -78,7 +80,11 @@ func (f *follower) compare(ctx context.Context, rooms *open.Rooms) (Changes, err
 			return Changes{}, err
 		}
 	}
-	changes.Sessions = updateSessions(rooms, f.sessionsToRead(rooms, inputs), now.sessions)
+	touched := f.tasksToRead(rooms, inputs)
+	changes.Sessions = updateSessions(rooms, touched, now.sessions)
+	if err := addLocalChanges(ctx, rooms, touched, now.local, &changes); err != nil {
+		return Changes{}, err
+	}
 	if now.layoutVersion != before.layoutVersion || !reflect.DeepEqual(now.layout, before.layout) {
 		changes.Layout = &LayoutChange{Pending: rooms.Layout.Pending}
 	}
@@ -116,15 +122,24 @@ func taskChanges(ctx context.Context, rooms *open.Rooms, ids []schema.TaskID) (C
 	return changes, err
 }
 
-// sessionsToRead returns the tasks that have a supervisor, or have just had one. No other's session can have changed.
-func (f *follower) sessionsToRead(rooms *open.Rooms, inputs session.Inputs) []schema.TaskID {
+// tasksToRead returns the tasks that have a supervisor, have just had one, or have a local file that changed.
+// Nothing that this clone has of any other can differ.
+func (f *follower) tasksToRead(rooms *open.Rooms, inputs session.Inputs) []schema.TaskID {
 	changed := f.watcher.Take()
 	if f.seen == nil || changed.Incomplete {
 		all, err := rooms.Sessions.Tasks()
 		rooms.Notices.Warn(err)
+		requests, err := rooms.Requests.List(schema.TaskID.Valid)
+		rooms.Notices.Warn(err)
+		for _, request := range requests {
+			all = append(all, request.Task)
+		}
+		if f.seen != nil {
+			all = slices.AppendSeq(all, maps.Keys(f.seen.local))
+		}
 		return eachOnce(all)
 	}
-	ids := slices.Collect(maps.Keys(inputs.Records))
+	ids := slices.AppendSeq(tasksNamedIn(rooms, changed), maps.Keys(inputs.Records))
 	for _, name := range changed.NamesIn(inputs.Roll) {
 		if id := schema.TaskID(name); id.Valid() {
 			ids = append(ids, id)

@@ -71,7 +71,6 @@ func (l *Lookout) follow(rooms *open.Rooms, from status.Viewpoint) error {
 
 	set := inputsOf(rooms, sessions)
 	set.Files = append(set.Files, board.Notifications(), refFile(notes.Ref), refFile(notes.FetchedRef(upstream.Remote)))
-	set.Folders = append(set.Folders, board.Shifts(), board.DeleteRequests())
 	if from.Everywhere {
 		addAllSessions(&set)
 	}

@@ -10,7 +10,6 @@ import (
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/open"
 	"kangentic/hooks/internal/records"
-	"kangentic/hooks/internal/view"
 	"kangentic/schema"
 )
 
@@ -83,7 +82,7 @@ func currentSessions(ctx context.Context, options open.Options) ([]records.Sessi
 			Reason:      record.Reason,
 			LastMessage: record.LastMessage,
 			Project:     rooms.Clone.Path,
-			Need:        view.AgentNeedOf(&task),
+			Attention:   task.Attention,
 		})
 	}
 	return sessions, nil

@@ -20,7 +20,7 @@ const gatherTime = 20 * time.Millisecond
 
 // Changes is how the board differs from when a watcher last looked. Quick changes to one thing come as one.
 type Changes struct {
-	// Tasks are new or changed, if only by a comment or their pull request's status.
+	// Tasks are new or changed, if only by a comment, their pull request's status, their worktree or their attention.
 	Tasks []view.Task
 	// Removed were deleted, or left with a branch or a revert.
 	Removed  []schema.TaskID
@@ -86,5 +86,6 @@ func inputsOf(rooms *open.Rooms, sessions session.Inputs) watch.Set {
 	files := slices.Concat(rooms.Store.Inputs(), rooms.Layout.Inputs(), config.Paths(config.Of(clone)))
 	files = slices.AppendSeq(files, maps.Values(sessions.Records))
 	files = append(files, rooms.Clone.Home.PullRequests())
-	return watch.Set{Files: files, Folders: []string{sessions.Roll}, Root: clone.GitDir}
+	folders := append(localFolders(rooms), sessions.Roll)
+	return watch.Set{Files: files, Folders: folders, Root: clone.GitDir}
 }

@@ -14,6 +14,7 @@ import (
 	"kangentic/hooks/internal/importexport"
 	"kangentic/hooks/internal/inbox"
 	"kangentic/hooks/internal/layoutedit"
+	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/pr"
 	"kangentic/hooks/internal/proc"
 	"kangentic/hooks/internal/query"
@@ -72,8 +73,12 @@ func (r *Rooms) assembleBase() {
 		Sessions:  r.Sessions,
 		Store:     r.Store,
 		Worktrees: r.Worktrees,
+		Caller:    r.Caller,
+		Looks:     local.Looks{Home: r.Clone.Home},
 		Notices:   r.Notices,
 		Pulls:     r.Pulls,
+		Requests:  r.Requests,
+		Shifts:    r.Shifts,
 	}
 	r.Branches = &branches.Service{
 		Board:     r.Board,

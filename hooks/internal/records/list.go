@@ -23,8 +23,8 @@ type SessionPointer struct {
 	LastMessage string `json:"lastMessage,omitempty"`
 	// Project is set in a list of several projects' sessions.
 	Project string `json:"project,omitempty"`
-	// Need says why the session needs a person, and is set in the same list.
-	Need view.Need `json:"-"`
+	// Attention is that of its task. Only the list of all projects has it.
+	Attention *view.Attention `json:"attention,omitempty"`
 }
 
 // List returns the sessions of a task, or with no name of all tasks, oldest first.

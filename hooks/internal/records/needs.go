@@ -17,6 +17,7 @@ type Board interface {
 type Cards interface {
 	InUse(id schema.TaskID) bool
 	LiveSessions() (live []session.Record, err error)
+	NoteLook(id schema.TaskID)
 }
 
 // Sessions holds the agents' sessions.

@@ -54,6 +54,9 @@ func (s *Service) Transcript(ctx context.Context, query TranscriptQuery) (Transc
 	if err != nil {
 		return Transcript{}, err
 	}
+	if record.ID == latest.ID {
+		s.Cards.NoteLook(task.ID)
+	}
 	if lacksLastReply(entries, record, s.Now()) {
 		reply := history.Entry{Role: history.RoleAssistant, Text: record.LastMessage, At: record.UpdatedAt}
 		entries = append(entries, reply)

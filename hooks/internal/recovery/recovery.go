@@ -8,6 +8,7 @@ import (
 
 	"kangentic/adapters/session"
 	"kangentic/gitboard"
+	"kangentic/hooks/internal/inbox"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/records"
@@ -40,6 +41,7 @@ func (s *Service) RecoverSessions(ctx context.Context) {
 	failures := []error{err}
 	for _, record := range dead {
 		failures = append(failures, records.WritePointer(ctx, s.Clone.Home.Clone, record))
+		failures = append(failures, inbox.NoteInterruption(s.Clone.Home, record))
 	}
 	for _, id := range s.Pending.All()[local.OpenRun] {
 		failures = append(failures, s.recoverRun(ctx, id))

@@ -74,6 +74,7 @@ func (s *Service) Enqueue(ctx context.Context, task *tasklock.Held, message sess
 	if err := s.Sessions.Enqueue(ctx, task.ID, message); err != nil {
 		return err
 	}
+	task.Memory.Given = append(task.Memory.Given, automation.HeldMessage{Run: automation.RunID(message.ID), Text: message.Text})
 	task.Memory.Visit.Since = before
 	task.Scene.ToldAgent = true
 	return nil

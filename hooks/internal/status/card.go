@@ -23,26 +23,23 @@ type Card struct {
 	Teammate *schema.Pointer
 }
 
-// NeedsPerson reports whether nothing more happens to the card until a person acts.
-func (c *Card) NeedsPerson() bool { return c.Need() != "" }
-
-// Need says why the card needs a person.
-func (c *Card) Need() view.Need { return view.NeedOf(&c.Task, c.indicators()) }
+// NeedsPerson reports whether the card has an Attention.
+func (c *Card) NeedsPerson() bool { return c.Attention != nil }
 
 // Standing says what the card is doing or waiting for.
 func (c *Card) Standing() view.Standing { return view.StandingOf(&c.Task, c.indicators()) }
 
 func (c *Card) indicators() view.Indicators {
-	return view.Indicators{Shifting: c.Shift != "", DeleteAsked: c.DeleteAsked, Teammate: c.Teammate}
+	return view.Indicators{Shifting: c.Shift != "", Teammate: c.Teammate}
 }
 
 // addIndicators only warns of what it cannot read: a board that lacks an indicator is better than none.
-func (s *Service) addIndicators(ctx context.Context, cards map[schema.TaskID]*Card, requests []local.DeleteRequest) {
+func (s *Service) addIndicators(ctx context.Context, cards map[schema.TaskID]*Card) {
 	s.addTeammates(ctx, cards)
 	shifts := s.Shifts.All()
 	for id, card := range cards {
 		card.Shift = shifts[id]
-		card.DeleteAsked = isAskedFor(id, requests)
+		card.DeleteAsked = card.Needs(view.AttentionDelete)
 		if card.Worktree != "" {
 			s.addBase(card)
 		}

@@ -32,7 +32,7 @@ func (s *Service) Overview(ctx context.Context, from Viewpoint) (Overview, error
 	if err != nil {
 		return overview, err
 	}
-	overview.Notifications, err = automation.Inbox(s.Clone.Home).Read()
+	overview.Notifications, err = s.Notifications(ctx, false)
 	s.Notices.Warn(err)
 	distant := s.distantCards(overview.Status)
 
@@ -51,7 +51,7 @@ func (s *Service) Overview(ctx context.Context, from Viewpoint) (Overview, error
 	if err != nil {
 		return overview, err
 	}
-	s.addIndicators(ctx, overview.Cards, overview.Status.DeleteRequests)
+	s.addIndicators(ctx, overview.Cards)
 	return overview, nil
 }
 

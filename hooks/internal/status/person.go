@@ -10,68 +10,55 @@ import (
 	"kangentic/schema"
 )
 
-// needingPerson returns the list for Status.NeedsPerson: a pipeline's cards in the board's order, and then the others.
+// needingPerson returns the list for Status.NeedsPerson.
 func (s *Service) needingPerson(
 	b *gitboard.Board, latest []session.Record, requests []local.DeleteRequest,
 ) ([]view.Task, error) {
-	cards := mayNeedPerson(b, latest, requests)
-	tasks, err := s.Cards.Present(b, cards...)
+	tasks, err := s.Cards.Present(b, mayNeedPerson(b, latest, requests)...)
 	if err != nil {
 		return nil, err
 	}
-	shifts := s.Shifts.All()
-	listed := []view.Task{}
-	for i := range tasks {
-		task := &tasks[i]
-		indicators := view.Indicators{Shifting: shifts[task.ID] != "", DeleteAsked: isAskedFor(task.ID, requests)}
-		needsPerson := view.NeedOf(task, indicators) != ""
-		// Such a card needs no person, but scripts expect it in this list.
-		waitsInPipeline := task.Stage == view.Heading && b.Columns.Of(cards[i].Column).Kind != ""
-		if needsPerson || waitsInPipeline {
-			listed = append(listed, *task)
-		}
-	}
-	return listed, nil
+	tasks = slices.DeleteFunc(tasks, func(task view.Task) bool { return task.Attention == nil })
+	slices.SortStableFunc(tasks, func(x, y view.Task) int { return view.CompareAttention(x.Attention, y.Attention) })
+	return tasks, nil
 }
 
-// mayNeedPerson returns the cards that are worth a closer look. A live board asks at every change, so outside
-// a pipeline's columns it reads only the cards that have a session or a request in this clone.
+// mayNeedPerson returns the cards that are worth a closer look. A live board asks at every change, so it reads only
+// those that are blocked or at a gate, or have a session or a request in this clone.
 func mayNeedPerson(b *gitboard.Board, latest []session.Record, requests []local.DeleteRequest) []gitboard.Card {
-	pipeline := slices.DeleteFunc(slices.Clone(b.Columns), func(c *gitboard.Column) bool { return c.Kind == "" })
-	cards := slices.DeleteFunc(b.In(pipeline...), func(card gitboard.Card) bool { return !isStopped(b, &card) })
-
-	taken := make(map[schema.TaskID]bool, len(cards))
-	for i := range cards {
-		taken[cards[i].ID] = true
-	}
-	take := func(card gitboard.Card) {
-		if !taken[card.ID] {
-			taken[card.ID] = true
-			cards = append(cards, card)
-		}
-	}
+	gates := slices.DeleteFunc(slices.Clone(b.Columns), func(c *gitboard.Column) bool { return c.Kind != schema.KindGate })
+	cards := slices.Concat(b.In(gates...), b.BlockedCards())
 	for _, record := range latest {
-		card, known := b.Card(record.Task)
-		if !known || card.Deleted {
+		wasStopped := record.State == schema.SessionSuspended && record.Cause != session.CauseInterrupted
+		if wasStopped {
 			continue
 		}
-		if record.State.Live() || record.State == schema.SessionFailed || isStopped(b, &card) {
-			take(card)
+		if card, known := b.Card(record.Task); known {
+			cards = append(cards, card)
 		}
 	}
 	for _, request := range requests {
 		card, _ := b.Card(request.Task)
-		take(card)
+		cards = append(cards, card)
 	}
-	return cards
+	return eachOnce(cards)
 }
 
-// isStopped reports whether a card is blocked, at a gate, or waiting to move.
-func isStopped(b *gitboard.Board, card *gitboard.Card) bool {
-	stage := view.StageOf(card, b.Columns.Of(card.Column))
-	return stage == view.IsBlocked || stage == view.AtGate || stage == view.Heading
+func eachOnce(cards []gitboard.Card) []gitboard.Card {
+	taken := make(map[schema.TaskID]bool, len(cards))
+	return slices.DeleteFunc(cards, func(card gitboard.Card) bool {
+		isRepeat := taken[card.ID]
+		taken[card.ID] = true
+		return isRepeat
+	})
 }
 
-func isAskedFor(id schema.TaskID, requests []local.DeleteRequest) bool {
-	return slices.ContainsFunc(requests, func(request local.DeleteRequest) bool { return request.Task == id })
+func countResumable(tasks []view.Task) int {
+	count := 0
+	for i := range tasks {
+		if tasks[i].Needs(view.AttentionInterrupted) && !tasks[i].Session.State.Live() {
+			count++
+		}
+	}
+	return count
 }

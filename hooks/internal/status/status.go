@@ -33,10 +33,12 @@ type Status struct {
 	Ghosts         []string              `json:"ghostColumns"`
 	Problems       []store.Problem       `json:"problems"`
 	DeleteRequests []local.DeleteRequest `json:"deleteRequests"`
-	// NeedsPerson lists the tasks that need a person, and also a pipeline's cards that only wait to move.
-	NeedsPerson  []view.Task `json:"needsPerson"`
-	LiveSessions int         `json:"liveSessions"`
-	Strays       []Stray     `json:"straySessions"`
+	// NeedsPerson lists the tasks that have an Attention, the most urgent first.
+	NeedsPerson []view.Task `json:"needsPerson"`
+	// Interrupted counts the sessions that a restart stopped, and that can be resumed.
+	Interrupted  int     `json:"interruptedSessions"`
+	LiveSessions int     `json:"liveSessions"`
+	Strays       []Stray `json:"straySessions"`
 }
 
 // Status reports on sharing, the layout and sessions.
@@ -117,6 +119,7 @@ func (s *Service) addBoard(status *Status, b *gitboard.Board, latest []session.R
 	}
 	status.DeleteRequests = requests
 	status.NeedsPerson, err = s.needingPerson(b, latest, requests)
+	status.Interrupted = countResumable(status.NeedsPerson)
 	return err
 }
 

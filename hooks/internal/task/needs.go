@@ -34,6 +34,7 @@ type Branches interface {
 
 // Cards joins cards with what this clone has of them.
 type Cards interface {
+	LatestSessions() ([]session.Record, error)
 	ChangedTask(ctx context.Context, id schema.TaskID) (view.Task, error)
 	ChangedTasks(ctx context.Context, ids ...schema.TaskID) ([]view.Task, error)
 	InUse(id schema.TaskID) bool

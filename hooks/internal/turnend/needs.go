@@ -39,7 +39,7 @@ type Engine interface {
 
 // Inbox raises notifications.
 type Inbox interface {
-	Raise(ctx context.Context, task schema.TaskID, cause automation.Cause, title string, body string) error
+	Post(ctx context.Context, n automation.Notification) error
 }
 
 // Rows runs automations.

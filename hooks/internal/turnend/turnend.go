@@ -82,7 +82,7 @@ func (s *Service) react(ctx context.Context, task *tasklock.Held, event session.
 	if err := s.runRows(ctx, task, event, column); err != nil {
 		return err
 	}
-	return s.stepWorkflow(ctx, task, column)
+	return s.stepWorkflow(ctx, task, event, column)
 }
 
 // endChain notes that a person has taken part.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"kangentic/adapters/session"
 	"kangentic/gitboard"
 	"kangentic/hooks/internal/automation"
 	"kangentic/hooks/internal/tasklock"
@@ -14,7 +15,9 @@ import (
 
 // stepWorkflow follows a turn in an ordinary column whose rows have neither moved the card nor told its agent anything.
 // If the agent has finished there, the card goes on along its workflow's route.
-func (s *Service) stepWorkflow(ctx context.Context, task *tasklock.Held, column schema.Column) error {
+func (s *Service) stepWorkflow(
+	ctx context.Context, task *tasklock.Held, event session.Happening, column schema.Column,
+) error {
 	if task.Card.Workflow == "" || task.Scene.ToldAgent || task.Card.IsHeading() {
 		return nil
 	}
@@ -27,8 +30,14 @@ func (s *Service) stepWorkflow(ctx context.Context, task *tasklock.Held, column 
 		return err
 	}
 	if reason != "" {
-		body := fmt.Sprintf("stays in %s until you move it: %s", column.Name, reason)
-		return s.Inbox.Raise(ctx, task.ID, automation.CauseWaiting, task.Card.Title, body)
+		return s.Inbox.Post(ctx, automation.Notification{
+			Task:   task.ID,
+			Cause:  automation.CauseWaiting,
+			Title:  task.Card.Title,
+			Body:   fmt.Sprintf("stays in %s until you move it: %s", column.Name, reason),
+			Since:  event.Record.Since,
+			Column: column.Name,
+		})
 	}
 	if err := s.Advance.HeadOn(ctx, task, task.Card.Column); err != nil {
 		return err

@@ -10,14 +10,16 @@ import (
 
 // Session is a task's latest session in this clone.
 type Session struct {
-	ID          schema.SessionID    `json:"id"`
-	Agent       schema.AgentName    `json:"agent"`
-	State       schema.SessionState `json:"state"`
-	LastMessage string              `json:"lastMessage"`
-	Reason      string              `json:"reason,omitempty"`
-	Command     []string            `json:"command,omitempty"`
-	ExitCode    *int                `json:"exitCode,omitempty"`
-	LastOutput  string              `json:"lastOutput,omitempty"`
+	ID    schema.SessionID    `json:"id"`
+	Agent schema.AgentName    `json:"agent"`
+	State schema.SessionState `json:"state"`
+	// Since is when it came to stand as it does.
+	Since       time.Time `json:"since"`
+	LastMessage string    `json:"lastMessage"`
+	Reason      string    `json:"reason,omitempty"`
+	Command     []string  `json:"command,omitempty"`
+	ExitCode    *int      `json:"exitCode,omitempty"`
+	LastOutput  string    `json:"lastOutput,omitempty"`
 
 	Track      schema.Track          `json:"track"`
 	Permission schema.PermissionMode `json:"permissionMode"`
@@ -38,6 +40,7 @@ func SessionOf(record session.Record) *Session {
 		ID:              record.ID,
 		Agent:           record.Agent,
 		State:           record.State,
+		Since:           record.Since,
 		LastMessage:     record.LastMessage,
 		Reason:          record.Reason,
 		Command:         record.Command,

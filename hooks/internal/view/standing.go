@@ -2,6 +2,14 @@ package view
 
 import "kangentic/schema"
 
+// Indicators are the facts about a card that only a live board shows.
+type Indicators struct {
+	// Shifting is true while a move changes the card's agent. Meanwhile its session's state would mislead.
+	Shifting bool
+	// Teammate is the task's latest session, if that is another clone's.
+	Teammate *schema.Pointer
+}
+
 // Standing is the one fact that best says what a card is doing or waiting for.
 // Front ends choose its words, glyph and colour. The zero Standing has nothing to say.
 type Standing struct {
@@ -25,6 +33,8 @@ const (
 	StandingGate        StandingKind = "gate"
 	StandingHeading     StandingKind = "heading"
 	StandingCanceled    StandingKind = "cancelled"
+	// StandingTrouble is an agent that has stopped short. The task's Attention says how.
+	StandingTrouble StandingKind = "trouble"
 	// StandingTeammate, StandingElsewhere and StandingReady hold only while this clone has no live session for the card.
 	StandingTeammate  StandingKind = "teammate"
 	StandingElsewhere StandingKind = "elsewhere"
@@ -59,7 +69,7 @@ func StandingOf(task *Task, indicators Indicators) Standing {
 	switch {
 	case indicators.Shifting:
 		return Standing{Kind: StandingShift, Tone: ToneWorking}
-	case indicators.DeleteAsked:
+	case task.Needs(AttentionDelete):
 		return Standing{Kind: StandingDeleteAsked, Tone: ToneNeedsYou}
 	case task.Stage == IsBlocked:
 		return Standing{Kind: StandingBlocked, Tone: ToneFailed, Reason: task.BlockedReason}
@@ -69,6 +79,8 @@ func StandingOf(task *Task, indicators Indicators) Standing {
 		return Standing{Kind: StandingHeading, Tone: ToneQuiet}
 	case task.Stage == Canceled:
 		return Standing{Kind: StandingCanceled, Tone: ToneQuiet}
+	case task.Needs(AttentionLimited), task.Needs(AttentionFailed), task.Needs(AttentionInterrupted):
+		return Standing{Kind: StandingTrouble, Tone: task.Attention.Kind.Tone(), Reason: task.Attention.Detail}
 	case task.hasLiveSession():
 		return SessionStanding(task.Session)
 	case isWithTeammate(task, indicators.Teammate):

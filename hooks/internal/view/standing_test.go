@@ -34,8 +34,8 @@ func TestStandingOf(t *testing.T) {
 		reason     string
 	}{
 		{"nothing", Task{}, none, "", "", ""},
-		{"a shift first", working(IsBlocked, failed), Indicators{Shifting: true, DeleteAsked: true}, StandingShift, ToneWorking, ""},
-		{"then a request", working(IsBlocked, nil), Indicators{DeleteAsked: true}, StandingDeleteAsked, ToneNeedsYou, ""},
+		{"a shift first", working(IsBlocked, failed), Indicators{Shifting: true}, StandingShift, ToneWorking, ""},
+		{"then a request", Task{Stage: IsBlocked, Attention: &Attention{Kind: AttentionDelete}}, Indicators{}, StandingDeleteAsked, ToneNeedsYou, ""},
 		{"blocked", Task{Stage: IsBlocked, BlockedReason: "why", Session: running}, none, StandingBlocked, ToneFailed, "why"},
 		{"a gate", working(AtGate, running), teammateAtWork, StandingGate, ToneNeedsYou, ""},
 		{"heading", working(Heading, idle), none, StandingHeading, ToneQuiet, ""},

@@ -36,8 +36,10 @@ type Task struct {
 	PullRequestStatus *schema.PullRequestStatus `json:"pullRequestStatus,omitempty"`
 	Worktree          string                    `json:"worktree"`
 	Session           *Session                  `json:"session"`
-	CreatedAt         time.Time                 `json:"createdAt"`
-	UpdatedAt         time.Time                 `json:"updatedAt"`
+	// Attention is nil unless the task needs a person.
+	Attention *Attention `json:"attention"`
+	CreatedAt time.Time  `json:"createdAt"`
+	UpdatedAt time.Time  `json:"updatedAt"`
 }
 
 func (t *Task) hasLiveSession() bool { return t.Session != nil && t.Session.State.Live() }

@@ -67,6 +67,9 @@ func (p detailPage) section(heading, text string) {
 func (p detailPage) taskFields(task hooks.Detail) {
 	p.field("Column", task.Column)
 	p.field("Stage", StageLine(task.Task))
+	if attention := task.Attention; attention != nil {
+		p.fieldf("Attention", "%s, since %s", attention.Kind, Time(attention.Since))
+	}
 	p.field("Workflow", string(task.Workflow))
 	if task.Priority != schema.PriorityNone {
 		p.field("Priority", string(task.Priority))

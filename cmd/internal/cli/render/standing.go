@@ -9,19 +9,31 @@ import (
 	"kangentic/schema"
 )
 
-// Standing is one word for a card: its session's state or its stage in a pipeline.
+// Standing is a card's session's state or its stage in a pipeline, and then its attention if that says more.
 func (p Painter) Standing(task *hooks.Task) string {
 	standing := hooks.StandingOf(task)
+	word := string(task.Stage)
 	switch standing.Kind {
-	case "":
-		return ""
+	case hooks.StandingTrouble:
+		word = ""
 	case hooks.StandingSession, hooks.StandingRetry:
-		return p.inTone(standing.Tone, schema.OneLine(string(task.Session.State)))
+		word = schema.OneLine(string(task.Session.State))
 	}
-	return p.inTone(standing.Tone, string(task.Stage))
+	if task.Attention == nil {
+		return p.inTone(standing.Tone, word)
+	}
+	kind := task.Attention.Kind
+	mark := p.inTone(kind.Tone(), string(kind)+"!")
+	if word == "" || word == string(kind) {
+		return mark
+	}
+	return p.inTone(standing.Tone, word) + " " + mark
 }
 
 func (p Painter) inTone(tone hooks.Tone, text string) string {
+	if text == "" {
+		return ""
+	}
 	switch tone {
 	case hooks.ToneWorking, hooks.ToneFine:
 		return p.Color(Green, text)
@@ -48,23 +60,6 @@ func (p Painter) sessionNote(session *hooks.Session, now time.Time) string {
 		return p.Color(Yellow, "! "+schema.OneLine(standing.Reason))
 	case session.State.Live() && session.LastMessage != "":
 		return p.Faint("> " + schema.OneLine(gitboard.Excerpt(session.LastMessage)))
-	}
-	return ""
-}
-
-// NeedLine says what a task of Status.NeedsPerson waits for, with the command that takes it further.
-// It is empty for a task that is only asked to be deleted.
-func NeedLine(task hooks.Task) string {
-	switch hooks.NeedOf(&task) {
-	case hooks.NeedBlocked, hooks.NeedGate:
-		return StageLine(task)
-	case hooks.NeedWaiting:
-		return fmt.Sprintf("its agent waits for an answer; `kangentic attach %s` opens its terminal", task.ShortID)
-	case hooks.NeedFailed:
-		return fmt.Sprintf("its agent failed; `kangentic show %s` says why", task.ShortID)
-	}
-	if task.Stage == hooks.Heading {
-		return StageLine(task)
 	}
 	return ""
 }

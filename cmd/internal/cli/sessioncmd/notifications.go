@@ -2,7 +2,6 @@ package sessioncmd
 
 import (
 	"context"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -20,10 +19,12 @@ type notificationsOptions struct {
 func NewNotifications(e *env.Env) *cobra.Command {
 	opts := &notificationsOptions{}
 	cmd := &cobra.Command{
-		Use:       "notifications [clear]",
-		Short:     "List what agents and automations want you to know",
-		Example:   "  kangentic notifications --clear",
-		Args:      cobra.MatchAll(usage.Args(0, 1), cobra.OnlyValidArgs),
+		Use:   "notifications [clear [ID|TASK...]]",
+		Short: "List what agents and automations want you to know",
+		Long: "List what agents and automations want you to know. One about how a card or an agent stands ends with its cause.\n" +
+			"`clear` forgets the notifications with the given ids, those of the given tasks, or else all.",
+		Example:   "  kangentic notifications --clear\n  kangentic notifications clear k3f9",
+		Args:      cobra.ArbitraryArgs,
 		ValidArgs: []string{"clear"},
 		RunE:      e.Reading(opts.run),
 	}
@@ -32,7 +33,7 @@ func NewNotifications(e *env.Env) *cobra.Command {
 }
 
 func (o *notificationsOptions) run(ctx context.Context, e *env.Env, p *hooks.Project, args []string) error {
-	notifications, err := p.Notifications(ctx, o.clear || slices.Contains(args, "clear"))
+	notifications, err := o.read(ctx, p, args)
 	if err != nil {
 		return err
 	}
@@ -41,8 +42,24 @@ func (o *notificationsOptions) run(ctx context.Context, e *env.Env, p *hooks.Pro
 			e.Say("No notifications.")
 		}
 		for _, n := range notifications {
-			e.Linef("%s %s %s", render.Time(n.At), n.Task, n.Title)
+			e.Linef("%s %s %s (%s)", render.Time(n.At), n.Task, n.Title, n.ID)
 			e.Block("    ", n.Body)
 		}
 	})
+}
+
+// read returns the notifications to list, having cleared them if that is asked for.
+func (o *notificationsOptions) read(ctx context.Context, p *hooks.Project, args []string) ([]hooks.Notification, error) {
+	clears := o.clear
+	if len(args) > 0 && args[0] == "clear" {
+		clears = true
+		args = args[1:]
+	}
+	if len(args) == 0 {
+		return p.Notifications(ctx, clears)
+	}
+	if !clears {
+		return nil, usage.Errorf("unknown argument %q; put `clear` before what is to be cleared", args[0])
+	}
+	return p.Attend().ClearNotifications(ctx, args...)
 }

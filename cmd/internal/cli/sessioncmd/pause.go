@@ -41,26 +41,6 @@ func runPause(ctx context.Context, e *env.Env, p *hooks.Project, args []string) 
 	return nil
 }
 
-// NewResume returns `resume`.
-func NewResume(e *env.Env) *cobra.Command {
-	return &cobra.Command{
-		Use:               "resume TASK",
-		Short:             "Continue a task's suspended conversation",
-		Example:           "  kangentic resume k3f9",
-		Args:              usage.Args(1, 1),
-		ValidArgsFunction: complete.TaskArg(e),
-		RunE:              e.Writing(runResume),
-	}
-}
-
-func runResume(ctx context.Context, e *env.Env, p *hooks.Project, args []string) error {
-	resumed, err := p.Resume(ctx, args[0])
-	if err != nil {
-		return err
-	}
-	return render.ShowMoved(e, resumed)
-}
-
 // NewCancelRetry returns `cancel-retry`.
 func NewCancelRetry(e *env.Env) *cobra.Command {
 	return &cobra.Command{

@@ -20,7 +20,7 @@ import (
 func NewStatus(e *env.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:     "status",
-		Short:   "Say what is unshared, pending or amiss",
+		Short:   "Say what needs you, and what is unshared, pending or amiss",
 		Example: "  kangentic status",
 		Args:    usage.Args(0, 0),
 		RunE:    e.Opening(runStatus),
@@ -42,6 +42,9 @@ func printStatus(e *env.Env, status hooks.Status) {
 	printSharing(e, status)
 	printLayoutStatus(e, status)
 	printNeedsPerson(e, status.NeedsPerson)
+	if status.Interrupted > 0 {
+		e.Linef("`kangentic resume --all` resumes %s.", gitboard.Count(status.Interrupted, "interrupted session"))
+	}
 	for _, request := range status.DeleteRequests {
 		e.Linef("%s asks to delete task %s; `kangentic approve %[2]s` or `reject %[2]s` answers.",
 			request.Agent, request.Task)
@@ -95,13 +98,13 @@ func printLayoutStatus(e *env.Env, status hooks.Status) {
 }
 
 func printNeedsPerson(e *env.Env, tasks []hooks.Task) {
-	const listed = 10
+	const listed = 20
 	// Requests to delete have lines of their own.
-	tasks = slices.DeleteFunc(slices.Clone(tasks), func(task hooks.Task) bool { return render.NeedLine(task) == "" })
+	tasks = slices.DeleteFunc(slices.Clone(tasks), func(task hooks.Task) bool { return task.Needs(hooks.AttentionDelete) })
 	for _, task := range tasks[:min(len(tasks), listed)] {
-		e.Linef("%s in %s: %s.", render.Name(task), task.Column, render.NeedLine(task))
+		e.Linef("%s in %s: %s.", render.Name(task), task.Column, render.AttentionLine(task))
 	}
 	if more := len(tasks) - listed; more > 0 {
-		e.Linef("%d more cards are blocked or waiting.", more)
+		e.Linef("And %d more; `kangentic list` marks each with a `!`.", more)
 	}
 }

@@ -22,12 +22,25 @@ type status struct {
 }
 
 func standing(c *canvas.Canvas, card *hooks.Card, width int) []string {
-	s := statusOf(c, card)
-	if s.headline == "" {
-		return nil
+	var lines []string
+	if s := statusOf(c, card); s.headline != "" {
+		reason := theme.StyleAll(s.reasonStyle, c.Excerpt(s.reason, width, reasonLines))
+		lines = append([]string{s.headline}, reason...)
 	}
-	reason := theme.StyleAll(s.reasonStyle, c.Excerpt(s.reason, width, reasonLines))
-	return append([]string{s.headline}, reason...)
+	// Any other attention is the headline.
+	if card.Needs(hooks.AttentionReply) || card.Needs(hooks.AttentionConflict) {
+		lines = append(lines, AttentionMark(c, card.Attention.Kind))
+	}
+	return lines
+}
+
+// AttentionMark draws a kind of attention as a sign and a word.
+func AttentionMark(c *canvas.Canvas, kind hooks.AttentionKind) string {
+	sign := "! "
+	if kind.Tone() == hooks.ToneFailed {
+		sign = "✗ "
+	}
+	return headlineStyle(&c.Theme, kind.Tone()).Styled(sign + string(kind))
 }
 
 func statusOf(c *canvas.Canvas, card *hooks.Card) status {
@@ -51,6 +64,8 @@ func statusOf(c *canvas.Canvas, card *hooks.Card) status {
 		s.reason = "to " + card.HeadingFor
 	case hooks.StandingCanceled:
 		s.headline = headline("■ cancelled")
+	case hooks.StandingTrouble:
+		s.headline = AttentionMark(c, card.Attention.Kind) + c.Dim.Styled(" "+theme.OneLine(string(card.Session.Agent)))
 	case hooks.StandingTeammate:
 		s.headline = headline("◆ " + theme.OneLine(cmp.Or(card.Teammate.By.Name(), "a teammate")))
 		s.reason = "has " + string(card.Teammate.Agent) + " on it"

@@ -3,6 +3,7 @@ package detail
 
 import (
 	"context"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"charm.land/lipgloss/v2"
@@ -36,12 +37,13 @@ type Pane struct {
 	pager      pager.Pager
 }
 
-// subject is what a load reads. A new session has a new screen.
+// subject is what a load reads. A new session has a new screen, and a new reply is looked at by loading it.
 type subject struct {
 	task    schema.TaskID
 	tab     tab
 	session schema.SessionID
 	state   schema.SessionState
+	since   time.Time
 }
 
 type load struct {
@@ -106,6 +108,7 @@ func (p *Pane) Follow(card *hooks.Card) tea.Cmd {
 	if card.Session != nil && p.tab == screenTab {
 		wanted.session = card.Session.ID
 		wanted.state = card.Session.State
+		wanted.since = card.Session.Since
 	}
 	if last := p.latest; last != nil {
 		needsReload := last.ended && p.stale

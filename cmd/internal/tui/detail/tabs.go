@@ -46,6 +46,9 @@ func loadTab(ctx context.Context, dir string, card *hooks.Card, which tab, show 
 	}
 	defer p.Close()
 
+	if card.Needs(hooks.AttentionReply) {
+		p.Attend().NoteLook(card.ID)
+	}
 	needsSession := which == screenTab || which == transcriptTab
 	if needsSession && card.Session == nil {
 		show(remark("No agent has worked on this task in this clone."))

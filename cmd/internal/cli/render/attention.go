@@ -1,0 +1,40 @@
+package render
+
+import (
+	"fmt"
+
+	"kangentic/hooks"
+)
+
+// AttentionLine says why a task needs a person, with the command that takes it further. It is empty if none is needed.
+func AttentionLine(task hooks.Task) string {
+	if task.Attention == nil {
+		return ""
+	}
+	id := task.ShortID
+	detail := task.Attention.Detail
+	switch task.Attention.Kind {
+	case hooks.AttentionDelete:
+		return fmt.Sprintf("%s; `kangentic approve %s` or `reject %[2]s` answers", detail, id)
+	case hooks.AttentionBlocked, hooks.AttentionGate:
+		return StageLine(task)
+	case hooks.AttentionWaiting:
+		return fmt.Sprintf("its agent waits for an answer; `kangentic attach %s` opens its terminal (%s)", id, detail)
+	case hooks.AttentionLimited:
+		return fmt.Sprintf("its agent has hit a limit (%s); once that is over, %s", detail, howToGoOn(task))
+	case hooks.AttentionFailed:
+		return fmt.Sprintf("its agent failed; `kangentic show %s` says why", id)
+	case hooks.AttentionInterrupted:
+		return fmt.Sprintf("its agent was interrupted; %s", howToGoOn(task))
+	case hooks.AttentionReply:
+		return fmt.Sprintf("its agent has replied; `kangentic peek %s` shows its screen", id)
+	}
+	return detail
+}
+
+func howToGoOn(task hooks.Task) string {
+	if task.Session.State.Live() {
+		return fmt.Sprintf("`kangentic send %s TEXT` tells it to go on", task.ShortID)
+	}
+	return fmt.Sprintf("`kangentic resume %s` starts it again", task.ShortID)
+}

@@ -1,0 +1,48 @@
+package engine
+
+import (
+	"slices"
+
+	"kangentic/adapters/session"
+	"kangentic/hooks/internal/automation"
+	"kangentic/hooks/internal/transition"
+)
+
+// takeBackUntaken holds again the messages that the last session ended with, as a queued one does when it is paused.
+// If one was to be a part of the first prompt, it returns that as first, and has the launch join it again.
+func (m *move) takeBackUntaken(launch *transition.Launch, first session.Message) (session.Message, error) {
+	memory := m.task.Memory
+	// A run's messages come with its brief, at each try.
+	if len(memory.Given) == 0 || m.openedRun != "" {
+		return first, nil
+	}
+	last, _, err := m.engine.Sessions.Latest(m.task.ID)
+	if err != nil {
+		return first, err
+	}
+	var untaken []automation.HeldMessage
+	for _, given := range memory.Given {
+		switch {
+		case !slices.Contains(last.Untaken, session.MessageID(given.Run)):
+		case given.InPrompt && first.ID == "" && last.Conversation == "":
+			first = whenIdle(given.Run, given.Text)
+			launch.JoinsMessage = true
+		default:
+			untaken = append(untaken, given)
+		}
+	}
+	memory.Held = slices.Concat(untaken, memory.Held)
+	return first, nil
+}
+
+// noteGiven remembers what a session has started with, in place of the messages that waited for it.
+func (m *move) noteGiven(launch transition.Launch, first session.Message) {
+	memory := m.task.Memory
+	memory.Given = nil
+	if first.Text != "" {
+		opening := automation.HeldMessage{Run: automation.RunID(first.ID), Text: first.Text, InPrompt: launch.JoinsMessage}
+		memory.Given = append(memory.Given, opening)
+	}
+	memory.Given = append(memory.Given, memory.Held...)
+	memory.Held = nil
+}
