@@ -123,7 +123,7 @@ var encodings = map[string]string{
 	"12": "ce6413a342ace420a4e72ccb",
 	"13": "80c01c66af6b1c855a381229",
 	"14": "5e8a5a9e08506b2600795b15",
-	"15": "x",
+	"15": "52b625fd9a5ec0d136651d7e",
 }
 
 func TestTheEncodingChangesOnlyWithTheCacheVersion(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 // isNews reports whether a notification tells of something that happened once. It stays until it is cleared.
 func isNews(n automation.Notification) bool {
 	switch n.Cause {
-	case automation.CauseWaiting, automation.CauseStale, automation.CauseInterrupted,
+	case automation.CauseWaiting, automation.CauseStale, automation.CauseInterrupted, automation.CauseReadOnly,
 		automation.CauseBlocked, automation.CauseGate, automation.CauseRequest:
 		return false
 	}
@@ -38,6 +38,8 @@ func (s *subject) stillCauses(n automation.Notification) bool {
 		return task.Stage == view.IsBlocked && datesFrom(n, s.since)
 	case automation.CauseGate:
 		return task.Stage == view.AtGate && datesFrom(n, s.since)
+	case automation.CauseReadOnly:
+		return task.Session != nil && task.Session.Permission == schema.PermissionPlan && datesFrom(n, s.since)
 	}
 	if task.Session == nil || !datesFrom(n, task.Session.Since) {
 		return false
