@@ -23,6 +23,7 @@ func (s *Service) Scrollback(ctx context.Context, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	s.Cards.NoteLook(task.ID)
 	text, err := s.Sessions.Scrollback(ctx, task.ID)
 	return text, s.explainNotLive(task, err)
 }

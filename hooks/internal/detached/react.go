@@ -61,8 +61,9 @@ func announce(ctx context.Context, rooms *open.Rooms, event session.Happening) e
 		n.Body = fmt.Sprintf("%s has been idle in %s for %s; send it a message, or move the card on",
 			record.Agent, column.Name, idle)
 	case session.StartedOver:
-		cause = automation.CauseStartedOver
-		body = fmt.Sprintf("%s could not find its conversation, and started over with the task's prompt; "+
+		n.Cause = automation.CauseStartedOver
+		n.Since = time.Time{}
+		n.Body = fmt.Sprintf("%s could not find its conversation, and started over with the task's prompt; "+
 			"the old one is kept as session %s", record.Agent, record.StartedOverFrom)
 	case session.Undelivered:
 		n.Since = time.Time{} // no later state of the session makes up for it
