@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"time"
 
 	"kangentic/gitboard/home"
 	"kangentic/gitboard/private"
@@ -162,7 +161,7 @@ func (v *view) seal(author schema.Person, apart schema.TaskID) error {
 	if err != nil {
 		return err
 	}
-	now := time.Now()
+	now := v.options.now()
 	for _, content := range changeFilesApart(documents, apart) {
 		if err := o.add(outboxEntry{Path: schema.NewChangePath(now, author)}, content); err != nil {
 			return err

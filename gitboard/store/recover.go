@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"slices"
-	"time"
 
 	"kangentic/gitboard/internal/removal"
 	"kangentic/gitboard/message"
@@ -149,7 +148,7 @@ func (v *view) accept(author schema.Person, removals []described) error {
 	if err != nil {
 		return err
 	}
-	if err := o.add(outboxEntry{Path: schema.NewAcceptancePath(time.Now(), author)}, acceptance.Encode()); err != nil {
+	if err := o.add(outboxEntry{Path: schema.NewAcceptancePath(v.options.now(), author)}, acceptance.Encode()); err != nil {
 		return err
 	}
 	return o.save()

@@ -31,6 +31,15 @@ type Options struct {
 	// Progress, if set, is told how far the reading of many change files has got.
 	// Its last call has done equal to total.
 	Progress func(done, total int)
+	// Now, if set, dates events and change files in place of the system's clock.
+	Now func() time.Time
+}
+
+func (o *Options) now() time.Time {
+	if o.Now == nil {
+		return time.Now()
+	}
+	return o.Now()
 }
 
 // Store is one clone's board. Each call takes the board's lock, and waits for it if need be.
@@ -103,7 +112,7 @@ func (s *Store) Update(
 ) ([]schema.Event, error) {
 	var events []schema.Event
 	err := s.locked(ctx, func(v *view) error {
-		draft := v.board().Draft(author, time.Now())
+		draft := v.board().Draft(author, s.now())
 		if err := decide(draft); err != nil {
 			return err
 		}

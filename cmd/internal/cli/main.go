@@ -22,7 +22,10 @@ const (
 )
 
 // Main runs the command in os.Args on the process's own streams and clock, and returns its exit code.
-func Main() int {
+func Main() int { return MainAt(time.Now) }
+
+// MainAt is Main with another clock.
+func MainAt(now func() time.Time) int {
 	system := env.System{
 		Stdin:            os.Stdin,
 		Stdout:           os.Stdout,
@@ -30,7 +33,7 @@ func Main() int {
 		StdinIsTerminal:  term.IsTerminal(int(os.Stdin.Fd())),
 		StdoutIsTerminal: term.IsTerminal(int(os.Stdout.Fd())),
 		StderrIsTerminal: term.IsTerminal(int(os.Stderr.Fd())),
-		Now:              time.Now,
+		Now:              now,
 	}
 	if width, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil {
 		system.TerminalWidth = width

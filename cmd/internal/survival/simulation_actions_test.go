@@ -11,7 +11,6 @@ import (
 
 // actions are the steps of a simulation. Each leaves the checkout clean, and no two commits of code touch
 // one file, so only the board could make git refuse or conflict.
-// None makes a commit that deletes a board file: that is a revert.
 var actions = []struct {
 	weight int
 	do     func(*person)
@@ -36,6 +35,14 @@ var actions = []struct {
 	{2, (*person).clean},
 	{6, (*person).reset},
 	{1, (*person).collectGarbage},
+	{2, (*person).renameBranch},
+	{2, (*person).addAllAgain},
+	{2, (*person).squashBySoftReset},
+	{2, (*person).revert},
+	{4, (*person).recoverRemoved},
+	{1, (*person).startNextMonth},
+	{1, (*person).moveFolder},
+	{1, (*person).copyFolder},
 }
 
 const detached = "HEAD"
@@ -226,6 +233,18 @@ func (p *person) cherryPick() {
 
 func (p *person) has(revision string) bool {
 	return p.try("git", "rev-parse", "--quiet", "--verify", revision).err == nil
+}
+
+func (p *person) renameBranch() {
+	name := p.choose(p.branches("refs/heads")...)
+	if name == "main" {
+		return
+	}
+	renamed := p.unique("topic")
+	p.run("git branch --move " + name + " " + renamed)
+	if p.branch == name {
+		p.branch = renamed
+	}
 }
 
 func (p *person) stash() {

@@ -25,7 +25,8 @@ func TestSimulation(t *testing.T) {
 				s.step()
 			}
 			s.converge()
-			t.Logf("%d steps, %d commands, %d events", *steps, len(s.history), s.events)
+			t.Logf("%d steps, %d commands, %d events, %d tasks announced as removed, %d renames mistaken by git",
+				*steps, len(s.history), s.events, len(s.announced), s.mistakenRenames)
 		})
 	}
 }
@@ -42,6 +43,11 @@ type simulation struct {
 	events       int
 	attachments  []string
 	history      []string
+	// monthsLeft is how far the clock is behind.
+	monthsLeft int
+	// announced is the tasks that anyone was told of as removed.
+	announced       map[string]bool
+	mistakenRenames int
 }
 
 type person struct {
@@ -50,10 +56,14 @@ type person struct {
 	branch string
 	// seen is the tasks that were on the board at the last look.
 	seen map[string]bool
+	// own is what this clone has acknowledged.
+	own ledger
 }
 
 func newSimulation(t *testing.T, seed uint64) *simulation {
 	s := &simulation{team: newTeam(t), random: rand.New(rand.NewPCG(seed, 0)), acknowledged: ledger{}}
+	s.announced = map[string]bool{}
+	s.setClockBack(12)
 	s.people = []*person{s.newPerson("ann"), s.newPerson("bob"), s.newPerson("cy")}
 	s.host = s.newPerson("host")
 	s.people[1].git("config", "pull.rebase", "true")
@@ -70,7 +80,7 @@ func newSimulation(t *testing.T, seed uint64) *simulation {
 }
 
 func (s *simulation) newPerson(name string) *person {
-	return &person{clone: s.clone(name), sim: s, branch: "main", seen: map[string]bool{}}
+	return &person{clone: s.clone(name), sim: s, branch: "main", seen: map[string]bool{}, own: ledger{}}
 }
 
 func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
@@ -102,6 +112,9 @@ func (s *simulation) step() {
 func (p *person) run(line string, excuses ...string) bool {
 	p.t.Helper()
 	r := p.record(line)
+	if isMistakenRename(r) {
+		r = p.repeatWithoutRenames(line)
+	}
 	unexcused := r.err != nil && !slices.ContainsFunc(excuses, r.says)
 	if unexcused || r.says("CONFLICT") {
 		p.t.Fatal(r)
@@ -121,15 +134,16 @@ func (p *person) record(line string) result {
 }
 
 func (p *person) acknowledge(task, event, value string) {
-	p.sim.acknowledged[fact{p.name, task, event, value}]++
+	f := fact{p.name, task, event, value}
+	p.sim.acknowledged[f]++
+	p.own[f]++
 	p.sim.events++
 }
 
-// look checks that a person's own changes are all on their board. A change to a teammate's
-// task may be out of sight with that task, if a force-push has dropped its creation.
-func (p *person) look() {
+// look checks that nothing has left a person's board unannounced, and returns the tasks that they are told of.
+func (p *person) look() map[string]bool {
 	p.t.Helper()
-	p.sim.history = append(p.sim.history, p.name+"$ kangentic log")
+	p.sim.history = append(p.sim.history, p.name+"$ kangentic log; kangentic status")
 	facts := p.facts()
 	clear(p.seen)
 	for f := range facts {
@@ -137,17 +151,27 @@ func (p *person) look() {
 			p.seen[f.task] = true
 		}
 	}
-	for _, f := range p.sim.acknowledged.missingFrom(facts) {
+	announced := p.announced()
+	for _, f := range p.own.missingFrom(facts) {
+		// A change to a teammate's task may be out of sight with that task, if a force-push has dropped its creation.
 		mustShow := f.event == "created" || p.seen[f.task]
-		if f.by == p.name && mustShow {
-			p.t.Fatalf("the board of %s has lost %v", p.name, f)
+		if mustShow && !announced[f.task] {
+			p.t.Fatalf("the board of %s has lost %v, and does not say so", p.name, f)
 		}
 	}
+	for _, task := range p.tasksEverOnMain() {
+		if !p.seen[task] && !announced[task] {
+			p.t.Fatalf("the board of %s lacks task %s, which main has held, and does not say so", p.name, task)
+		}
+	}
+	return announced
 }
 
-// converge has everyone sync, on whatever branch they are. The second round only receives.
+// converge has everyone recover and sync, on whatever branch they are. The second round only receives.
 func (s *simulation) converge() {
 	for _, p := range s.people {
+		p.fetch()
+		p.recoverRemoved()
 		p.run("kangentic sync --all")
 	}
 	newcomer := s.clone("newcomer")
@@ -157,6 +181,9 @@ func (s *simulation) converge() {
 		p.expectStatus("")
 		p.expectSound()
 		p.expectExactly(s.acknowledged)
+		if announced := p.look(); len(announced) > 0 {
+			s.t.Fatalf("%s is still told of the removal of %v", p.name, announced)
+		}
 		if got := p.kangentic("export"); got != want {
 			s.t.Fatalf("the board of %s is\n%s\nand that of a new clone is\n%s", p.name, got, want)
 		}

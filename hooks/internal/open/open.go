@@ -36,6 +36,8 @@ type Options struct {
 	Progress view.Progress
 	// OnNotice receives each notice as data.
 	OnNotice func(schema.Notice)
+	// Now, if set, dates the changes to the board in place of the system's clock.
+	Now func() time.Time
 }
 
 // NoticesOf returns where the options send notices.
@@ -120,6 +122,7 @@ func LoadRepo(ctx context.Context, r *repo.Repo, options Options) (*Rooms, error
 	}
 	owner := worktrees.Owner(r)
 	events := store.New(r, store.Options{Layout: inForce.Layout, Branch: inForce.Branch, IgnoreHead: owner != ""})
+	events.Now = options.Now
 	events.Progress = historyProgress(options.Progress)
 	id, err := events.Clone()
 	if err != nil {

@@ -96,5 +96,5 @@ func (e *Env) open(mode openMode, run ProjectFunc) RunE {
 
 // ProjectOptions name the board of the current folder, and have its notices printed.
 func (e *Env) ProjectOptions() hooks.Options {
-	return hooks.Options{Dir: ".", OnNotice: e.Notify}
+	return hooks.Options{Dir: ".", OnNotice: e.Notify, Now: e.Now}
 }
