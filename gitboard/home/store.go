@@ -44,6 +44,12 @@ func (b Board) RemovalCache() string { return b.path("removals-cache.json") }
 // IDFile holds the clone's id.
 func (c Clone) IDFile() string { return c.path("clone.json") }
 
+// Place holds the path at which the clone's git folder last was, by which a copy is told from the original.
+func (c Clone) Place() string { return c.path("place") }
+
+// PlaceLock is held while a copy becomes a clone of its own.
+func (c Clone) PlaceLock() string { return c.path("place.lock") }
+
 // CommitLock is held by a commit or a sync.
 func (c Clone) CommitLock() string { return c.path("commit.lock") }
 

@@ -13,6 +13,7 @@ import (
 	"kangentic/gitboard/repo"
 	"kangentic/gitboard/store"
 	"kangentic/hooks/internal/config"
+	"kangentic/hooks/internal/copies"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
@@ -107,6 +108,9 @@ func LoadRepo(ctx context.Context, r *repo.Repo, options Options) (*Rooms, error
 	if options.Writes {
 		identity.Prefetch()
 	}
+	if err := separateIfCopied(r, NoticesOf(options)); err != nil {
+		return nil, err
+	}
 	settings, err := config.Read(config.Of(r.Home()))
 	if err != nil {
 		return nil, err
@@ -164,6 +168,15 @@ func LoadRepo(ctx context.Context, r *repo.Repo, options Options) (*Rooms, error
 	}
 	rooms = Assemble(parts, policy.Identify(r.Home(), options.Agent, settings.Agent))
 	return rooms, nil
+}
+
+func separateIfCopied(r *repo.Repo, notices notify.Sink) error {
+	original, err := copies.Separate(r.Home())
+	if original != "" {
+		notices.About(schema.AboutSetup).Notef("this repository is a copy of %s, and has become a clone of its own. "+
+			"Running agents, runs and workflows stay with the original.", original)
+	}
+	return err
 }
 
 // historyProgress is nil if progress is.
