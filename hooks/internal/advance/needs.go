@@ -34,6 +34,11 @@ type Engine interface {
 	MoveHeld(ctx context.Context, task *tasklock.Held, change engine.Change) (engine.Moved, error)
 }
 
+// Inbox raises notifications.
+type Inbox interface {
+	MentionJam(ctx context.Context, card gitboard.Card, decision schema.Event) error
+}
+
 // Release stops sessions and removes worktrees.
 type Release interface {
 	StopSession(ctx context.Context, id schema.TaskID, options session.StopOptions) error

@@ -6,6 +6,7 @@ import (
 
 	"kangentic/adapters/session"
 	"kangentic/gitboard"
+	"kangentic/hooks/internal/board"
 	"kangentic/hooks/internal/engine"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/tasklock"
@@ -29,6 +30,9 @@ func (s *Service) moveWaiting(ctx context.Context) error {
 		err := s.TaskLocks.With(id, func(task *tasklock.Held) error { return s.Proceed(ctx, task) })
 		failures = append(failures, err)
 	}
+	if len(line) > 0 {
+		failures = append(failures, s.clearJams(ctx))
+	}
 	return errors.Join(failures...)
 }
 
@@ -51,15 +55,15 @@ func (s *Service) Proceed(ctx context.Context, task *tasklock.Held) error {
 	if len(holds) > 0 {
 		return s.freeSlot(ctx, task, holds[0])
 	}
-	return s.makeMove(ctx, task)
-}
-
-func (s *Service) makeMove(ctx context.Context, task *tasklock.Held) error {
 	heading := task.Card.Heading
-	arrivalBefore := task.Arrival
 	change := engine.Change{Task: task.ID, Kind: engine.Decided, Draft: func(d *gitboard.Draft) error {
 		return d.Move(task.ID, d.Columns.Of(heading), gitboard.Place{})
 	}}
+	return s.makeMove(ctx, task, change)
+}
+
+func (s *Service) makeMove(ctx context.Context, task *tasklock.Held, change engine.Change) error {
+	arrivalBefore := task.Arrival
 	_, moveErr := s.Engine.MoveHeld(ctx, task, change)
 
 	// What is left to do depends on where the card is now, whether or not the move failed.
@@ -79,6 +83,9 @@ func (s *Service) makeMove(ctx context.Context, task *tasklock.Held) error {
 	if full, isFull := errors.AsType[gitboard.FullError](moveErr); isFull {
 		return s.freeSlot(ctx, task, view.Wait{Kind: view.WaitColumnFull, Column: full.Column.Name})
 	}
+	if task.Arrival == arrivalBefore && board.IsUnreadable(moveErr) {
+		return moveErr // nothing is wrong with the card, so its move stays pending
+	}
 
 	// The card goes on and is blocked there, so that a retry runs what could not start and not what has finished.
 	if task.Arrival == arrivalBefore && !errors.Is(moveErr, engine.ErrChain) {
@@ -91,7 +98,10 @@ func (s *Service) makeMove(ctx context.Context, task *tasklock.Held) error {
 		}
 		return moveErr.Error()
 	})
-	return errors.Join(blockErr, s.dropPending(task))
+	if blockErr != nil {
+		return blockErr // nobody has been told, so the move stays pending
+	}
+	return s.dropPending(task)
 }
 
 func (s *Service) dropPending(task *tasklock.Held) error {

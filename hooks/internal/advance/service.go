@@ -20,6 +20,7 @@ type Service struct {
 	Board     Board
 	Branches  Branches
 	Engine    Engine
+	Inbox     Inbox
 	Release   Release
 	Repo      Repo
 	Store     Store
@@ -30,6 +31,9 @@ type Service struct {
 	Detach  local.Detach
 	Layout  *layout.State
 	Pending local.Pending
+
+	// failedAt is the stamp at which All has failed in this process.
+	failedAt string
 }
 
 // StartIfDue starts a process that calls All, if a card waits and anything has changed since one last did.
@@ -39,8 +43,13 @@ func (s *Service) StartIfDue() error {
 		return nil
 	}
 	checked, err := s.Pending.LastChecked()
-	if err != nil || checked == s.stamp() {
+	if err != nil {
 		return err
+	}
+	// After a failure, the next try is left to a later command: each of these processes would start another.
+	stamp := s.stamp()
+	if stamp == checked || stamp == s.failedAt {
+		return nil
 	}
 	return s.Detach(selfcall.Advance{Board: s.Clone.Home})
 }
@@ -57,9 +66,14 @@ func (s *Service) All(ctx context.Context) error {
 		failures = append(failures, s.sendOffReady(ctx, id))
 	}
 	failures = append(failures, s.moveWaiting(ctx))
-	// The stamp is saved after a failure too, or each command would start a process that fails again.
-	failures = append(failures, s.Pending.SetLastChecked(stamp))
-	return errors.Join(failures...)
+	err = errors.Join(failures...)
+	if err == nil {
+		err = s.Pending.SetLastChecked(stamp)
+	}
+	if err != nil {
+		s.failedAt = stamp
+	}
+	return err
 }
 
 // Workflow starts those of a workflow's tasks that can start now.

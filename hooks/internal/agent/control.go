@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"kangentic/adapters/session"
+	"kangentic/hooks/internal/board"
 	"kangentic/hooks/internal/records"
 	"kangentic/hooks/internal/view"
 	"kangentic/schema"
@@ -76,6 +77,10 @@ func (s *Service) Activity(ctx context.Context, name string, activity session.Ac
 			session.EnvTaskID)
 	}
 	task, err := s.Records.SessionTask(ctx, name)
+	if id := schema.TaskID(name); board.IsUnreadable(err) && id.Valid() {
+		// The agent will not say it again, and its session needs no board to hear it.
+		return s.Sessions.Report(ctx, id, activity, message)
+	}
 	if err != nil {
 		return err
 	}

@@ -21,6 +21,8 @@ type Service struct {
 	Clone    local.Clone
 	Identity local.Identity
 	Notices  notify.Sink
+	// Patience may be nil.
+	Patience *Patience
 	// Reported holds the unreadable files that this command has warned of.
 	Reported map[store.Problem]bool
 }
@@ -28,7 +30,13 @@ type Service struct {
 // View calls read with the board, under the board's lock.
 func (s *Service) View(ctx context.Context, read func(*gitboard.Board) error) error {
 	defer s.Report(ctx)
-	return s.Store.View(ctx, read)
+	return s.whenReadable(ctx, func() (reached bool, err error) {
+		err = s.Store.View(ctx, func(b *gitboard.Board) error {
+			reached = true
+			return read(b)
+		})
+		return reached, err
+	})
 }
 
 // Find returns the task that a person's name for it means.
@@ -65,7 +73,14 @@ func (s *Service) UpdateUnchecked(ctx context.Context, decide func(*gitboard.Dra
 		return nil, err
 	}
 	defer s.Report(ctx)
-	events, err := s.Store.Update(ctx, author, decide, attachments...)
+	var events []schema.Event
+	err = s.whenReadable(ctx, func() (reached bool, err error) {
+		events, err = s.Store.Update(ctx, author, func(d *gitboard.Draft) error {
+			reached = true
+			return decide(d)
+		}, attachments...)
+		return reached, err
+	})
 	if err != nil {
 		return events, err
 	}

@@ -12,7 +12,6 @@ import (
 	"kangentic/hooks/internal/automation"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/open"
-	"kangentic/hooks/internal/turnend"
 	"kangentic/schema"
 )
 
@@ -22,18 +21,43 @@ func React(ctx context.Context, board home.Board, task schema.TaskID, lane local
 		return fmt.Errorf("%q is not a task id", task)
 	}
 	queue := local.Reactions{Home: board, Task: task, Lane: lane, Detach: local.StartDetached}
+	// Each event gets the layout and the settings as they are by then.
+	if lane == local.TurnLane {
+		return queue.DrainWhenReady(func(take local.Take) error { return endTurn(ctx, board, take) })
+	}
 	return queue.Drain(func(event session.Happening) error {
-		// Each event gets the layout and the settings as they are by then.
 		rooms, err := open.Unattended(ctx, board)
 		if err != nil {
 			return err
 		}
 		defer rooms.Close()
-		if turnend.Handles(event) {
-			return rooms.TurnEnd.React(ctx, event)
-		}
 		return announce(ctx, rooms, event)
 	})
+}
+
+// endTurn leaves a turn's end in its queue until the board can be read, since its verdict would be lost.
+func endTurn(ctx context.Context, board home.Board, take local.Take) error {
+	rooms, err := openPatiently(ctx, board)
+	if err != nil {
+		return err
+	}
+	defer rooms.Close()
+	if err := rooms.Board.CheckReadable(ctx); err != nil {
+		return err
+	}
+	event, err := take()
+	if err != nil {
+		return err
+	}
+	return rooms.TurnEnd.React(ctx, event)
+}
+
+func openPatiently(ctx context.Context, board home.Board) (*open.Rooms, error) {
+	rooms, err := open.Unattended(ctx, board)
+	if err != nil {
+		return nil, err
+	}
+	return rooms.Patient(), nil
 }
 
 // announce turns a session event into a notification. A board that cannot be read costs it only the card's title.
@@ -77,7 +101,7 @@ func announce(ctx context.Context, rooms *open.Rooms, event session.Happening) e
 
 // FinishHandover is the life of the process that does the rest of a move that a task's own agent made.
 func FinishHandover(ctx context.Context, board home.Board, task schema.TaskID) error {
-	rooms, err := open.Unattended(ctx, board)
+	rooms, err := openPatiently(ctx, board)
 	if err != nil {
 		return err
 	}
@@ -92,7 +116,7 @@ func Advance(ctx context.Context, board home.Board) error {
 		return err
 	}
 	defer unlock()
-	rooms, err := open.Unattended(ctx, board)
+	rooms, err := openPatiently(ctx, board)
 	if err != nil {
 		return err
 	}

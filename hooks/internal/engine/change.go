@@ -26,6 +26,8 @@ type Change struct {
 	Message automation.HeldMessage
 	// Since is when turns begin to count in the new column, if not on arrival.
 	Since time.Time
+	// Swaps is true if the card takes the place of another that is leaving, and so passes those that wait for room.
+	Swaps bool
 }
 
 // Kind tells apart the changes that the engine treats in a way of their own.

@@ -8,6 +8,8 @@ import (
 	"kangentic/adapters/selfcall"
 	"kangentic/adapters/session"
 	"kangentic/hooks/internal/automation"
+	"kangentic/hooks/internal/board"
+	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/tasklock"
 	"kangentic/schema"
 )
@@ -76,6 +78,9 @@ func (s *Service) FinishHandover(ctx context.Context, id schema.TaskID) error {
 	}
 	if current := task.Memory.Handover; current == nil || !current.At.Equal(rest.At) {
 		return nil // another process has done it, or a later move has replaced it
+	}
+	if _, err := task.Locate(ctx); board.IsUnreadable(err) {
+		return errors.Join(err, s.Pending.Add(local.UnfinishedHandover, id))
 	}
 	task.Memory.Handover = nil
 	if err := task.Memory.Save(); err != nil {

@@ -41,6 +41,25 @@ func TestAgentThatMovesItsOwnCardIsStoppedByAnotherProcess(t *testing.T) {
 	}
 }
 
+func TestHandoverThatCannotReadTheBoardIsFinishedLater(t *testing.T) {
+	p := roomtest.New(t, work)
+	id := p.Add("Task", "Work")
+	moveOwnCard(t, p, id, "Done")
+	p.Sessions.EndTurn(id, "Moved.")
+	p.Detached = nil
+
+	p.Store.FailFrom(1, roomtest.BeforeDraft)
+	roomtest.WantError(t, p.Automation.Engine.FinishHandover(t.Context(), id), roomtest.ErrStore.Error())
+	p.Store.Mend()
+
+	p.Person.Recovery.Recover(t.Context())
+	if want := []selfcall.Call{selfcall.Finish{Board: p.Person.Clone.Home, Task: id}}; !slices.Equal(p.Detached, want) {
+		t.Fatalf("it started %v, want %v", p.Detached, want)
+	}
+	roomtest.Must(t, p.Automation.Engine.FinishHandover(t.Context(), id))
+	p.WantCard(id, "Done", roomtest.WithoutAgent)
+}
+
 func TestHandoverWaitsForWhatIsLeftOfTheGrace(t *testing.T) {
 	tests := []struct {
 		name          string

@@ -27,7 +27,7 @@ func (m *move) plan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if m.takesItsTurn() && m.changesColumn() {
+	if m.takesItsTurn() && m.changesColumn() && !m.change.Swaps {
 		m.ahead, err = m.engine.Waits.FindRoom(ctx, m.task.ID, tried.to)
 		if err != nil {
 			return err

@@ -21,6 +21,12 @@ const (
 	RunningWorkflow Work = "workflow"
 )
 
+// A detached process leaves these behind if it cannot read the board. A later command starts that process again.
+const (
+	UnhandledTurn      Work = "turn"
+	UnfinishedHandover Work = "handover"
+)
+
 // Pending is the work that this clone has begun. Each piece is a file, written before the event that calls for it.
 // So only what was begun here ever starts an agent here, whatever a pull brings.
 type Pending struct{ Home home.Board }

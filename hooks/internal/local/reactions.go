@@ -81,6 +81,22 @@ func isQueuedEvent(file os.DirEntry) bool { return strings.HasSuffix(file.Name()
 
 // Drain hands each queued event to handle, in order, and goes on after a failure.
 func (r Reactions) Drain(handle func(session.Happening) error) error {
+	return r.DrainWhenReady(func(take Take) error {
+		event, err := take()
+		if err != nil {
+			return err
+		}
+		return handle(event)
+	})
+}
+
+// Take removes an event from its queue. That comes before handling it: after a crash, a script is better left out
+// than run twice.
+type Take func() (session.Happening, error)
+
+// DrainWhenReady is Drain for a handler that takes each event itself. If it returns without doing so, that event and
+// those after it stay queued, and are noted as pending.
+func (r Reactions) DrainWhenReady(handle func(Take) error) error {
 	if _, err := os.Stat(r.dir()); err != nil {
 		return err
 	}
@@ -92,20 +108,32 @@ func (r Reactions) Drain(handle func(session.Happening) error) error {
 	files, err := os.ReadDir(r.dir())
 	failures := []error{err}
 	for _, file := range files {
-		if isQueuedEvent(file) {
-			failures = append(failures, handleOnce(filepath.Join(r.dir(), file.Name()), handle))
+		if !isQueuedEvent(file) {
+			continue
+		}
+		taken := false
+		failures = append(failures, handle(func() (session.Happening, error) {
+			taken = true
+			return takeEvent(filepath.Join(r.dir(), file.Name()))
+		}))
+		if !taken {
+			failures = append(failures, r.notePending())
+			break
 		}
 	}
 	return errors.Join(failures...)
 }
 
-// handleOnce removes the event first: after a crash, a script is better left out than run twice.
-func handleOnce(path string, handle func(session.Happening) error) error {
+func (r Reactions) notePending() error {
+	if _, err := os.Stat(r.dir()); err != nil {
+		return err // the clone has been deleted or moved
+	}
+	return Pending{Home: r.Home}.Add(UnhandledTurn, r.Task)
+}
+
+func takeEvent(path string) (session.Happening, error) {
 	var entry queuedEvent
 	_, readErr := private.ReadJSON(path, &entry)
 	removeErr := os.Remove(path)
-	if err := errors.Join(readErr, removeErr); err != nil {
-		return err
-	}
-	return handle(entry.Event)
+	return entry.Event, errors.Join(readErr, removeErr)
 }

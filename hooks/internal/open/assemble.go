@@ -51,6 +51,7 @@ func (r *Rooms) assembleBase() {
 		Clone:    r.Clone,
 		Identity: r.Identity,
 		Notices:  r.Notices.About(schema.AboutSharing),
+		Patience: r.patience,
 		Reported: r.reported,
 	}
 	r.Removals = &removals.Service{
@@ -302,6 +303,7 @@ func (r *Rooms) assembleAutomatic() {
 		Board:     r.Board,
 		Branches:  r.Branches,
 		Engine:    r.Engine,
+		Inbox:     r.Inbox,
 		Release:   r.Release,
 		Repo:      r.Repo,
 		Store:     r.Store,

@@ -60,6 +60,7 @@ type Parts struct {
 	layoutCheckout *repo.Repo
 	reported       map[store.Problem]bool
 	unattended     bool
+	patience       *board.Patience
 }
 
 // Rooms is an open project, as one caller sees it.
@@ -132,6 +133,14 @@ func (r *Rooms) Unattended() *Rooms {
 	parts := r.Parts
 	parts.unattended = true
 	return Assemble(parts, policy.Automation())
+}
+
+// Patient returns the same project for work that nobody would begin again. It waits for a board that cannot be read.
+func (r *Rooms) Patient() *Rooms {
+	const limit = 30 * time.Second
+	parts := r.Parts
+	parts.patience = &board.Patience{Left: limit}
+	return Assemble(parts, r.Caller)
 }
 
 func assembleUpToEngine(parts Parts, caller policy.Caller) *Rooms {

@@ -15,6 +15,7 @@ type Block interface {
 
 // Board is the way to the board.
 type Board interface {
+	CheckReadable(ctx context.Context) error
 	View(ctx context.Context, read func(*gitboard.Board) error) error
 }
 

@@ -43,9 +43,11 @@ func (s *Service) RecoverSessions(ctx context.Context) {
 		failures = append(failures, records.WritePointer(ctx, s.Clone.Home.Clone, record))
 		failures = append(failures, inbox.NoteInterruption(s.Clone.Home, record))
 	}
-	for _, id := range s.Pending.All()[local.OpenRun] {
+	pending := s.Pending.All()
+	for _, id := range pending[local.OpenRun] {
 		failures = append(failures, s.recoverRun(ctx, id))
 	}
+	failures = append(failures, s.restartDelayed(ctx, pending))
 	s.Notices.Warn(errors.Join(failures...))
 }
 

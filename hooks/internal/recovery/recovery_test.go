@@ -105,6 +105,37 @@ func TestRunWithAQueuedTurnEndGetsItsVerdict(t *testing.T) {
 	p.WantCard(id, "Done", roomtest.WithoutAgent)
 }
 
+func TestTurnEndThatWasLeftInItsQueueIsHandledOnceTheBoardCanBeRead(t *testing.T) {
+	p := roomtest.New(t, review)
+	id := p.Add("Task", "Review")
+	queue := local.Reactions{Home: p.Person.Clone.Home, Task: id, Lane: local.TurnLane, Detach: p.Person.Detach}
+	roomtest.Must(t, queue.Add(p.Sessions.EndTurn(id, "VERDICT: success")))
+	p.Detached = nil
+	giveUp := func(local.Take) error { return roomtest.ErrStore }
+	roomtest.WantError(t, queue.DrainWhenReady(giveUp), roomtest.ErrStore.Error())
+
+	p.Store.FailFrom(1, roomtest.BeforeDraft)
+	p.Person.Recovery.Recover(t.Context())
+	if len(p.Detached) > 0 {
+		t.Fatalf("it started %v while the board could not be read", p.Detached)
+	}
+	p.Store.Mend()
+	p.Person.Recovery.Recover(t.Context())
+	handler := selfcall.React{Board: p.Person.Clone.Home, Task: id, Lane: string(local.TurnLane)}
+	if !slices.Equal(p.Detached, []selfcall.Call{handler}) {
+		t.Fatalf("it started %v, want %v", p.Detached, handler)
+	}
+
+	roomtest.Must(t, queue.Drain(func(event session.Happening) error {
+		return p.Automation.TurnEnd.React(t.Context(), event)
+	}))
+	p.WantCard(id, "Done", roomtest.WithoutAgent)
+	p.Person.Recovery.Recover(t.Context())
+	if p.IsPending(local.UnhandledTurn, id) {
+		t.Error("the turn's end is still pending")
+	}
+}
+
 func TestRecoveryThatFailsWarnsAndTriesAgain(t *testing.T) {
 	p := roomtest.New(t, review)
 	id := p.Add("Task", "Review")

@@ -37,6 +37,8 @@ type Wait struct {
 	Title    string        `json:"title,omitempty"`
 	// Column is the one that is full.
 	Column string `json:"column,omitempty"`
+	// Jammed is true if none of Column's cards can leave it, since they wait for room in full columns too.
+	Jammed bool `json:"jammed,omitempty"`
 	// Base is the branch that lacks Task's work.
 	Base schema.Branch `json:"base,omitempty"`
 	// Next is what a person can do to end the wait, if one action does that.
@@ -55,6 +57,9 @@ func (w Wait) String() string {
 	case WaitWorkflowEnded:
 		return fmt.Sprintf("%s, since the workflow had already finished here", schema.OpWorkflowResume.Action())
 	case WaitColumnFull:
+		if w.Jammed {
+			return "room in " + w.Column + ", whose cards wait for room too; move one of them, or raise a wipLimit"
+		}
 		return "room in " + w.Column
 	case WaitTaskCanceled:
 		return fmt.Sprintf("%s %q, which was cancelled", w.ShortID, w.Title)

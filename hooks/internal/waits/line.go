@@ -19,14 +19,8 @@ type waiter struct {
 }
 
 func waiterOf(task *gitboard.Task) waiter {
-	w := waiter{card: task.Card}
-	for _, e := range task.Events {
-		switch e.Kind {
-		case schema.RunFinished, schema.Approved, schema.Rejected, schema.Deferred:
-			w.since = e.When()
-		}
-	}
-	return w
+	decision := DecisionOf(task)
+	return waiter{card: task.Card, since: decision.When()}
 }
 
 // compare puts the longest waiting first.

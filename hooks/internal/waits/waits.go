@@ -120,14 +120,11 @@ func (s *Service) isDueHere(b *gitboard.Board, card, workflow gitboard.Card) boo
 
 // onRoom returns the wait of a card that is heading for a full column.
 func onRoom(b *gitboard.Board, card gitboard.Card) []Candidate {
-	if !card.IsHeading() {
+	if !LacksRoom(b, card) {
 		return nil
 	}
 	to := b.Columns.Of(card.Heading)
-	if CheckRoom(b, to, nil) == nil {
-		return nil
-	}
-	return []Candidate{{wait: view.Wait{Kind: view.WaitColumnFull, Column: to.Name}}}
+	return []Candidate{{wait: view.Wait{Kind: view.WaitColumnFull, Column: to.Name, Jammed: IsJammed(b, card)}}}
 }
 
 // OnBlockers returns a card's waits for other tasks: each must be done, with its work in the card's base.

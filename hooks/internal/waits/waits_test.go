@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"iter"
 	"slices"
 	"testing"
 	"time"
@@ -38,6 +39,11 @@ func (x fakeIndex) Count(ref gitboard.ColumnRef) int {
 		}
 	}
 	return count
+}
+
+func (x fakeIndex) Cards(ref gitboard.ColumnRef) iter.Seq[gitboard.Card] {
+	isElsewhere := func(card gitboard.Card) bool { return card.Column != ref }
+	return slices.Values(slices.DeleteFunc(slices.Clone(x.cards), isElsewhere))
 }
 
 func (fakeIndex) ColumnRefs() []gitboard.ColumnRef {

@@ -32,12 +32,16 @@ func (r *round) readyCards(ctx context.Context) ([]claims.Claim, error) {
 		startable[task.ID] = true
 	}
 	var candidates []candidate
+	var withoutRoom []schema.TaskID
 	err = r.rooms.Board.View(ctx, func(b *gitboard.Board) (err error) {
-		candidates, err = r.candidates(b, startable)
+		candidates, withoutRoom, err = r.candidates(b, startable)
 		return err
 	})
 	if err != nil {
 		return nil, err
+	}
+	if len(withoutRoom) > 0 {
+		r.rooms.Notices.Warn(r.rooms.Advance.MentionJams(ctx, withoutRoom))
 	}
 	var ready []claims.Claim
 	for _, c := range candidates {
@@ -48,13 +52,15 @@ func (r *round) readyCards(ctx context.Context) ([]claims.Claim, error) {
 	return ready, nil
 }
 
-func (r *round) candidates(b *gitboard.Board, startable map[schema.TaskID]bool) ([]candidate, error) {
+// candidates also returns the cards that a worker has left heading for a column that is still full.
+func (r *round) candidates(
+	b *gitboard.Board, startable map[schema.TaskID]bool,
+) (candidates []candidate, withoutRoom []schema.TaskID, err error) {
 	served, err := servedColumns(b.Columns, r.work.Columns)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	slices.Reverse(served) // what is nearest to done goes first
-	var candidates []candidate
 	for _, card := range b.In(served...) {
 		target := targetOf(b, card, startable[card.ID])
 		if target == nil {
@@ -65,11 +71,14 @@ func (r *round) candidates(b *gitboard.Board, startable map[schema.TaskID]bool) 
 			c.enters = target
 		}
 		isFull := c.enters != nil && waits.CheckRoom(b, c.enters, nil) != nil
+		if isFull && card.IsHeading() {
+			withoutRoom = append(withoutRoom, card.ID)
+		}
 		if !isFull && !r.refused[c.claim.Arrival] {
 			candidates = append(candidates, c)
 		}
 	}
-	return candidates, nil
+	return candidates, withoutRoom, nil
 }
 
 // targetOf returns the column in which a worker would take a card on, or nil if the card is not for a worker now.

@@ -187,9 +187,26 @@ func TestUnreadableBoardDoesNotEndAWorkflow(t *testing.T) {
 	roomtest.WantError(t, p.Automation.Advance.All(t.Context()), roomtest.ErrStore.Error())
 	p.Store.Mend()
 
-	p.Add("Any change to the board", "To Do")
 	p.Advance()
 	p.WantCard(p.tasks["Second"], "Work", roomtest.WithAgent)
+}
+
+func TestDetachedProcessWaitsForTheBoardAtEveryStepOfStartingATask(t *testing.T) {
+	for call := 1; ; call++ {
+		p := firstThenSecond(t)
+		p.start()
+		p.Reply(p.tasks["First"], finished)
+
+		p.Store.FailAt(call, roomtest.BeforeDraft)
+		err := p.Automation.Patient().Advance.All(t.Context())
+		p.Store.Mend()
+
+		roomtest.Must(t, err)
+		p.WantCard(p.tasks["Second"], "Work", roomtest.WithAgent)
+		if !p.Store.HasFailed() {
+			return
+		}
+	}
 }
 
 func TestUnreadableWorkflowIsReportedAtTheEndOfATurn(t *testing.T) {
