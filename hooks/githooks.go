@@ -36,5 +36,9 @@ func (p *Project) InstallGitHooks(ctx context.Context, autoApply bool) error {
 		Config:  p.rooms.Config,
 		Repo:    p.rooms.Repo,
 	}
-	return installer.Install(ctx, autoApply)
+	if err := installer.Install(ctx, autoApply); err != nil {
+		return err
+	}
+	p.rooms.Removals.Mention(ctx) // the first look reads the whole history, which no pull should wait for
+	return nil
 }

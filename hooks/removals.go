@@ -42,3 +42,6 @@ func (r Removals) Recover(ctx context.Context, answer RemovalAnswer) (RemovalOut
 func (r Removals) Accept(ctx context.Context, answer RemovalAnswer) (RemovalOutcome, error) {
 	return r.room.Accept(ctx, answer)
 }
+
+// DescribeRemoval names a removal's commit and the first of its tasks, in whole sentences.
+func DescribeRemoval(removal Removal) string { return removals.Describe(removal) }

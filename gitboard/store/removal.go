@@ -76,10 +76,14 @@ func (s *Store) OpenRemovalsUnlocked(ctx context.Context) ([]Removal, error) {
 }
 
 // RemovalBy says what one commit with one parent removed, if anything. It takes no lock, and needs no board.
-func RemovalBy(ctx context.Context, r *repo.Repo, commit, parent repo.Hash) ([]Removal, error) {
+func RemovalBy(ctx context.Context, r *repo.Repo, commit repo.Hash) ([]Removal, error) {
+	made, err := r.Commit(commit)
+	if len(made.Parents) != 1 || err != nil {
+		return nil, err
+	}
 	s := New(r, Options{})
 	d := s.describer(&view{repo: r, home: s.home})
-	files, err := d.history.Dropped(ctx, parent, commit)
+	files, err := d.history.Dropped(ctx, made.Parents[0], commit)
 	if err != nil {
 		return nil, err
 	}

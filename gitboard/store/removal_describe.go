@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"slices"
 	"strings"
 
@@ -89,6 +88,10 @@ func (d *describer) read(losses []loss) ([]lostFile, error) {
 			continue
 		}
 		events, err := d.eventsOf(l, len(losses) >= manyFiles)
+		if err != nil && d.view.cache == nil {
+			files = append(files, lostFile{loss: l}) // a hook may not fetch what a partial clone lacks
+			continue
+		}
 		if err != nil {
 			return nil, fmt.Errorf("read %s, which commit %.7s removed: %w", l.Path, l.By.Hash, err)
 		}
@@ -121,10 +124,15 @@ func (d *describer) withoutPurged(files []lostFile) ([]lostFile, error) {
 		}
 	}
 	isErased := func(e schema.Event) bool { return slices.Contains(d.purged, e.Task) && !e.IsPurge() }
-	for i := range files {
-		files[i].events = slices.DeleteFunc(files[i].events, isErased)
+	var left []lostFile
+	for _, file := range files {
+		unread := len(file.events) == 0
+		file.events = slices.DeleteFunc(file.events, isErased)
+		if unread || len(file.events) > 0 {
+			left = append(left, file)
+		}
 	}
-	return slices.DeleteFunc(files, func(file lostFile) bool { return len(file.events) == 0 }), nil
+	return left, nil
 }
 
 // eventsOf returns no events for a file that the board could not read: removing that is how one mends it.
@@ -175,49 +183,6 @@ func (d *describer) keptEvents(id schema.TaskID) []schema.Event {
 	}
 	d.kept[id] = events
 	return events
-}
-
-// inUse returns the attachments that a lost event attaches, or that a task on the board has.
-func (d *describer) inUse(attachments []loss, changes []lostFile) []lostFile {
-	if len(attachments) == 0 {
-		return nil
-	}
-	attaching := d.attachedOnBoard()
-	for _, file := range changes {
-		for _, e := range file.events {
-			if e.Kind == schema.Attached {
-				attaching[e.Content] = append(attaching[e.Content], e)
-			}
-		}
-	}
-	var files []lostFile
-	for _, l := range attachments {
-		events := attaching[schema.ContentHash(path.Base(l.Path))]
-		if len(events) > 0 || d.view.cache == nil {
-			files = append(files, lostFile{loss: l, events: events})
-		}
-	}
-	return files
-}
-
-// attachedOnBoard folds every task, so it is only for when an attachment is lost.
-func (d *describer) attachedOnBoard() map[schema.ContentHash][]schema.Event {
-	attaching := map[schema.ContentHash][]schema.Event{}
-	if d.view.cache == nil {
-		return attaching
-	}
-	board := d.view.board()
-	for id := range board.IDs("") {
-		task := board.Task(id)
-		if task.Deleted {
-			continue
-		}
-		for _, attachment := range task.Attachments {
-			e := schema.Event{Kind: schema.Attached, Task: id, Title: task.Title, Content: attachment.Content}
-			attaching[attachment.Content] = append(attaching[attachment.Content], e)
-		}
-	}
-	return attaching
 }
 
 // group keeps the order of the files, which is by date.

@@ -81,7 +81,9 @@ func (r *refresher) retireDeleted(ctx context.Context, o *outbox, from source) e
 		}
 		entry.Retired = true
 		entry.Provisional = from != fromUpstream
-		ledger.Retired[file.Path] = file
+		if !file.Moved {
+			ledger.Retired[file.Path] = file
+		}
 	}
 	return ledger.save()
 }

@@ -83,8 +83,15 @@ func (d *Dropped) add(events []schema.Event) {
 func (y *syncer) waitingEntries(ctx context.Context) ([]*outboxEntry, error) {
 	var taken []*outboxEntry
 	err := y.store.locked(ctx, func(v *view) error {
+		ledger, err := readLedger(v.home)
+		if err != nil {
+			return err
+		}
 		_, entries, err := v.unsent()
 		taken = slices.DeleteFunc(entries, func(entry *outboxEntry) bool {
+			if len(ledger.Recovered[string(entry.Path)]) > 0 {
+				return true // a commit removed it, and the person has asked for it back
+			}
 			waitsElsewhere := entry.WaitsOn != "" && entry.WaitsOn != y.options.Onto
 			return waitsElsewhere && !y.takesAnyway(entry, v.cache.fileRecord(entry.Path))
 		})

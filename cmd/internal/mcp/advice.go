@@ -34,6 +34,7 @@ var equivalents = []equivalent{
 		optionArgument: "prUrl"},
 	{op: schema.OpSend, tool: "kangentic_send_session_message", operands: []string{"taskId", "message"}},
 	{op: schema.OpMessages, tool: "kangentic_get_session_messages_sent", operands: []string{"taskId"}},
+	{op: schema.OpRecover, tool: "kangentic_recover_tasks"},
 	{op: schema.OpRuns, tool: "kangentic_get_automation_runs", operands: []string{"task"}},
 
 	{op: schema.OpWorkflowAdd, tool: "kangentic_add_workflow_task", operands: []string{"workflow", "title"}},
@@ -91,6 +92,8 @@ func onlyForPerson(action schema.Action) bool {
 	case schema.OpApprove, schema.OpReject, schema.OpRetry, schema.OpMerge, schema.OpApply,
 		schema.OpAuthorize, schema.OpWork, schema.OpDiscard, schema.OpConfigSet, schema.OpAttach:
 		return true
+	case schema.OpRecover:
+		return slices.Contains(action.Options, schema.ActionOption{Name: "accept"})
 	case schema.OpPullRequest:
 		return len(action.Options) == 0 // that opens one; the options only link or unlink
 	}

@@ -14,6 +14,7 @@ func boardTools() []tool {
 	return []tool{
 		define("kangentic_board_summary", reads,
 			"Count the cards in each column, the backlog, and live sessions.", boardSummary),
+		define("kangentic_recover_tasks", adds, "Bring back the tasks whose change files a commit removed.", recoverTasks),
 		define("kangentic_list_projects", reads, "List this user's boards, for `project`.", listProjects),
 		define("kangentic_get_usage_stats", reads, "Total agents' tokens and cost.", usageStats),
 		define("kangentic_search", reads,
@@ -39,6 +40,9 @@ type summary struct {
 	Columns  []columnCount               `json:"columns"`
 	Backlog  int                         `json:"backlog"`
 	Sessions map[schema.SessionState]int `json:"sessions"`
+	// Removals are the commits that removed change files, and wait for an answer.
+	Removals        []hooks.Removal `json:"removals,omitempty"`
+	RemovalsUnknown bool            `json:"removalsUnknown,omitempty"`
 }
 
 func boardSummary(c *call, _ inProject) (summary, error) {
@@ -47,7 +51,16 @@ func boardSummary(c *call, _ inProject) (summary, error) {
 		return summary{}, err
 	}
 	columns := api.Map(counts.Columns, columnCountOf)
-	return summary{Project: c.Project.Name(), Columns: columns, Backlog: counts.Backlog, Sessions: counts.Sessions}, nil
+	result := summary{Project: c.Project.Name(), Columns: columns, Backlog: counts.Backlog, Sessions: counts.Sessions}
+	report := c.Project.Removals().Report(c.Ctx)
+	result.Removals = report.Removals
+	result.RemovalsUnknown = report.RemovalsUnknown
+	c.Notices = append(c.Notices, report.Warnings()...)
+	return result, nil
+}
+
+func recoverTasks(c *call, _ inProject) (hooks.RemovalOutcome, error) {
+	return c.Project.Removals().Recover(c.Ctx, hooks.RemovalAnswer{})
 }
 
 type period string

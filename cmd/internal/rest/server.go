@@ -74,6 +74,7 @@ func newMux(options Options, tools http.Handler) *http.ServeMux {
 	routes := slices.Concat(taskRoutes(), commentRoutes(), columnRoutes(), sessionRoutes(), []route{eventRoute()})
 	routes = append(routes, shareRoutes()...)
 	routes = append(routes, attentionRoutes()...)
+	routes = append(routes, removalRoutes()...)
 	routes = append(routes, documentRoute(routes, options.Board.Version))
 	mux := http.NewServeMux()
 	methods := map[string][]string{}

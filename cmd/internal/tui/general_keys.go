@@ -34,6 +34,8 @@ func (m *model) generalKeys() []keys.Binding {
 		keys.Bind("S", m.actions.sync).Help("sync with the remote"),
 		keys.Bind("R", m.actions.reviewLayout).Help("review the layout"),
 		keys.Bind("I", m.banners.resumeAll).Help("resume the interrupted"),
+		keys.Bind("B", m.actions.recoverRemoved).HelpAs("B X", "removed: recover, accept"),
+		keys.Bind("X", m.actions.acceptRemoved),
 		keys.Bind("W", m.banners.read).Help("read the warnings"),
 		keys.Do("?", func() { m.dialogs.Open(dialog.NewReader("Keys", m.drawHelp)) }).Help("help"),
 		keys.Bind("q ctrl+c", m.quit).Help("quit; agents go on"),

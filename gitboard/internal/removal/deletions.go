@@ -90,13 +90,21 @@ func (h History) blame(ctx context.Context, deletions []deletion, present map[st
 		if err != nil {
 			return nil, err
 		}
+		if len(paths) == 0 {
+			continue
+		}
+		added, err := h.addedBy(d.commit)
+		if err != nil {
+			return nil, err
+		}
 		credit, err := h.CreditOf(d.commit)
 		if err != nil {
 			return nil, err
 		}
 		by := Commit{Hash: d.commit, Fingerprint: credit.fingerprint}
 		for _, path := range paths {
-			files[path] = File{Path: path, Blob: d.blobs[path], By: by}
+			moved := !h.IsAttachment(path) && added.hold(d.blobs[path])
+			files[path] = File{Path: path, Blob: d.blobs[path], By: by, Moved: moved}
 		}
 	}
 	return files, nil

@@ -38,6 +38,8 @@ type File struct {
 	// Blob is its last content.
 	Blob repo.Hash `json:"blob"`
 	By   Commit    `json:"by"`
+	// Moved is true if that commit put all the file's events in other files. Only a removal of those is a loss.
+	Moved bool `json:"moved,omitempty"`
 }
 
 // Incomplete reports whether this clone lacks history in which a removal could hide.

@@ -132,7 +132,7 @@ func (h History) sortOut(losses *Losses, lost map[string]File, present map[strin
 	}
 	for _, path := range slices.Sorted(maps.Keys(lost)) {
 		file := lost[path]
-		moved := onBoard[file.Blob] && !h.IsAttachment(path)
+		moved := file.Moved || onBoard[file.Blob] && !h.IsAttachment(path)
 		if schema.ChangePath(path).IsAcceptance() {
 			losses.RemovedAcceptances = append(losses.RemovedAcceptances, file.Blob)
 		} else if present[path] == "" && !moved {

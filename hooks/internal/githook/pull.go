@@ -98,7 +98,7 @@ func (d detector) rebased(ctx context.Context, b rebase, call Call) (*Pull, erro
 	if !starts && !call.endsRebase() {
 		return nil, nil
 	}
-	pull, err := d.compare(ctx, "diff-tree", "-r", string(b.from()), "HEAD")
+	pull, err := d.compareWith(ctx, b.from())
 	if err != nil || pull == nil {
 		return nil, err
 	}
@@ -137,7 +137,7 @@ func (d detector) merged(ctx context.Context) (*Pull, error) {
 }
 
 func (d detector) moved(ctx context.Context, from repo.Hash) (*Pull, error) {
-	pull, err := d.compare(ctx, "diff-tree", "-r", string(from), "HEAD")
+	pull, err := d.compareWith(ctx, from)
 	if err != nil || pull == nil {
 		return nil, err
 	}

@@ -15,7 +15,8 @@ import (
 )
 
 // Run is kangentic's part of a git hook. After a pull it says what arrived, and applies or
-// announces a new layout. It never takes the board's lock, which whatever ran git may be holding.
+// announces a new layout. After a commit it warns of removed change files.
+// It never takes the board's lock, which whatever ran git may be holding.
 func Run(ctx context.Context, dir string, call githook.Call, notices notify.Sink) error {
 	if os.Getenv("KANGENTIC_HOOKS") == "0" {
 		return nil
@@ -28,11 +29,14 @@ func Run(ctx context.Context, dir string, call githook.Call, notices notify.Sink
 		return err
 	}
 	defer r.Close()
-	if worktrees.Owner(r) != "" || !calledFor(r) {
+	if !calledFor(r) {
 		return nil
 	}
 	// A partial clone would otherwise fetch whatever it lacks.
 	if err := os.Setenv("GIT_NO_LAZY_FETCH", "1"); err != nil {
+		return err
+	}
+	if err := warnOfRemoval(ctx, r, call, notices); err != nil || worktrees.Owner(r) != "" {
 		return err
 	}
 	pull, err := githook.Detect(ctx, r, call)
@@ -71,5 +75,8 @@ func followPull(ctx context.Context, r *repo.Repo, pull *githook.Pull, notices n
 	if err := after.takeLayout(pull); err != nil {
 		return err
 	}
-	return after.mentionEvents(pull.Added)
+	if err := after.mentionEvents(pull.Added); err != nil {
+		return err
+	}
+	return rooms.Removals.MentionUnlocked(ctx)
 }

@@ -56,10 +56,21 @@ func needsCommit(recovered store.Removal) bool { return recovered.Local && recov
 // Mention is Report for a command that has other things to show. It passes the report on as notices too.
 func (s *Service) Mention(ctx context.Context) Report {
 	report := s.Report(ctx)
+	s.tell(report)
+	return report
+}
+
+// MentionUnlocked is Mention for a git hook, which may not wait for the board's lock.
+func (s *Service) MentionUnlocked(ctx context.Context) error {
+	open, err := s.Store.OpenRemovalsUnlocked(ctx)
+	s.tell(Report{Removals: open})
+	return err
+}
+
+func (s *Service) tell(report Report) {
 	for _, notice := range report.Warnings() {
 		s.Notices.Tell(notice)
 	}
-	return report
 }
 
 // commitsOf lists the removals' commits.

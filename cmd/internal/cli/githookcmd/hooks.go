@@ -84,7 +84,7 @@ func newRun(e *env.Env) *cobra.Command {
 		Short: "Do kangentic's part of a git hook",
 		Long: "Do kangentic's part of the post-merge, post-rewrite, post-checkout or post-commit hook, " +
 			"given git's arguments.\n" +
-			"It speaks only after a pull, reads no input, and never fails.",
+			"It speaks only after a pull, or a commit that removes change files. It reads no input, and never fails.",
 		Example: `  kangentic hooks run post-merge "$@"`,
 		Args:    usage.Args(1, usage.Many),
 		RunE:    e.Run(runHook),
