@@ -90,6 +90,7 @@ func (m Merger) Merge(ctx context.Context, work plan.Plan, title string, author 
 	done.Commit, err = m.result(ctx, inputs{
 		work:           work,
 		into:           into,
+		base:           base,
 		canFastForward: d.Behind == 0,
 		title:          title,
 		checkout:       done.Checkout,
@@ -128,8 +129,11 @@ func (m Merger) heldBy(ctx context.Context, work plan.Plan, base branches.Tips) 
 type inputs struct {
 	work           plan.Plan
 	into           repo.Hash
+	base           branches.Tips
 	canFastForward bool
 	title          string
+	// tip is what gets merged: see withBoardFiles.
+	tip repo.Hash
 	// checkout is where the base is checked out, if it is.
 	checkout string
 	writer   message.Writer
@@ -141,14 +145,18 @@ func (m Merger) result(ctx context.Context, in inputs) (repo.Hash, error) {
 	if err != nil {
 		return "", err
 	}
+	in.tip, err = m.withBoardFiles(ctx, in)
+	if err != nil {
+		return "", err
+	}
 	if in.canFastForward && fastForward != "false" {
-		return in.work.Tip, nil
+		return in.tip, nil
 	}
 	if fastForward == "only" {
 		return "", fmt.Errorf("%s has moved on and git's merge.ff is \"only\"; rebase %s onto it first",
 			in.work.Base, in.work.Branch)
 	}
-	tree, err := m.mergeTrees(ctx, in.work, in.into)
+	tree, err := m.mergeTrees(ctx, in.work, in.into, in.tip)
 	if err != nil {
 		return "", err
 	}
@@ -165,7 +173,7 @@ func (m Merger) writeCommit(ctx context.Context, tree repo.Hash, in inputs) (rep
 			return "", err
 		}
 	}
-	commit := repo.Commit{Tree: tree, Parents: []repo.Hash{in.into, in.work.Tip}}
+	commit := repo.Commit{Tree: tree, Parents: []repo.Hash{in.into, in.tip}}
 	return in.writer.Write(ctx, commit, message.Message{
 		Summary: fmt.Sprintf("merge branch '%s'", in.work.Branch),
 		Details: []string{fmt.Sprintf("Task %s: %s", m.Record.Task, in.title)},
@@ -173,9 +181,9 @@ func (m Merger) writeCommit(ctx context.Context, tree repo.Hash, in inputs) (rep
 	})
 }
 
-func (m Merger) mergeTrees(ctx context.Context, work plan.Plan, into repo.Hash) (repo.Hash, error) {
+func (m Merger) mergeTrees(ctx context.Context, work plan.Plan, into, tip repo.Hash) (repo.Hash, error) {
 	output, err := m.Git.Git(ctx,
-		"merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", string(into), string(work.Tip))
+		"merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", string(into), string(tip))
 	result := workdir.SplitZ(output) // the tree, then the files that conflict
 	if repo.ExitCode(err) == 1 && len(result) > 0 {
 		return "", m.errConflict(work, result[1:])
