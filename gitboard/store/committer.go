@@ -160,11 +160,6 @@ func (c committer) stageAndCommit(ctx context.Context, plan commitPlan) error {
 	if err != nil {
 		return err
 	}
-	// The real index gets the files first. If it lacked them after a crash, the
-	// person's next commit would delete them, and that reads as a revert.
-	if err := c.updateIndex(ctx, nil, written); err != nil {
-		return err
-	}
 	entries := slices.Clone(written)
 	var restaged []indexEntry
 	for _, edit := range plan.edits {
@@ -173,29 +168,38 @@ func (c committer) stageAndCommit(ctx context.Context, plan commitPlan) error {
 			restaged = append(restaged, indexEntry{mode: edit.entry.mode, blob: edit.staged, path: edit.entry.path})
 		}
 	}
-	if err := c.commitFromOwnIndex(ctx, plan, entries); err != nil {
+	commit, err := c.writeCommit(ctx, plan, entries)
+	if err != nil {
+		return err
+	}
+	// The real index gets the files first. If it lacked them after a crash, the
+	// person's next commit would delete them, and that reads as a revert.
+	if err := c.updateIndex(ctx, nil, written); err != nil {
+		return err
+	}
+	if err := c.repo.UpdateRef(ctx, repo.BranchRef(plan.branch), commit, plan.parent, "commit"); err != nil {
 		return err
 	}
 	return c.updateIndex(ctx, nil, restaged)
 }
 
-// commitFromOwnIndex takes the steps of `git commit` one by one, since that would commit whatever a hook has staged.
-func (c committer) commitFromOwnIndex(ctx context.Context, plan commitPlan, entries []indexEntry) error {
+// writeCommit takes the steps of `git commit` one by one, since that would commit whatever a hook has staged.
+func (c committer) writeCommit(ctx context.Context, plan commitPlan, entries []indexEntry) (repo.Hash, error) {
 	index := home.CommitIndex(c.repo.GitDir)
 	_ = os.Remove(index + ".lock") // left by a crash, if there: we hold the commit lock
 	defer func() { _ = os.Remove(index) }()
 	staging := staging{committer: c, index: index, parent: plan.parent, entries: entries}
 	if err := staging.reset(ctx); err != nil {
-		return err
+		return "", err
 	}
 	if !plan.writer.NoVerify {
 		if err := staging.runPreCommit(ctx, plan.writer.Author); err != nil {
-			return err
+			return "", err
 		}
 	}
 	tree, err := staging.git(ctx, "write-tree")
 	if err != nil {
-		return err
+		return "", err
 	}
 
 	commit := repo.Commit{Tree: repo.Hash(tree)}
@@ -203,11 +207,7 @@ func (c committer) commitFromOwnIndex(ctx context.Context, plan commitPlan, entr
 		commit.Parents = []repo.Hash{plan.parent}
 	}
 	plan.writer.Index = index
-	hash, err := plan.writer.Write(ctx, commit, plan.message)
-	if err != nil {
-		return err
-	}
-	return c.repo.UpdateRef(ctx, repo.BranchRef(plan.branch), hash, plan.parent, "commit")
+	return plan.writer.Write(ctx, commit, plan.message)
 }
 
 // readTreeInto starts from the real index, whose file times spare git from hashing the whole checkout.

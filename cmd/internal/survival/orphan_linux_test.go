@@ -48,12 +48,24 @@ func TestACommitThatLandsAfterTheKillIsNotRolledBack(t *testing.T) {
 	c := newCrasher(t)
 	c.stageWork()
 	c.addCard(c.clone)
-	release := c.killInHook("commit-msg", "true", "commit")
+	release := c.killInHook("reference-transaction", `[ "$1" = prepared ]`, "commit")
 	c.expectFacts(c.acknowledged)
 	release()
 	c.expectStatus(stagedWork)
 	c.git("commit", "--quiet", "--message", "Work")
 	c.git("push", "--quiet")
+	c.expectShared()
+}
+
+func TestACommitThatIsKilledInAHookLeavesNothingStaged(t *testing.T) {
+	t.Parallel()
+	c := newCrasher(t)
+	c.stageWork()
+	c.addCard(c.clone)
+	release := c.killInHook("commit-msg", "true", "commit")
+	release()
+	c.expectStatus(stagedWork)
+	c.kangentic("sync")
 	c.expectShared()
 }
 
