@@ -1,9 +1,14 @@
 package store
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -116,14 +121,32 @@ func (s *staging) rewrittenSince(ctx context.Context, editedBefore []string) ([]
 	return slices.DeleteFunc(edited, func(path string) bool { return slices.Contains(editedBefore, path) }), err
 }
 
-// editedBoardFiles lists the change files and attachments that differ between the checkout and the index.
+// editedBoardFiles lists the board's files that differ between the checkout and the index.
 func (s *staging) editedBoardFiles(ctx context.Context) ([]string, error) {
 	if _, err := s.git(ctx, "update-index", "-q", "--refresh"); err != nil {
 		return nil, err
 	}
 	names, err := s.git(ctx, "diff-files", "--name-only", "-z", "--",
-		s.home.ChangesDir(), s.home.AttachmentsDir(), s.home.AttributesFile())
+		s.home.ChangesDir(), s.home.AttachmentsDir(), s.home.AttributesFile(), s.home.LayoutFile())
 	return splitZ(names), err
+}
+
+// rememberLayout returns a function that takes back a hook's formatting of the layout file, for when the commit
+// fails. The file would otherwise count as edited by hand, and the next commit would leave it out.
+func (c committer) rememberLayout() (unformat func()) {
+	path := filepath.Join(c.repo.Checkout, c.home.LayoutFile())
+	before, _ := os.ReadFile(path) // without one, there is nothing to take back
+	return func() {
+		after, _ := os.ReadFile(path)
+		if !bytes.Equal(before, after) && isSameJSON(before, after) {
+			_ = os.WriteFile(path, before, 0o666) // if not, the person is told to commit it with git
+		}
+	}
+}
+
+func isSameJSON(a, b []byte) bool {
+	var first, second any
+	return json.Unmarshal(a, &first) == nil && json.Unmarshal(b, &second) == nil && reflect.DeepEqual(first, second)
 }
 
 // splitZ splits the output of git's -z.

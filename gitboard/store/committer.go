@@ -168,8 +168,10 @@ func (c committer) stageAndCommit(ctx context.Context, plan commitPlan) error {
 			restaged = append(restaged, indexEntry{mode: edit.entry.mode, blob: edit.staged, path: edit.entry.path})
 		}
 	}
+	unformat := c.rememberLayout()
 	commit, err := c.writeCommit(ctx, plan, entries)
 	if err != nil {
+		unformat()
 		return err
 	}
 	// The real index gets the files first. If it lacked them after a crash, the
