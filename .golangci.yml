@@ -72,7 +72,7 @@ linters:
           files:
             - "${base-path}/hooks/internal/**"
             - "!$test"
-            - "!${base-path}/hooks/internal/{inbox,board,removals,consent,cards,branches,waits}/**"
+            - "!${base-path}/hooks/internal/{inbox,board,removals,consent,work,landings,cards,branches,waits}/**"
             - "!${base-path}/hooks/internal/{query,records,status}/**"
             - "!${base-path}/hooks/internal/{layoutedit,edit,importexport,agent,proc,pr,variables,shortcut}/**"
             - "!${base-path}/hooks/internal/{tasklock,block,release,rows,engine}/**"
@@ -85,6 +85,8 @@ linters:
             - { pkg: kangentic/hooks/internal/board$, desc: a higher floor }
             - { pkg: kangentic/hooks/internal/removals$, desc: a higher floor }
             - { pkg: kangentic/hooks/internal/consent$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/work$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/landings$, desc: a higher floor }
             - { pkg: kangentic/hooks/internal/cards$, desc: a higher floor }
             - { pkg: kangentic/hooks/internal/branches$, desc: a higher floor }
             - { pkg: kangentic/hooks/internal/waits$, desc: a higher floor }

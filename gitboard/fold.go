@@ -128,10 +128,9 @@ func (f *folder) apply(e *schema.Event) {
 	case schema.Pinned:
 		f.pin(e.Setting, e.Value)
 	case schema.Branched:
-		f.Branch = e.Branch
-		f.Base = e.Base
-		f.StartedBy = e.By
-		f.StartedIn = e.Clone
+		f.bind(e)
+	case schema.BranchSeen, schema.Landed, schema.Unlanded:
+		f.applyWork(e)
 	case schema.Proposed:
 		f.PullRequest = e.PullRequest
 	case schema.Deleted, schema.Restored:
@@ -166,6 +165,7 @@ func (f *folder) move(e *schema.Event) {
 	f.Since = e.At
 	f.Run = Run{}
 	f.Heading = ColumnRef{}
+	f.moveWork(e)
 	if e.Role != schema.RoleDone {
 		f.Canceled = false
 	}

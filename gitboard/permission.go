@@ -28,10 +28,11 @@ func needsNoPermission(e *schema.Event) bool {
 		return true
 	case e.Undoes != "":
 		return true // it takes back what the same author was allowed to do
+	case e.Kind == schema.BranchSeen:
+		return true // it only says what git shows
 	case e.Kind == schema.Branched:
 		// The branch only follows the worktree, but choosing a base is an edit.
-		choosesBase := e.Branch == "" && e.Base != ""
-		return !choosesBase
+		return !choosesBase(e)
 	}
 	return false
 }

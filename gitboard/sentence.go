@@ -63,13 +63,9 @@ func describeEvent(e *schema.Event) string {
 		}
 		return fmt.Sprintf("%s pinned to %s", e.Setting, e.Value)
 	case schema.Branched:
-		if e.Branch != "" {
-			return "started on branch " + string(e.Branch)
-		}
-		if e.Base != "" {
-			return "is to start from " + string(e.Base)
-		}
-		return "branch released"
+		return describeBinding(e)
+	case schema.BranchSeen, schema.Landed, schema.Unlanded:
+		return describeWorkEvent(e)
 	case schema.Proposed:
 		if e.PullRequest == "" {
 			return "pull request unlinked"

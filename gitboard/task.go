@@ -28,6 +28,7 @@ type Card struct {
 	// StartedBy and StartedIn say who recorded Branch, and in which clone.
 	StartedBy schema.Person
 	StartedIn schema.CloneID
+	Work      WorkRecord
 
 	PullRequest schema.PullRequest
 

@@ -25,7 +25,7 @@ func (b *Board) LastCommand(author Author, recent iter.Seq[schema.Event]) ([]sch
 			continue
 		}
 		isOwn := e.Clone == author.Clone && e.Actor == author.Actor && e.Agent == author.Agent
-		if !isOwn || undone[e.CommandID()] || !canUndo(e.Kind) {
+		if !isOwn || undone[e.CommandID()] || !canUndo(&e) {
 			continue
 		}
 		if _, known := b.Card(e.Task); known {
@@ -39,15 +39,17 @@ func (b *Board) LastCommand(author Author, recent iter.Seq[schema.Event]) ([]sch
 }
 
 // canUndo is false of what has happened outside the board, which no event can take back.
-func canUndo(kind schema.EventKind) bool {
-	switch kind {
-	case schema.Branched, schema.RunStarted, schema.RunFinished, schema.Blocked,
+func canUndo(e *schema.Event) bool {
+	switch e.Kind {
+	case schema.Branched:
+		return choosesBase(e)
+	case schema.BranchSeen, schema.RunStarted, schema.RunFinished, schema.Blocked,
 		schema.WorkflowStarted, schema.WorkflowPaused:
 		return false
 	case schema.Approved, schema.Rejected, schema.Deferred, schema.Canceled:
 		return false // the move that these lead to can be undone
 	}
-	return kind.Known()
+	return e.Kind.Known()
 }
 
 // Undo makes the events that take back a command, given newest first. It
@@ -145,6 +147,12 @@ func (d *Draft) invert(e schema.Event, now, before *Task) error {
 		return d.Edit(id, Edit{Assignee: &before.Assignee})
 	case schema.Proposed:
 		return d.Edit(id, Edit{PullRequest: &before.PullRequest})
+	case schema.Branched:
+		if choosesBase(&e) {
+			return d.SetBase(id, before.Base, Inherited{})
+		}
+	case schema.Landed, schema.Unlanded:
+		return d.SetLanding(id, before.Work.Landing)
 	case schema.Enrolled:
 		// A task must leave one workflow before it can join another.
 		if err := d.Enroll(id, "", nil); err != nil {

@@ -38,3 +38,6 @@ type Session = view.Session
 
 // Wait is one thing that keeps a card from starting or moving on.
 type Wait = view.Wait
+
+// TaskWork is how a task's work stands to its base, as far as this clone can tell.
+type TaskWork = view.Work

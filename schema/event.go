@@ -46,6 +46,10 @@ const (
 	Enrolled        EventKind = "enrolled"
 	WorkflowStarted EventKind = "workflow_started"
 	WorkflowPaused  EventKind = "workflow_paused"
+
+	BranchSeen EventKind = "branch_seen" // where the task's branch stands
+	Landed     EventKind = "landed"
+	Unlanded   EventKind = "unlanded"
 )
 
 // Actor is the sort of party that caused an event.
@@ -207,6 +211,12 @@ type Event struct {
 	Workflow TaskID
 	Skips    string // the ids of the columns that a route leaves out, a line each
 
+	Was    Branch   // the branch that held the same work before this event
+	Tip    CommitID // of a task's branch
+	Commit CommitID // of the base: where the branch left it, or where the work landed
+	Patch  PatchID
+	How    LandedBy
+
 	// Command is the id of the first event of the command that made this one; empty on that first event.
 	Command EventID
 	// Undoes is the first event of the command that this one takes back.
@@ -242,7 +252,7 @@ type field struct {
 
 // textFields lists the event's text, in the order of a change file. The writer, both readers and the
 // binary form go by it, and each handles Labels, At and ID on its own. It is an array, so that it needs no allocation.
-func (e *Event) textFields() [37]field {
+func (e *Event) textFields() [42]field {
 	return [...]field{
 		{"event", (*string)(&e.Kind)},
 		{"task", (*string)(&e.Task)},
@@ -256,6 +266,11 @@ func (e *Event) textFields() [37]field {
 		{"file", &e.File},
 		{"branch", (*string)(&e.Branch)},
 		{"base", (*string)(&e.Base)},
+		{"was", (*string)(&e.Was)},
+		{"how", (*string)(&e.How)},
+		{"commit", (*string)(&e.Commit)},
+		{"tip", (*string)(&e.Tip)},
+		{"patch", (*string)(&e.Patch)},
 		{"pullRequest", (*string)(&e.PullRequest)},
 		{"setting", (*string)(&e.Setting)},
 		{"value", &e.Value},

@@ -17,6 +17,7 @@ func (k EventKind) Known() bool {
 	switch k {
 	case Created, Retitled, Described, Prioritized, Assigned, Labeled, Unlabeled, Linked, Unlinked,
 		Attached, Detached, Moved, Reordered, Commented, Retracted, Pinned, Branched, Proposed, Deleted, Restored,
+		BranchSeen, Landed, Unlanded,
 		RunStarted, RunFinished, Blocked, Approved, Rejected, Deferred, Canceled, Enrolled,
 		WorkflowStarted, WorkflowPaused:
 		return true
@@ -96,6 +97,7 @@ func (e *Event) checkKind() error {
 		if e.To == "" && e.Column == "" {
 			return errors.New("the move names no column")
 		}
+		return e.checkWork()
 	case Linked, Unlinked:
 		if !e.After.Valid() {
 			return fmt.Errorf("%q is not a task id", e.After)
@@ -115,12 +117,23 @@ func (e *Event) checkKind() error {
 		if !e.PullRequest.Valid() {
 			return Invalid.Errorf("pullRequest", "%q is not a pull request's number or address", e.PullRequest)
 		}
-	case Branched:
-		if e.Branch != "" && !e.Branch.Valid() {
-			return Invalid.Errorf("branch", "%q is not a branch name", e.Branch)
-		}
-		if e.Base != "" && !e.Base.Valid() {
-			return Invalid.Errorf("base", "%q is not a branch name", e.Base)
+	case Branched, BranchSeen, Landed, Unlanded:
+		return e.checkWork()
+	}
+	return nil
+}
+
+// checkWork keeps anything but names and hashes from reaching git.
+func (e *Event) checkWork() error {
+	if e.Branch != "" && !e.Branch.Valid() {
+		return Invalid.Errorf("branch", "%q is not a branch name", e.Branch)
+	}
+	if e.Base != "" && !e.Base.Valid() {
+		return Invalid.Errorf("base", "%q is not a branch name", e.Base)
+	}
+	for _, commit := range []CommitID{e.Tip, e.Commit} {
+		if commit != "" && !commit.Valid() {
+			return fmt.Errorf("%q is not the whole hash of a commit", commit)
 		}
 	}
 	return nil

@@ -9,7 +9,7 @@
 //   - plan chooses the branch and the base, and branches compares and fetches them.
 //   - folder, copyfiles, submodules and setup prepare a worktree's files.
 //   - rescue and artifacts save work before a worktree goes.
-//   - merge and diff work on what the task has made.
+//   - survey, merge and diff work on what the task has made.
 //   - record and gitadmin are kangentic's and git's records of a worktree, and relink mends them after a move.
 //   - workdir, paths and report are small tools that the others share.
 package worktrees
@@ -123,7 +123,15 @@ func (m *Manager) Behind(w Worktree) (int, error) { return branches.Behind(m.rep
 // Landed reports whether a new worktree on base would hold a branch's work, merged or squashed.
 // A branch that is nowhere to be found counts as landed, since merging usually ends in deleting it.
 func (m *Manager) Landed(ctx context.Context, branch, base schema.Branch) (bool, error) {
-	return branches.Landed(ctx, m.repo, branch, base)
+	if !branch.Valid() || branch == base {
+		return true, nil
+	}
+	findings, err := m.Survey(ctx, []Question{{Branch: branch, Base: base}})
+	if err != nil {
+		return false, err
+	}
+	baseTip, err := branches.BaseTip(m.repo, base)
+	return baseTip != "" && (findings[0].Tip == "" || !findings[0].State.IsOutstanding()), err
 }
 
 // Diff returns, as a patch, what a branch changes since it left its base. With the path of its worktree, that includes

@@ -6,6 +6,7 @@ import (
 	"kangentic/schema"
 	"kangentic/worktrees/internal/merge"
 	"kangentic/worktrees/internal/plan"
+	"kangentic/worktrees/internal/survey"
 )
 
 // Merged says what Merge did.
@@ -36,7 +37,13 @@ func (m *Manager) MergeWith(
 	if err != nil {
 		return Merged{}, err
 	}
+	question := Question{Task: req.Task, Branch: work.Branch, Base: work.Base, Record: req.Work, Clone: req.Clone}
+	findings, err := survey.Run(ctx, j.git, []Question{question})
+	if err != nil {
+		return Merged{}, err
+	}
 	merger := j.merger()
+	merger.Finding = findings[0]
 	merger.Rules = m.commitRules()
 	merger.Options = options
 	return merger.Merge(ctx, work, req.Title, author)

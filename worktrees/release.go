@@ -1,6 +1,7 @@
 package worktrees
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -13,13 +14,16 @@ import (
 	"kangentic/worktrees/internal/record"
 	"kangentic/worktrees/internal/report"
 	"kangentic/worktrees/internal/rescue"
+	"kangentic/worktrees/internal/survey"
 )
 
 // ReleaseOptions say what goes besides the worktree.
 type ReleaseOptions struct {
-	// DeleteBranch deletes the branch if nothing was rescued and another branch
-	// or a remote-tracking ref holds all its commits.
+	// DeleteBranch deletes the branch if nothing was rescued and its base or another
+	// local branch holds all its commits.
 	DeleteBranch bool
+	// Base is the task's base, if that may have changed since the worktree was made.
+	Base schema.Branch
 	// Force deletes the branch and every rescue and artifact, whatever they hold.
 	Force bool
 	// Artifacts keeps a plain copy of the uncommitted and ignored files.
@@ -83,7 +87,7 @@ func (r releaser) release(ctx context.Context, o ReleaseOptions) (Released, erro
 	}
 	w := describe(r.record)
 	done.Branch = w.Branch
-	done.Base = w.Base
+	done.Base = cmp.Or(o.Base, w.Base)
 	if err := r.releaseSavedWork(ctx, o, &done); err != nil {
 		return done, err
 	}
@@ -160,7 +164,7 @@ func (r releaser) releaseBranch(ctx context.Context, o ReleaseOptions, done *Rel
 	if err != nil {
 		return err
 	}
-	done.Squashed = done.Unmerged > 0 && branches.BaseHolds(ctx, r.git, done.Base, tip)
+	done.Squashed = done.Unmerged > 0 && r.hasLanded(ctx, done.Branch, done.Base)
 	allowed, err := r.mayDeleteBranch(ctx, o, *done, tip)
 	if err != nil || !allowed {
 		return err
@@ -176,6 +180,12 @@ func (r releaser) releaseBranch(ctx context.Context, o ReleaseOptions, done *Rel
 	return nil
 }
 
+// hasLanded only chooses a notice, so a failure means no.
+func (r releaser) hasLanded(ctx context.Context, branch, base schema.Branch) bool {
+	findings, err := survey.Run(ctx, r.git, []Question{{Branch: branch, Base: base}})
+	return err == nil && !findings[0].State.IsOutstanding()
+}
+
 func (r releaser) mayDeleteBranch(ctx context.Context, o ReleaseOptions, done Released, tip repo.Hash) (bool, error) {
 	if !o.DeleteBranch && !o.Force {
 		return false, nil
@@ -188,9 +198,9 @@ func (r releaser) mayDeleteBranch(ctx context.Context, o ReleaseOptions, done Re
 	if o.Force || done.Unmerged == 0 {
 		return true, nil
 	}
-	stray, err := branches.CountStray(ctx, r.git, done.Branch, tip)
+	own, err := branches.CountOwn(ctx, r.git, done.Branch, tip)
 	if err != nil {
 		return false, err
 	}
-	return stray == 0, nil
+	return own == 0, nil
 }

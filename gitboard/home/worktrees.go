@@ -50,3 +50,8 @@ func (c Clone) WorktreeIncludes() string { return c.path(WorktreeIncludesName) }
 func (c Clone) KeptWork(task schema.TaskID, id string) string {
 	return filepath.Join(c.Worktrees(), "kept", string(task)+"-"+id)
 }
+
+// WorkCache holds what was last found out about the tasks' work and one base. It may be deleted at any time.
+func (c Clone) WorkCache(base schema.Branch) string {
+	return c.path("work", string(schema.DigestOf(string(base))))
+}

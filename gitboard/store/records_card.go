@@ -70,6 +70,7 @@ func packOutline(p *schema.Packer, card *gitboard.Card) {
 	p.Time(card.CreatedAt)
 	p.Time(card.UpdatedAt)
 	p.Time(card.Since)
+	packWork(p, &card.Work)
 
 	p.Int(int64(len(card.Attachments)))
 	for _, attachment := range card.Attachments {
@@ -109,6 +110,7 @@ func unpackOutline(u schema.Unpacker, column gitboard.ColumnRef, card *gitboard.
 	card.CreatedAt = u.Time()
 	card.UpdatedAt = u.Time()
 	card.Since = u.Time()
+	unpackWork(&u, &card.Work)
 
 	for range unpackLength(&u) {
 		name := u.Text()

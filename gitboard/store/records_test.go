@@ -124,6 +124,7 @@ var encodings = map[string]string{
 	"13": "80c01c66af6b1c855a381229",
 	"14": "5e8a5a9e08506b2600795b15",
 	"15": "52b625fd9a5ec0d136651d7e",
+	"16": "6a1d2ce021d3755d8505284d",
 }
 
 func TestTheEncodingChangesOnlyWithTheCacheVersion(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"kangentic/gitboard"
+	"kangentic/gitboard/repo"
 	"kangentic/schema"
 )
 
@@ -22,6 +23,8 @@ type UnsentFile struct {
 	Events int               `json:"events"`
 	// WaitsOn is the branch, other than the board branch, that the file must travel with.
 	WaitsOn schema.Branch `json:"waitsOn,omitempty"`
+	// BranchGone is true if WaitsOn is neither here nor among the fetched branches, so that it cannot be merged.
+	BranchGone bool `json:"branchGone,omitempty"`
 	// Committed is true if the local board branch holds it, so that a push is all that it needs.
 	Committed bool `json:"committed"`
 }
@@ -52,12 +55,28 @@ func (s *Store) Unshared(ctx context.Context) (Unshared, error) {
 			file := UnsentFile{Path: entry.Path, Events: record.events, Committed: record.isIn(fromBranch)}
 			if entry.WaitsOn != s.Branch && !file.Committed {
 				file.WaitsOn = entry.WaitsOn
+				file.BranchGone = file.WaitsOn != "" && s.isGone(file.WaitsOn)
 			}
 			unshared.Files = append(unshared.Files, file)
 		}
 		return nil
 	})
 	return unshared, err
+}
+
+// isGone only chooses the advice, so a ref that cannot be read counts as none.
+func (s *Store) isGone(branch schema.Branch) bool {
+	if !branch.Valid() {
+		return true
+	}
+	refs := []repo.Ref{repo.BranchRef(branch)}
+	for _, remote := range s.repo.Remotes() {
+		refs = append(refs, s.repo.TrackingRef(remote, branch), repo.UsualTrackingRef(remote, branch))
+	}
+	return !slices.ContainsFunc(refs, func(ref repo.Ref) bool {
+		tip, _ := s.repo.Resolve(ref)
+		return tip != ""
+	})
 }
 
 // unsent returns the outbox and its unsent entries, oldest first. If there are none, it returns no outbox.

@@ -30,6 +30,8 @@ type card struct {
 	State     schema.SessionState `json:"state,omitempty"`
 	Badge     string              `json:"pullRequestBadge,omitempty"`
 	Attention *hooks.Attention    `json:"attention"`
+	// WorkState is empty for a task with no work.
+	WorkState schema.WorkState `json:"workState,omitempty"`
 }
 
 func cardOf(task hooks.Task) card {
@@ -45,6 +47,9 @@ func cardOf(task hooks.Task) card {
 	}
 	if task.Priority != schema.PriorityNone {
 		c.Priority = task.Priority
+	}
+	if task.Work.State != schema.WorkNone {
+		c.WorkState = task.Work.State
 	}
 	if task.Session != nil {
 		c.Agent = task.Session.Agent
@@ -69,6 +74,7 @@ type detail struct {
 	Pins          schema.Pins        `json:"pins,omitempty"`
 	Branch        schema.Branch      `json:"branch,omitempty"`
 	Base          schema.Branch      `json:"baseBranch,omitempty"`
+	Work          hooks.TaskWork     `json:"work"`
 	Worktree      string             `json:"worktree,omitempty"`
 	PullRequest   schema.PullRequest `json:"pullRequest,omitempty"`
 	Attachments   []attachment       `json:"attachments,omitempty"`
@@ -96,6 +102,7 @@ func (c *call) detail(name string) (detail, error) {
 		Pins:          task.Pins,
 		Branch:        task.Branch,
 		Base:          task.Base,
+		Work:          task.Work,
 		Worktree:      task.Worktree,
 		PullRequest:   task.PullRequest,
 		Attachments:   attachments,

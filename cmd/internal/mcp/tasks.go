@@ -171,6 +171,7 @@ func updateTask(c *call, in struct {
 	Edits    []replacement          `json:"descriptionEdits,omitempty"`
 	Append   string                 `json:"appendDescription,omitempty"`
 	Assignee *string                `json:"assignee,omitempty"`
+	Base     *schema.Branch         `json:"baseBranch,omitempty"`
 	Agent    *string                `json:"agent,omitempty"`
 	Model    *string                `json:"model,omitempty"`
 	Effort   *string                `json:"effort,omitempty"`
@@ -184,6 +185,7 @@ func updateTask(c *call, in struct {
 	}
 	edit := in.edit()
 	edit.Assignee = in.Assignee
+	edit.Base = in.Base
 	edit.Pins = pinsOf(in.Agent, in.Model, in.Effort, in.Mode, in.Profile)
 	edit.PullRequest = pull
 	edit.Rewrite = func(text string) (string, error) { return rewrite(text, in.Edits, in.Append) }

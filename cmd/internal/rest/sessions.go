@@ -57,9 +57,10 @@ func listSessions(c *call, in struct {
 func spawn(c *call, in struct {
 	namedTask
 	Agent schema.AgentName `json:"agent,omitempty" jsonschema:"Run this one, whatever the column says."`
+	Base  schema.Branch    `json:"base,omitempty" jsonschema:"Make this branch the task's base."`
 	Fresh bool             `json:"fresh,omitempty" jsonschema:"Start over from the base, on a new branch."`
 }) (hooks.Task, error) {
-	spawned, err := c.Project.Spawn(c.Ctx, hooks.Spawn{Task: in.Task, Agent: in.Agent, Fresh: in.Fresh})
+	spawned, err := c.Project.Spawn(c.Ctx, hooks.Spawn{Task: in.Task, Agent: in.Agent, Base: in.Base, Fresh: in.Fresh})
 	return spawned.Task, err
 }
 

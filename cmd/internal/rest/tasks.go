@@ -84,6 +84,8 @@ func editTask(c *call, in struct {
 	RemoveAfter []string            `json:"removeAfter,omitempty"`
 	Pins        schema.Pins         `json:"pins,omitempty"`
 	PullRequest *schema.PullRequest `json:"pullRequest,omitempty" jsonschema:"Its address or its number."`
+	Base        *schema.Branch      `json:"base,omitempty" jsonschema:"The branch that its work is to land in. Empty is the default."`
+	Landed      *bool               `json:"landed,omitempty" jsonschema:"Whether its work has landed. Only a person may say."`
 }) (hooks.Task, error) {
 	if in.Priority != nil {
 		*in.Priority = cmp.Or(*in.Priority, schema.PriorityNone)
@@ -98,6 +100,8 @@ func editTask(c *call, in struct {
 		RemoveAfter: in.RemoveAfter,
 		Pins:        in.Pins,
 		PullRequest: in.PullRequest,
+		Base:        in.Base,
+		Landed:      in.Landed,
 	})
 	return task, err
 }

@@ -3,7 +3,6 @@ package branches
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"kangentic/gitboard"
 	"kangentic/hooks/internal/view"
@@ -18,8 +17,7 @@ func (s *Service) BaseOf(card *gitboard.Card) schema.Branch {
 
 // DefaultBases returns the bases for a card that names none, the preferred one first. The last is the board's branch.
 func (s *Service) DefaultBases() []schema.Branch {
-	bases := []schema.Branch{s.Layout.Layout.DefaultBaseBranch, s.Config.Git.DefaultBaseBranch, s.Layout.Branch}
-	return slices.DeleteFunc(bases, func(branch schema.Branch) bool { return branch == "" })
+	return s.Work.DefaultBases()
 }
 
 // Request describes a card's branch to the worktrees' manager.
@@ -30,6 +28,8 @@ func (s *Service) Request(card gitboard.Card) worktrees.Request {
 		Branch:       card.Branch,
 		Base:         card.Base,
 		DefaultBases: s.DefaultBases(),
+		Work:         &card.Work,
+		Clone:        s.Clone.ID,
 	}
 	s.addNaming(&request, card)
 	startedElsewhere := card.Branch != "" && card.StartedIn != s.Clone.ID

@@ -31,11 +31,26 @@ func (s *Service) Merge(ctx context.Context, name string, options worktrees.Merg
 		return Merged{}, err
 	}
 	defer unlock()
-	// The command that held the lock may have changed the task's branch.
+	if _, err := s.Landings.Record(ctx, task.ID); err != nil {
+		return Merged{}, err
+	}
+	// That, or the command that held the lock, may have changed the task's branch or base.
 	task, err = s.Board.Find(ctx, string(task.ID))
 	if err != nil {
 		return Merged{}, err
 	}
 	merged, err := s.Worktrees.MergeWith(ctx, s.Request(task.Card), person, options)
+	if err == nil {
+		s.Notices.Warn(s.recordMerge(context.WithoutCancel(ctx), task.ID, merged))
+	}
 	return Merged{Task: task.ID, Merged: merged}, err
+}
+
+// recordMerge also records after a merge that had nothing to do, since its fetch may have shown a landing.
+func (s *Service) recordMerge(ctx context.Context, id schema.TaskID, merged worktrees.Merged) error {
+	if merged.Commits > 0 {
+		return s.Landings.RecordMerge(ctx, id, merged.Tip)
+	}
+	_, err := s.Landings.Record(ctx, id)
+	return err
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"kangentic/gitboard"
+	"kangentic/gitboard/repo"
+	"kangentic/hooks/internal/work"
 	"kangentic/schema"
 	"kangentic/worktrees"
 )
@@ -16,6 +18,17 @@ type Board interface {
 // Cards joins cards with what this clone has of them.
 type Cards interface {
 	FormerTask(ctx context.Context, name string) (schema.TaskID, error)
+}
+
+// Landings records what has become of tasks' work.
+type Landings interface {
+	Record(ctx context.Context, id schema.TaskID) (work.Answer, error)
+	RecordMerge(ctx context.Context, id schema.TaskID, tip repo.Hash) error
+}
+
+// Work describes tasks' work.
+type Work interface {
+	DefaultBases() []schema.Branch
 }
 
 // Worktrees holds the tasks' worktrees and branches.

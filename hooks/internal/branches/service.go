@@ -6,18 +6,18 @@ import (
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
-	"kangentic/schema"
 )
 
 // Service compares and merges branches.
 type Service struct {
 	Board     Board
 	Cards     Cards
+	Landings  Landings
+	Work      Work
 	Worktrees Worktrees
 
 	Caller   policy.Caller
 	Clone    local.Clone
-	Config   *schema.Config
 	Identity local.Identity
 	Layout   *layout.State
 	Locks    local.Locks

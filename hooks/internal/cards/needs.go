@@ -5,6 +5,8 @@ import (
 
 	"kangentic/adapters/session"
 	"kangentic/gitboard"
+	"kangentic/hooks/internal/view"
+	"kangentic/hooks/internal/work"
 	"kangentic/schema"
 	"kangentic/worktrees"
 )
@@ -23,6 +25,13 @@ type Sessions interface {
 // Store holds the board's events.
 type Store interface {
 	AttachmentFile(ctx context.Context, attachment gitboard.Attachment) (string, error)
+}
+
+// Work describes tasks' work.
+type Work interface {
+	Answer(ctx context.Context, questions ...work.Question) ([]work.Answer, error)
+	Describe(a *work.Answer) view.Work
+	On(b *gitboard.Board) *work.Asker
 }
 
 // Worktrees holds the tasks' worktrees and branches.

@@ -19,10 +19,12 @@ func (s *Service) Present(b *gitboard.Board, cards ...gitboard.Card) ([]view.Tas
 		fill(&tasks[i], &cards[i])
 		tasks[i].After = view.OrEmpty(after[cards[i].ID])
 	}
+	s.AddWork(b, cards, tasks)
 	return tasks, nil
 }
 
-// Presenter returns a function that fills in all of a Task but After, and suits being called about count times.
+// Presenter returns a function that fills in all of a Task but After and what AddWork adds, and suits being called
+// about count times.
 // `list` spends much of its time in that function, so it must do little for a card with no session or worktree.
 func (s *Service) Presenter(b *gitboard.Board, count int) (func(*view.Task, *gitboard.Card), error) {
 	mayHaveSession, err := among(s.Sessions.Tasks, count)
@@ -56,6 +58,7 @@ func (s *Service) Presenter(b *gitboard.Board, count int) (func(*view.Task, *git
 			Pins:              card.Pins,
 			Branch:            card.Branch,
 			Base:              card.Base,
+			Work:              view.Work{State: schema.WorkNone},
 			PullRequest:       card.PullRequest,
 			PullRequestStatus: pullStatus(card),
 			CreatedAt:         card.CreatedAt,

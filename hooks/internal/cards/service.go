@@ -1,5 +1,5 @@
-// Package cards joins a card with what this clone has of its task: its session, its worktree and its pull request's
-// status. Every Task that a front end gets is made here.
+// Package cards joins a card with what this clone has of its task: its session, its worktree, its work and its pull
+// request's status. Every Task that a front end gets is made here.
 package cards
 
 import (
@@ -13,6 +13,7 @@ type Service struct {
 	Board     Board
 	Sessions  Sessions
 	Store     Store
+	Work      Work
 	Worktrees Worktrees
 
 	Caller   policy.Caller

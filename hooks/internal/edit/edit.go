@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"kangentic/gitboard"
+	"kangentic/hooks/internal/landings"
 	"kangentic/hooks/internal/view"
 	"kangentic/schema"
 )
@@ -15,6 +16,9 @@ type Edit struct {
 	Title, Description, Assignee *string
 	Priority                     *schema.Priority
 	PullRequest                  *schema.PullRequest
+	// Base is empty for the default. Landed is a person's word on whether the task's work has landed.
+	Base   *schema.Branch
+	Landed *bool
 	// Rewrite changes the description as it is under the board's lock, after Description.
 	Rewrite func(description string) (string, error)
 	// Labels replaces them all.
@@ -39,6 +43,10 @@ func (s *Service) Edit(ctx context.Context, name string, edit Edit) (task view.T
 	if err != nil {
 		return view.Task{}, false, err
 	}
+	draftWork, err := s.Landings.Prepare(ctx, name, landings.Edit{Base: edit.Base, Landed: edit.Landed})
+	if err != nil {
+		return view.Task{}, false, err
+	}
 	decide := func(d *gitboard.Draft, id schema.TaskID) error {
 		card := d.Current(id).Card
 		change, err := edit.fieldsOf(d, card)
@@ -54,7 +62,10 @@ func (s *Service) Edit(ctx context.Context, name string, edit Edit) (task view.T
 		if err != nil {
 			return err
 		}
-		return d.Edit(id, change)
+		if err := d.Edit(id, change); err != nil {
+			return err
+		}
+		return draftWork(d)
 	}
 	task, changed, err = s.Amend(ctx, name, decide, contents...)
 	if err != nil {

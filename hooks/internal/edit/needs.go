@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"kangentic/gitboard"
+	"kangentic/hooks/internal/landings"
 	"kangentic/hooks/internal/view"
 	"kangentic/schema"
 )
@@ -29,4 +30,9 @@ type Consent interface {
 type Removals interface {
 	FindTask(ctx context.Context, name string) (id schema.TaskID, found bool, err error)
 	RecoverTask(ctx context.Context, id schema.TaskID) error
+}
+
+// Landings records what has become of tasks' work.
+type Landings interface {
+	Prepare(ctx context.Context, name string, edit landings.Edit) (func(*gitboard.Draft) error, error)
 }

@@ -9,6 +9,7 @@ type Service struct {
 	Cards    Cards
 	Consent  Consent
 	Removals Removals
+	Landings Landings
 
 	Caller policy.Caller
 }

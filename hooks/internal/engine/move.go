@@ -11,6 +11,7 @@ import (
 	"kangentic/hooks/internal/tasklock"
 	"kangentic/hooks/internal/transition"
 	"kangentic/hooks/internal/view"
+	"kangentic/hooks/internal/work"
 	"kangentic/schema"
 	"kangentic/worktrees"
 )
@@ -40,6 +41,10 @@ type move struct {
 	recorded     []schema.Event
 	openedRun    schema.EventID
 	started      *transition.Launch
+	// work is how the task's work stood as the move began. It is nil for a task with none.
+	work *work.Answer
+	// hadBranch is true if work on the task had begun before.
+	hadBranch bool
 	// dropped holds the messages that were for the column which the card has left.
 	dropped []automation.HeldMessage
 }

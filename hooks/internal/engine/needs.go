@@ -93,6 +93,7 @@ type TaskLocks interface {
 
 // Waits says what cards wait for.
 type Waits interface {
+	Unlanded(ctx context.Context, card gitboard.Card) ([]view.Wait, error)
 	FindRoom(ctx context.Context, id schema.TaskID, to *gitboard.Column) ([]schema.TaskID, error)
 }
 

@@ -21,6 +21,7 @@ type Service struct {
 	Cards     Cards
 	Consent   Consent
 	Inbox     Inbox
+	Landings  Landings
 	Release   Release
 	Rows      Rows
 	Sessions  Sessions

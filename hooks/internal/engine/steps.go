@@ -29,6 +29,7 @@ func (m *move) runSteps(ctx context.Context) error {
 	if err := m.check(ctx); err != nil {
 		return err
 	}
+	m.recordWork(ctx)
 	if m.opensRun() {
 		unlock, err := m.markRunStarting()
 		if err != nil {
@@ -228,6 +229,9 @@ func (m *move) recordEvents(ctx context.Context, unpin []schema.Pin) error {
 			if err := d.Bind(id, m.worktree.Branch, m.worktree.Base); err != nil {
 				return err
 			}
+		}
+		if err := m.draftTip(d); err != nil {
+			return err
 		}
 		after = d.Current(id)
 		return nil

@@ -43,6 +43,14 @@ func (c Call) endsRebase() bool { return c.Name == postRewrite && c.arg(0) == "r
 func (c Call) switches() bool   { return c.Name == postCheckout && c.arg(2) == "1" }
 func (c Call) squashes() bool   { return c.Name == postMerge && c.arg(0) == "1" }
 
+// AddsCommits reports whether a call ends a command that gave the checked-out branch new commits.
+func (c Call) AddsCommits(r *repo.Repo) bool {
+	if c.endsRebase() {
+		return true
+	}
+	return rebaseIn(r) == "" && (c.Name == postCommit || (c.Name == postMerge && !c.squashes()))
+}
+
 // Detect returns the pull that a call ends. It returns nil for any other call, for a pull that
 // left the board alone, and for one that it has returned before. It takes no lock. After a
 // rebase, r answers as it will when git is done.

@@ -16,7 +16,7 @@ import (
 
 // Run is kangentic's part of a git hook. After a pull it says what arrived, and applies or
 // announces a new layout. After a commit it warns of removed change files.
-// It never takes the board's lock, which whatever ran git may be holding.
+// It also records what has landed.
 func Run(ctx context.Context, dir string, call githook.Call, notices notify.Sink) error {
 	if os.Getenv("KANGENTIC_HOOKS") == "0" {
 		return nil
@@ -40,10 +40,12 @@ func Run(ctx context.Context, dir string, call githook.Call, notices notify.Sink
 		return err
 	}
 	pull, err := githook.Detect(ctx, r, call)
-	if err != nil || pull == nil {
-		return err
+	if err == nil && pull != nil {
+		err = followPull(ctx, r, pull, notices)
 	}
-	err = followPull(ctx, r, pull, notices)
+	if err == nil {
+		err = recordLandings(ctx, r, call, notices)
+	}
 	if errors.Is(err, layout.ErrNoBoard) {
 		return nil
 	}

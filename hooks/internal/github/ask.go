@@ -31,13 +31,25 @@ type Pull struct {
 	Created time.Time
 	// Unsettled is true while checks run, or GitHub is still working out whether it merges.
 	Unsettled bool
+	// Merge is set once it is merged.
+	Merge Merge
 }
+
+// Merge says which commit of which base holds a pull request's commits, up to Tip.
+type Merge struct {
+	Base        schema.Branch
+	Commit, Tip schema.CommitID
+}
+
+// Valid reports whether GitHub has said all of that.
+func (m Merge) Valid() bool { return m.Base.Valid() && m.Commit.Valid() && m.Tip.Valid() }
 
 // `gh pr view --json` has neither the required checks nor the right to bypass a review, and takes a call for each
 // pull request.
 const fragment = `fragment status on PullRequest {
   number url state isDraft createdAt mergeStateStatus reviewDecision viewerCanMergeAsAdmin
   headRepositoryOwner { login }
+  baseRefName headRefOid mergeCommit { oid }
   baseRef { refUpdateRule { requiredStatusCheckContexts } }
   commits(last: 1) { nodes { commit { statusCheckRollup { contexts(first: 100) { nodes {
     ... on CheckRun { name status conclusion startedAt checkSuite { workflowRun { workflow { name } } } }
@@ -54,6 +66,9 @@ type pullNode struct {
 	IsDraft, ViewerCanMergeAsAdmin          bool
 	CreatedAt                               time.Time
 	HeadRepositoryOwner                     struct{ Login string }
+	BaseRefName                             schema.Branch
+	HeadRefOid                              schema.CommitID
+	MergeCommit                             struct{ Oid schema.CommitID }
 	BaseRef                                 struct {
 		RefUpdateRule struct{ RequiredStatusCheckContexts []string }
 	}

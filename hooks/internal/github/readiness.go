@@ -112,6 +112,7 @@ func (n *pullNode) pull(now time.Time) Pull {
 	switch {
 	case n.State == "MERGED":
 		status.State = schema.PullRequestMerged
+		pull.Merge = Merge{Base: n.BaseRefName, Commit: n.MergeCommit.Oid, Tip: n.HeadRefOid}
 	case n.State == "CLOSED":
 		status.State = schema.PullRequestClosed
 	case n.IsDraft:

@@ -13,6 +13,7 @@ import (
 	"kangentic/hooks/internal/github"
 	"kangentic/hooks/internal/importexport"
 	"kangentic/hooks/internal/inbox"
+	"kangentic/hooks/internal/landings"
 	"kangentic/hooks/internal/layoutedit"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/pr"
@@ -31,6 +32,7 @@ import (
 	"kangentic/hooks/internal/turnend"
 	"kangentic/hooks/internal/variables"
 	"kangentic/hooks/internal/waits"
+	"kangentic/hooks/internal/work"
 	"kangentic/hooks/internal/workflow"
 	"kangentic/schema"
 )
@@ -69,10 +71,26 @@ func (r *Rooms) assembleBase() {
 		Layout:       r.Layout,
 		Notices:      r.Notices.About(schema.AboutLayout),
 	}
+	r.Work = &work.Service{
+		Repo:      r.Repo,
+		Worktrees: r.Worktrees,
+		Clone:     r.Clone,
+		Config:    r.Config,
+		Layout:    r.Layout,
+		Notices:   r.Notices.About(schema.AboutWorktree),
+	}
+	r.Landings = &landings.Service{
+		Board:     r.Board,
+		Work:      r.Work,
+		Worktrees: r.Worktrees,
+		Caller:    r.Caller,
+		Notices:   r.Notices.About(schema.AboutWorktree),
+	}
 	r.Cards = &cards.Service{
 		Board:     r.Board,
 		Sessions:  r.Sessions,
 		Store:     r.Store,
+		Work:      r.Work,
 		Worktrees: r.Worktrees,
 		Caller:    r.Caller,
 		Looks:     local.Looks{Home: r.Clone.Home},
@@ -84,37 +102,37 @@ func (r *Rooms) assembleBase() {
 	r.Branches = &branches.Service{
 		Board:     r.Board,
 		Cards:     r.Cards,
+		Landings:  r.Landings,
+		Work:      r.Work,
 		Worktrees: r.Worktrees,
 		Caller:    r.Caller,
 		Clone:     r.Clone,
-		Config:    r.Config,
 		Identity:  r.Identity,
 		Layout:    r.Layout,
 		Locks:     r.Locks,
 		Notices:   r.Notices.About(schema.AboutWorktree),
 	}
 	r.Waits = &waits.Service{
-		Board:     r.Board,
-		Branches:  r.Branches,
-		Worktrees: r.Worktrees,
-		Clone:     r.Clone,
-		Pending:   r.Pending,
+		Board:   r.Board,
+		Work:    r.Work,
+		Clone:   r.Clone,
+		Pending: r.Pending,
 	}
 }
 
 // assembleReads builds the rooms that only read.
 func (r *Rooms) assembleReads() {
 	r.Query = &query.Service{
-		Board:     r.Board,
-		Cards:     r.Cards,
-		Repo:      r.Repo,
-		Waits:     r.Waits,
-		Worktrees: r.Worktrees,
-		Caller:    r.Caller,
-		Clone:     r.Clone,
-		Notices:   r.Notices,
-		Pending:   r.Pending,
-		Requests:  r.Requests,
+		Board:    r.Board,
+		Cards:    r.Cards,
+		Repo:     r.Repo,
+		Waits:    r.Waits,
+		Work:     r.Work,
+		Caller:   r.Caller,
+		Clone:    r.Clone,
+		Notices:  r.Notices,
+		Pending:  r.Pending,
+		Requests: r.Requests,
 	}
 	r.Status = &status.Service{
 		Board:     r.Board,
@@ -160,6 +178,7 @@ func (r *Rooms) assembleEdits() {
 		Cards:    r.Cards,
 		Consent:  r.Consent,
 		Removals: r.Removals,
+		Landings: r.Landings,
 		Caller:   r.Caller,
 	}
 	r.ImportExport = &importexport.Service{
@@ -201,6 +220,7 @@ func (r *Rooms) assembleEdits() {
 		Cards:     r.Cards,
 		Edit:      r.Edit,
 		Forge:     github.CLI{Dir: r.Clone.Path},
+		Landings:  r.Landings,
 		Repo:      r.Repo,
 		Worktrees: r.Worktrees,
 		Caller:    r.Caller,
@@ -243,6 +263,7 @@ func (r *Rooms) assembleEngine() {
 	}
 	r.Release = &release.Service{
 		Board:         r.Board,
+		Landings:      r.Landings,
 		Processes:     r.Processes,
 		Sessions:      r.Sessions,
 		Worktrees:     r.Worktrees,
@@ -275,6 +296,7 @@ func (r *Rooms) assembleEngine() {
 		Cards:      r.Cards,
 		Consent:    r.Consent,
 		Inbox:      r.Inbox,
+		Landings:   r.Landings,
 		Release:    r.Release,
 		Rows:       r.Rows,
 		Sessions:   r.Sessions,
@@ -352,6 +374,7 @@ func (r *Rooms) assembleCommands() {
 		Consent:   r.Consent,
 		Engine:    r.Engine,
 		Inbox:     r.Inbox,
+		Landings:  r.Landings,
 		Records:   r.Records,
 		Repo:      r.Repo,
 		Sessions:  r.Sessions,
@@ -384,6 +407,7 @@ func (r *Rooms) assembleCommands() {
 		Board:    r.Board,
 		Engine:   r.Engine,
 		Removals: r.Removals,
+		Landings: r.Landings,
 		Repo:     r.Repo,
 		Store:    r.Store,
 		Caller:   r.Caller,

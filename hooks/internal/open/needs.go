@@ -16,9 +16,9 @@ import (
 	"kangentic/hooks/internal/engine"
 	"kangentic/hooks/internal/importexport"
 	"kangentic/hooks/internal/inbox"
+	"kangentic/hooks/internal/landings"
 	"kangentic/hooks/internal/pr"
 	"kangentic/hooks/internal/proc"
-	"kangentic/hooks/internal/query"
 	"kangentic/hooks/internal/records"
 	"kangentic/hooks/internal/recovery"
 	"kangentic/hooks/internal/release"
@@ -29,7 +29,7 @@ import (
 	"kangentic/hooks/internal/task"
 	"kangentic/hooks/internal/turnend"
 	"kangentic/hooks/internal/variables"
-	"kangentic/hooks/internal/waits"
+	"kangentic/hooks/internal/work"
 	"kangentic/hooks/internal/workflow"
 	"kangentic/schema"
 	"kangentic/worktrees"
@@ -82,10 +82,10 @@ type Worktrees interface {
 	release.Worktrees
 	rows.Worktrees
 	variables.Worktrees
-	waits.Worktrees
+	work.Worktrees
+	landings.Worktrees
 	engine.Worktrees
 	pr.Worktrees
-	query.Worktrees
 	status.Worktrees
 	turnend.Worktrees
 

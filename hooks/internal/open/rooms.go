@@ -17,6 +17,7 @@ import (
 	"kangentic/hooks/internal/engine"
 	"kangentic/hooks/internal/importexport"
 	"kangentic/hooks/internal/inbox"
+	"kangentic/hooks/internal/landings"
 	"kangentic/hooks/internal/layoutedit"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
@@ -37,6 +38,7 @@ import (
 	"kangentic/hooks/internal/turnend"
 	"kangentic/hooks/internal/variables"
 	"kangentic/hooks/internal/waits"
+	"kangentic/hooks/internal/work"
 	"kangentic/hooks/internal/workflow"
 	"kangentic/schema"
 )
@@ -79,6 +81,8 @@ type Rooms struct {
 	Inbox    *inbox.Service
 	Board    *board.Service
 	Consent  *consent.Service
+	Work     *work.Service
+	Landings *landings.Service
 	Cards    *cards.Service
 	Branches *branches.Service
 	Waits    *waits.Service
@@ -121,6 +125,7 @@ func Assemble(parts Parts, caller policy.Caller) *Rooms {
 
 	r := assembleUpToEngine(parts, caller)
 	r.PullRequests.AutomaticBoard = automatic.Board
+	r.Landings.Board = automatic.Board
 	r.Advance = automatic.Advance
 	r.TurnEnd = automatic.TurnEnd
 	r.Recovery = automatic.Recovery

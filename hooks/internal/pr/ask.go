@@ -8,6 +8,7 @@ import (
 
 	"kangentic/gitboard"
 	"kangentic/hooks/internal/github"
+	"kangentic/hooks/internal/landings"
 	"kangentic/hooks/internal/local"
 	"kangentic/schema"
 )
@@ -60,11 +61,30 @@ func (s *Service) askAndRecord(ctx context.Context, repos repositories, cards []
 	if err != nil {
 		return err
 	}
-	found := slices.DeleteFunc(answers, func(a answer) bool { return a.newLink() == "" })
-	if len(found) == 0 {
-		return nil
+	found := slices.DeleteFunc(slices.Clone(answers), func(a answer) bool { return a.newLink() == "" })
+	if len(found) > 0 {
+		if err := s.linkFound(ctx, found); err != nil {
+			return err
+		}
 	}
-	return s.linkFound(ctx, found)
+	return s.Landings.RecordPulled(ctx, mergesAmong(answers))
+}
+
+// mergesAmong returns what the answers say has landed.
+func mergesAmong(answers []answer) []landings.Pulled {
+	var pulled []landings.Pulled
+	for _, a := range answers {
+		if a.pull == nil || !a.pull.Merge.Valid() {
+			continue
+		}
+		merge := a.pull.Merge
+		pulled = append(pulled, landings.Pulled{
+			Task:    a.card.ID,
+			Link:    cmp.Or(a.card.PullRequest, a.newLink()),
+			Landing: gitboard.Landing{Base: merge.Base, Commit: merge.Commit, Tip: merge.Tip, How: schema.ByPullRequest},
+		})
+	}
+	return pulled
 }
 
 func (s *Service) ask(ctx context.Context, repos repositories, cards []gitboard.Card) ([]answer, error) {

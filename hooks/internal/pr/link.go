@@ -63,7 +63,7 @@ func (s *Service) Link(ctx context.Context, name string, link schema.PullRequest
 
 // Check asks the forge about one task now, and links the pull request of its branch if it has none.
 func (s *Service) Check(ctx context.Context, name string) (view.Task, error) {
-	found, err := s.Board.Find(ctx, name)
+	found, err := s.findUpToDate(ctx, name)
 	if err != nil {
 		return view.Task{}, err
 	}
@@ -86,4 +86,16 @@ func (s *Service) Check(ctx context.Context, name string) (view.Task, error) {
 			repos.home.Host, task.PullRequest, relink)
 	}
 	return task, nil
+}
+
+// findUpToDate first records what has become of a task's branch and base, since the forge is asked by their names.
+func (s *Service) findUpToDate(ctx context.Context, name string) (*gitboard.Task, error) {
+	task, err := s.Board.Find(ctx, name)
+	if err != nil || !task.IsOnBranches() {
+		return task, err
+	}
+	if _, err := s.Landings.Record(ctx, task.ID); err != nil {
+		return nil, err
+	}
+	return s.Board.Find(ctx, string(task.ID))
 }

@@ -7,7 +7,9 @@ import (
 	"kangentic/gitboard/repo"
 	"kangentic/hooks/internal/edit"
 	"kangentic/hooks/internal/github"
+	"kangentic/hooks/internal/landings"
 	"kangentic/hooks/internal/view"
+	"kangentic/hooks/internal/work"
 	"kangentic/schema"
 	"kangentic/worktrees"
 )
@@ -47,6 +49,12 @@ type Forge interface {
 	Ask(ctx context.Context, questions []github.Question) ([][]github.Pull, error)
 	// Create opens a pull request for a branch that is already pushed.
 	Create(ctx context.Context, proposal github.Proposal) (schema.PullRequest, error)
+}
+
+// Landings records what has become of tasks' work.
+type Landings interface {
+	Record(ctx context.Context, id schema.TaskID) (work.Answer, error)
+	RecordPulled(ctx context.Context, merged []landings.Pulled) error
 }
 
 // Repo is the git repository.

@@ -31,7 +31,7 @@ type OpenedPullRequest struct {
 // With an error, the result still says what was done before it.
 func (s *Service) Open(ctx context.Context, name string, options NewPullRequest) (OpenedPullRequest, error) {
 	var opened OpenedPullRequest
-	task, err := s.Board.Find(ctx, name)
+	task, err := s.findUpToDate(ctx, name)
 	if err != nil {
 		return opened, err
 	}

@@ -18,6 +18,7 @@ type Service struct {
 	Cards          Cards
 	Edit           Edit
 	Forge          Forge
+	Landings       Landings
 	Repo           Repo
 	Worktrees      Worktrees
 

@@ -33,14 +33,31 @@ func ListAs[Row any](ctx context.Context, s *Service, filter view.Filter, row fu
 		var task view.Task
 		rows = make([]Row, 0, count)
 		rejects := view.Rejecting(filter)
+		// Git is asked about all the work at once, so the rows of these are made last.
+		var withWork []gitboard.Card
+		var places []int
 		for _, column := range columns {
 			for card := range b.OutlinesIn(column) {
 				if rejects != nil && rejects(*card) {
 					continue
 				}
+				if card.IsOnBranches() {
+					withWork = append(withWork, card.Kept())
+					places = append(places, len(rows))
+					rows = append(rows, *new(Row))
+					continue
+				}
 				fill(&task, card)
 				rows = append(rows, row(&task))
 			}
+		}
+		tasks := make([]view.Task, len(withWork))
+		for i := range tasks {
+			fill(&tasks[i], &withWork[i])
+		}
+		s.Cards.AddWork(b, withWork, tasks)
+		for i, place := range places {
+			rows[place] = row(&tasks[i])
 		}
 		return nil
 	})
@@ -65,23 +82,20 @@ func (s *Service) Ready(ctx context.Context, filter view.Filter) ([]view.Task, e
 			return err
 		}
 		cards = slices.DeleteFunc(all, func(card gitboard.Card) bool { return !waits.CanStart(b, card) })
-		candidates = make([][]waits.Candidate, len(cards))
-		for i, card := range cards {
-			candidates[i] = s.Waits.OnBlockers(b, card)
-		}
+		candidates = s.Waits.OnBlockers(b, cards...)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	ready := make([]gitboard.Card, 0, len(cards))
-	for i, card := range cards {
-		unmet, err := s.Waits.Confirm(ctx, candidates[i])
-		if err != nil {
-			return nil, err
-		}
-		if len(unmet) == 0 {
-			ready = append(ready, card)
+	unmet, err := s.Waits.ConfirmAll(ctx, candidates)
+	if err != nil {
+		return nil, err
+	}
+	ready := cards[:0]
+	for i := range cards {
+		if len(unmet[i]) == 0 {
+			ready = append(ready, cards[i])
 		}
 	}
 	return s.present(ctx, func(*gitboard.Board) ([]gitboard.Card, error) { return ready, nil })

@@ -7,8 +7,7 @@ import (
 	"kangentic/gitboard"
 	"kangentic/hooks/internal/view"
 	"kangentic/hooks/internal/waits"
-	"kangentic/schema"
-	"kangentic/worktrees"
+	"kangentic/hooks/internal/work"
 )
 
 // Board is the way to the board.
@@ -18,6 +17,7 @@ type Board interface {
 
 // Cards joins cards with what this clone has of them.
 type Cards interface {
+	AddWork(b *gitboard.Board, cards []gitboard.Card, tasks []view.Task)
 	AttachmentsOf(ctx context.Context, card gitboard.Card) ([]view.Attachment, error)
 	LiveSessions() ([]session.Record, error)
 	Present(b *gitboard.Board, cards ...gitboard.Card) ([]view.Task, error)
@@ -27,13 +27,13 @@ type Cards interface {
 // Waits says what cards wait for.
 type Waits interface {
 	Candidates(b *gitboard.Board, cards ...gitboard.Card) [][]waits.Candidate
-	Confirm(ctx context.Context, candidates []waits.Candidate) ([]view.Wait, error)
+	ConfirmAll(ctx context.Context, candidates [][]waits.Candidate) ([][]view.Wait, error)
 	For(ctx context.Context, card gitboard.Card) ([]view.Wait, error)
-	OnBlockers(b *gitboard.Board, card gitboard.Card) []waits.Candidate
+	OnBlockers(b *gitboard.Board, cards ...gitboard.Card) [][]waits.Candidate
 }
 
-// Worktrees holds the tasks' worktrees and branches.
-type Worktrees interface {
-	Behind(w worktrees.Worktree) (int, error)
-	Lookup(task schema.TaskID) (worktrees.Worktree, bool, error)
+// Work describes tasks' work.
+type Work interface {
+	AddDetails(ctx context.Context, work *view.Work, rivalry work.Rivalry) error
+	AskRivals(b *gitboard.Board, card gitboard.Card) work.Rivalry
 }

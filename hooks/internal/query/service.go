@@ -10,11 +10,11 @@ import (
 
 // Service reads the board for front ends.
 type Service struct {
-	Board     Board
-	Cards     Cards
-	Repo      *repo.Repo
-	Waits     Waits
-	Worktrees Worktrees
+	Board Board
+	Cards Cards
+	Repo  *repo.Repo
+	Waits Waits
+	Work  Work
 
 	Caller   policy.Caller
 	Clone    local.Clone

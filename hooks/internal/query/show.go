@@ -8,6 +8,7 @@ import (
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/view"
 	"kangentic/hooks/internal/waits"
+	"kangentic/hooks/internal/work"
 	"kangentic/schema"
 )
 
@@ -39,12 +40,14 @@ type Comment struct {
 // Show returns one task in full.
 func (s *Service) Show(ctx context.Context, name string) (Detail, error) {
 	var task *gitboard.Task
+	var rivalry work.Rivalry
 	presented, err := s.present(ctx, func(b *gitboard.Board) ([]gitboard.Card, error) {
 		found, err := b.Find(name)
 		if err != nil {
 			return nil, err
 		}
 		task = found
+		rivalry = s.Work.AskRivals(b, task.Card)
 		return append([]gitboard.Card{task.Card}, waits.BlockersOf(b, task.Card)...), nil
 	})
 	if err != nil {
@@ -55,10 +58,13 @@ func (s *Service) Show(ctx context.Context, name string) (Detail, error) {
 		Blockers:   presented[1:],
 		Comments:   commentsOf(task),
 		Overridden: overridesOf(task),
-		Behind:     s.behind(task.ID),
+	}
+	if detail.Worktree != "" {
+		detail.Behind = detail.Work.Behind
 	}
 
 	// The task is worth showing without these.
+	s.Notices.Warn(s.Work.AddDetails(ctx, &detail.Work, rivalry))
 	detail.Waits, err = s.Waits.For(ctx, task.Card)
 	s.Notices.Warn(err)
 	detail.WaitsFor = view.Sentences(detail.Waits)
@@ -83,15 +89,4 @@ func overridesOf(task *gitboard.Task) []view.Override {
 		overrides[i] = view.OverrideOf(override)
 	}
 	return overrides
-}
-
-// behind counts the commits of the base that a task's worktree lacks.
-func (s *Service) behind(id schema.TaskID) int {
-	worktree, found, _ := s.Worktrees.Lookup(id) // Present has reported any error
-	if !found {
-		return 0
-	}
-	count, err := s.Worktrees.Behind(worktree)
-	s.Notices.Warn(err)
-	return count
 }

@@ -83,13 +83,13 @@ func (s *Service) describeWorkflow(b *gitboard.Board, card gitboard.Card, member
 
 // addWaits takes the members and their candidates in the same order.
 func (s *Service) addWaits(ctx context.Context, members []view.Member, candidates [][]waits.Candidate) error {
+	confirmed, err := s.Waits.ConfirmAll(ctx, candidates)
+	if err != nil {
+		return err
+	}
 	for i := range members {
-		confirmed, err := s.Waits.Confirm(ctx, candidates[i])
-		if err != nil {
-			return err
-		}
-		members[i].Waits = confirmed
-		members[i].WaitsFor = view.Sentences(confirmed)
+		members[i].Waits = confirmed[i]
+		members[i].WaitsFor = view.Sentences(confirmed[i])
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"kangentic/adapters/session"
 	"kangentic/gitboard"
+	"kangentic/hooks/internal/work"
 	"kangentic/schema"
 	"kangentic/worktrees"
 )
@@ -13,6 +14,11 @@ import (
 type Board interface {
 	Update(ctx context.Context, decide func(*gitboard.Draft) error, attachments ...[]byte) ([]schema.Event, error)
 	View(ctx context.Context, read func(*gitboard.Board) error) error
+}
+
+// Landings records what has become of tasks' work.
+type Landings interface {
+	Record(ctx context.Context, id schema.TaskID) (work.Answer, error)
 }
 
 // Processes controls background processes.

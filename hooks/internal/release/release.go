@@ -24,6 +24,7 @@ const stopScriptLimit = time.Minute
 // Service releases sessions and worktrees.
 type Service struct {
 	Board     Board
+	Landings  Landings
 	Processes Processes
 	Sessions  Sessions
 	Worktrees Worktrees
@@ -57,7 +58,15 @@ func (s *Service) Worktree(ctx context.Context, id schema.TaskID, options Option
 		return err
 	}
 	s.runStopScript(ctx, id)
+	// An exit row or the agent's last turn may have added commits since the move was recorded.
+	answer, err := s.Landings.Record(ctx, id)
+	s.Notices.Warn(err)
+	var base schema.Branch
+	if err == nil && answer.Card.Base != "" {
+		base = answer.Base.Name
+	}
 	released, err := s.Worktrees.Release(ctx, id, worktrees.ReleaseOptions{
+		Base:         base,
 		DeleteBranch: options.DeleteBranch,
 		Force:        options.Force,
 		Artifacts:    options.MovedToDone || s.isDone(ctx, id),
@@ -71,6 +80,7 @@ func (s *Service) Worktree(ctx context.Context, id schema.TaskID, options Option
 			return err
 		}
 	}
+	released.Squashed = released.Squashed || (released.Unmerged > 0 && answer.State == schema.WorkLanded)
 	s.mentionWork(id, released, options.MovedToDone)
 
 	nothingToPush := released.Unmerged == 0 || options.Force
@@ -153,7 +163,7 @@ func (s *Service) unbind(ctx context.Context, id schema.TaskID, branch schema.Br
 		if task == nil || task.Branch != branch || task.StartedIn != s.Clone.ID {
 			return nil
 		}
-		return d.Bind(id, "", "")
+		return d.ReleaseBranch(id)
 	})
 	return err
 }

@@ -14,6 +14,7 @@ type Service struct {
 	Board    Board
 	Engine   Engine
 	Removals Removals
+	Landings Landings
 	Repo     *repo.Repo
 	Store    Store
 

@@ -52,7 +52,7 @@ func (s *Service) Sync(ctx context.Context, sync Sync) (Synced, error) {
 		Message:  sync.Message,
 		Guard:    ResendWarning{Notices: s.Notices, Then: sync.Guard},
 	}
-	synced, err := s.Store.Sync(ctx, options)
+	synced, err := s.exchange(ctx, options)
 	if err != nil {
 		return Synced{Synced: synced}, err
 	}

@@ -69,8 +69,6 @@ func (s *Service) addBase(card *Card) {
 	if !found {
 		return
 	}
-	behind, err := s.Worktrees.Behind(worktree)
-	s.Notices.Warn(err)
-	card.Behind = behind
+	card.Behind = card.Work.Behind
 	card.FetchFailed = worktree.FetchFailed
 }

@@ -45,7 +45,6 @@ type Store interface {
 
 // Worktrees holds the tasks' worktrees and branches.
 type Worktrees interface {
-	Behind(w worktrees.Worktree) (int, error)
 	Lookup(task schema.TaskID) (worktrees.Worktree, bool, error)
 }
 

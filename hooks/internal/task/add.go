@@ -18,11 +18,13 @@ type NewTask struct {
 	// Backlog keeps it off the board, whatever Column says.
 	Backlog bool
 	// Base is the branch that its work is to start from.
-	Base        schema.Branch
-	PullRequest schema.PullRequest
-	Priority    schema.Priority
-	Labels      []schema.Label
-	Assignee    string
+	Base schema.Branch
+	// BaseMustExist refuses a Base that is neither here nor on the remote. Otherwise only the task's start does.
+	BaseMustExist bool
+	PullRequest   schema.PullRequest
+	Priority      schema.Priority
+	Labels        []schema.Label
+	Assignee      string
 	// After names tasks, and Attach files.
 	After, Attach []string
 	Pins          schema.Pins
@@ -32,6 +34,11 @@ type NewTask struct {
 
 // Add creates a task. In a column that runs agents it starts one, as a move would.
 func (s *Service) Add(ctx context.Context, task NewTask) (engine.Moved, error) {
+	if task.Base != "" && task.BaseMustExist {
+		if err := s.Landings.CheckBase(ctx, task.Base); err != nil {
+			return engine.Moved{}, err
+		}
+	}
 	change, err := s.creation(task)
 	if err != nil {
 		return engine.Moved{}, err

@@ -78,6 +78,9 @@ func draftRemoval(d *gitboard.Draft, card gitboard.Card, fate string) (removal, 
 			removed.canceled = append(removed.canceled, d.Describe(other))
 		}
 	}
+	if err := d.Unstack(card.ID); err != nil {
+		return removed, err
+	}
 	return removed, d.Delete(card.ID)
 }
 

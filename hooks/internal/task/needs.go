@@ -92,3 +92,8 @@ type Locks interface {
 type Waits interface {
 	HeldBack(ctx context.Context, card gitboard.Card) ([]view.Wait, error)
 }
+
+// Landings knows which branches can be a base.
+type Landings interface {
+	CheckBase(ctx context.Context, base schema.Branch) error
+}

@@ -21,6 +21,7 @@ type Service struct {
 	Consent   Consent
 	Engine    Engine
 	Inbox     Inbox
+	Landings  Landings
 	Records   Records
 	Repo      Repo
 	Sessions  Sessions

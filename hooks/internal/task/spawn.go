@@ -17,6 +17,8 @@ type Spawn struct {
 	Task               string
 	Title, Description string
 	Agent              schema.AgentName
+	// Base becomes the task's base, whichever branch the person is on.
+	Base schema.Branch
 	// Here runs the agent in the current checkout, and binds its branch to the task.
 	Here  bool
 	Fresh bool
@@ -40,7 +42,26 @@ func (s *Service) Spawn(ctx context.Context, spawn Spawn) (engine.Moved, error) 
 	if !spawn.Here && !inOwnWorktree && current != s.Branches.DefaultBases()[0] {
 		change.Start.Base = current
 	}
+	if spawn.Base != "" {
+		if err := s.Landings.CheckBase(ctx, spawn.Base); err != nil {
+			return engine.Moved{}, err
+		}
+		change = withBase(change, spawn.Base)
+	}
 	return s.Engine.Move(ctx, change)
+}
+
+// withBase makes a change also give its task a base.
+func withBase(change engine.Change, base schema.Branch) engine.Change {
+	draft := change.Draft
+	change.Start.Base = base
+	change.Draft = func(d *gitboard.Draft) error {
+		if err := draft(d); err != nil {
+			return err
+		}
+		return d.SetBase(change.Task, base, gitboard.Inherited{})
+	}
+	return change
 }
 
 // spawnChange moves the task that a Spawn means out of To Do, or creates it.

@@ -31,6 +31,7 @@ type Task struct {
 	Pins        schema.Pins        `json:"pins,omitempty"`
 	Branch      schema.Branch      `json:"branch"`
 	Base        schema.Branch      `json:"base"`
+	Work        Work               `json:"work"`
 	PullRequest schema.PullRequest `json:"pullRequest,omitempty"`
 	// PullRequestStatus is the last known, and nil if there is none.
 	PullRequestStatus *schema.PullRequestStatus `json:"pullRequestStatus,omitempty"`

@@ -41,6 +41,9 @@ type Wait struct {
 	Jammed bool `json:"jammed,omitempty"`
 	// Base is the branch that lacks Task's work.
 	Base schema.Branch `json:"base,omitempty"`
+	// Branch and Work are Task's, if the card waits for that to be merged.
+	Branch schema.Branch `json:"branch,omitempty"`
+	Work   *Work         `json:"work,omitempty"`
 	// Next is what a person can do to end the wait, if one action does that.
 	Next *schema.Action `json:"next,omitempty"`
 	// HoldsBack is true if the card's workflow keeps it from its next move for this reason, even a move that is decided.
@@ -66,9 +69,34 @@ func (w Wait) String() string {
 	case WaitTaskUnfinished:
 		return fmt.Sprintf("%s %q to be done", w.ShortID, w.Title)
 	case WaitTaskUnmerged:
-		return fmt.Sprintf("%s %q to be merged into %s (%s)", w.ShortID, w.Title, w.Base, w.Next)
+		return w.unmergedSentence()
 	}
 	return string(w.Kind)
+}
+
+// WaitForWork completes a wait for a finished task whose work the base is not known to hold.
+func WaitForWork(wait Wait, branch schema.Branch, work Work) Wait {
+	wait.Kind = WaitTaskUnmerged
+	wait.Branch = branch
+	wait.Work = &work
+	if work.Missing == "" {
+		wait.Next = new(schema.OpMerge.On(wait.Task))
+	}
+	return wait
+}
+
+func (w Wait) unmergedSentence() string {
+	sentence := fmt.Sprintf("%s %q to be merged into %s", w.ShortID, w.Title, w.Base)
+	if w.Next != nil {
+		sentence += fmt.Sprintf(" (%s)", w.Next)
+	}
+	if w.Work == nil {
+		return sentence
+	}
+	if advice := w.Work.advice(w.Task, w.Branch, string(w.Base)); advice != "" {
+		sentence += "; " + advice
+	}
+	return sentence
 }
 
 // Sentences words each wait.

@@ -4,7 +4,8 @@ import (
 	"context"
 
 	"kangentic/gitboard"
-	"kangentic/schema"
+	"kangentic/hooks/internal/view"
+	"kangentic/hooks/internal/work"
 )
 
 // Board is the way to the board.
@@ -12,12 +13,9 @@ type Board interface {
 	View(ctx context.Context, read func(*gitboard.Board) error) error
 }
 
-// Branches knows tasks' branches and bases.
-type Branches interface {
-	BaseOf(card *gitboard.Card) schema.Branch
-}
-
-// Worktrees holds the tasks' worktrees and branches.
-type Worktrees interface {
-	Landed(ctx context.Context, branch, base schema.Branch) (bool, error)
+// Work describes tasks' work.
+type Work interface {
+	Answer(ctx context.Context, questions ...work.Question) ([]work.Answer, error)
+	Describe(a *work.Answer) view.Work
+	On(b *gitboard.Board) *work.Asker
 }

@@ -5,9 +5,8 @@ import "kangentic/hooks/internal/local"
 
 // Service works out what cards wait for.
 type Service struct {
-	Board     Board
-	Branches  Branches
-	Worktrees Worktrees
+	Board Board
+	Work  Work
 
 	Clone   local.Clone
 	Pending local.Pending

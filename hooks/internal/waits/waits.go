@@ -33,32 +33,6 @@ func Holding(candidates []Candidate) []Candidate {
 	return slices.DeleteFunc(candidates, func(c Candidate) bool { return !c.wait.HoldsBack })
 }
 
-// Candidate is a wait as far as the board can tell. Only git knows whether a finished task has been merged.
-type Candidate struct {
-	wait view.Wait
-	// branch has the work of the task that is waited for.
-	branch schema.Branch
-}
-
-// Confirm returns the candidates that are true waits. It may ask git, so call it with the board's lock released.
-// With an error, it returns those that it had confirmed by then.
-func (s *Service) Confirm(ctx context.Context, candidates []Candidate) ([]view.Wait, error) {
-	waits := []view.Wait{}
-	for _, candidate := range candidates {
-		if candidate.wait.Kind == view.WaitTaskUnmerged {
-			landed, err := s.Worktrees.Landed(ctx, candidate.branch, candidate.wait.Base)
-			if err != nil {
-				return waits, err
-			}
-			if landed {
-				continue
-			}
-		}
-		waits = append(waits, candidate.wait)
-	}
-	return waits, nil
-}
-
 func (s *Service) readCandidates(ctx context.Context, card gitboard.Card) ([]Candidate, error) {
 	if card.Workflow == "" && len(card.Links) == 0 && !card.IsHeading() {
 		return nil, nil
@@ -74,9 +48,9 @@ func (s *Service) readCandidates(ctx context.Context, card gitboard.Card) ([]Can
 // Candidates returns all that each card may wait for, in the order of the cards. Confirm says which of it is true.
 func (s *Service) Candidates(b *gitboard.Board, cards ...gitboard.Card) [][]Candidate {
 	mayStart := s.Pending.MayStart()
-	candidates := make([][]Candidate, len(cards))
+	candidates := s.OnBlockers(b, cards...)
 	for i, card := range cards {
-		candidates[i] = slices.Concat(s.onWorkflow(b, card, mayStart), onRoom(b, card), s.OnBlockers(b, card))
+		candidates[i] = slices.Concat(s.onWorkflow(b, card, mayStart), onRoom(b, card), candidates[i])
 	}
 	return candidates
 }
@@ -127,33 +101,22 @@ func onRoom(b *gitboard.Board, card gitboard.Card) []Candidate {
 	return []Candidate{{wait: view.Wait{Kind: view.WaitColumnFull, Column: to.Name, Jammed: IsJammed(b, card)}}}
 }
 
-// OnBlockers returns a card's waits for other tasks: each must be done, with its work in the card's base.
+// OnBlockers returns each card's waits for other tasks: each must be done, with its work in the card's base.
 // A card whose work has begun has none.
-func (s *Service) OnBlockers(b *gitboard.Board, card gitboard.Card) []Candidate {
-	unstarted := b.Columns.Of(card.Column).Unstarted()
-	if !unstarted && !CanStart(b, card) {
-		return nil
-	}
-	_, enrolled := b.WorkflowOf(card)
-	var candidates []Candidate
-	for _, blocker := range BlockersOf(b, card) {
-		wait := view.Wait{
-			Task:      blocker.ID,
-			ShortID:   b.ShortID(blocker.ID),
-			Title:     blocker.Title,
-			HoldsBack: enrolled && unstarted,
+func (s *Service) OnBlockers(b *gitboard.Board, cards ...gitboard.Card) [][]Candidate {
+	asker := s.Work.On(b)
+	candidates := make([][]Candidate, len(cards))
+	for i := range cards {
+		card := &cards[i]
+		unstarted := b.Columns.Of(card.Column).Unstarted()
+		if len(card.Links) == 0 || (!unstarted && !CanStart(b, *card)) {
+			continue
 		}
-		switch {
-		case blocker.Canceled:
-			wait.Kind = view.WaitTaskCanceled
-		case b.Columns.Of(blocker.Column).Role != schema.RoleDone:
-			wait.Kind = view.WaitTaskUnfinished
-		default:
-			wait.Kind = view.WaitTaskUnmerged
-			wait.Base = s.Branches.BaseOf(new(card))
-			wait.Next = new(schema.OpMerge.On(blocker.ID))
+		_, enrolled := b.WorkflowOf(*card)
+		candidates[i] = onTasks(b, asker, card)
+		for n := range candidates[i] {
+			candidates[i][n].wait.HoldsBack = enrolled && unstarted
 		}
-		candidates = append(candidates, Candidate{wait: wait, branch: blocker.Branch})
 	}
 	return candidates
 }

@@ -11,9 +11,12 @@ import (
 
 	"kangentic/gitboard"
 	"kangentic/gitboard/home"
+	boardlayout "kangentic/gitboard/layout"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/view"
+	"kangentic/hooks/internal/work"
 	"kangentic/schema"
+	"kangentic/worktrees"
 )
 
 // fakeIndex holds cards with no history.
@@ -52,22 +55,31 @@ func (fakeIndex) ColumnRefs() []gitboard.ColumnRef {
 
 func (fakeIndex) Adjacent(schema.TaskID) (before, after schema.TaskID) { return "", "" }
 
-// fakeClone is the board and git. Only the branch "merged" has landed, and "broken" cannot be read.
+// fakeClone is the board.
 type fakeClone struct{ board *gitboard.Board }
 
 func (c fakeClone) View(_ context.Context, read func(*gitboard.Board) error) error {
 	return read(c.board)
 }
 
-func (fakeClone) BaseOf(*gitboard.Card) schema.Branch { return "main" }
-
 var errGit = errors.New("git failed")
 
-func (fakeClone) Landed(_ context.Context, branch, _ schema.Branch) (bool, error) {
-	if branch == "broken" {
-		return false, errGit
+// fakeGit answers a survey. Only the branch "merged" has landed, and "broken" cannot be read.
+type fakeGit struct{ work.Worktrees }
+
+func (fakeGit) Survey(_ context.Context, questions []worktrees.Question) ([]worktrees.Finding, error) {
+	var findings []worktrees.Finding
+	for _, q := range questions {
+		finding := worktrees.Finding{State: schema.WorkOpen, Branch: q.Branch}
+		switch q.Branch {
+		case "broken":
+			return nil, errGit
+		case "merged":
+			finding.State = schema.WorkLanded
+		}
+		findings = append(findings, finding)
 	}
-	return branch == "merged", nil
+	return findings, nil
 }
 
 var (
@@ -117,12 +129,12 @@ func newService(t *testing.T) *Service {
 	if err := pending.AddWorkflowTasks(runsHere, []schema.TaskID{open}); err != nil {
 		t.Fatal(err)
 	}
+	inForce := &boardlayout.State{Branch: "main"}
 	return &Service{
-		Board:     clone,
-		Branches:  clone,
-		Worktrees: clone,
-		Clone:     local.Clone{ID: "here"},
-		Pending:   pending,
+		Board:   clone,
+		Work:    &work.Service{Worktrees: fakeGit{}, Config: &schema.Config{}, Layout: inForce},
+		Clone:   local.Clone{ID: "here"},
+		Pending: pending,
 	}
 }
 

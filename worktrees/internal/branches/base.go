@@ -99,6 +99,28 @@ func Behind(git *repo.Repo, branch, base schema.Branch) (int, error) {
 	return d.Behind, nil
 }
 
+// OnlyBoardDiffers reports whether two commits differ, but only in the board's folder.
+func OnlyBoardDiffers(git *repo.Repo, from, to repo.Hash) (bool, error) {
+	difference, err := changeBetween(git, from, to)
+	return difference == onlyBoardChanged, err
+}
+
+// LastCodeChange returns the newest commit, from tip down its first parents, that does more than change the board.
+func LastCodeChange(git *repo.Repo, tip repo.Hash) repo.Hash {
+	for {
+		commit, err := git.Commit(tip)
+		if err != nil || len(commit.Parents) == 0 {
+			return tip
+		}
+		// A parent that cannot be read is beyond the end of a shallow clone.
+		onlyBoard, _ := OnlyBoardDiffers(git, commit.Parents[0], tip)
+		if !onlyBoard {
+			return tip
+		}
+		tip = commit.Parents[0]
+	}
+}
+
 // change says how the files of two commits differ.
 type change int
 

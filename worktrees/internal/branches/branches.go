@@ -3,6 +3,7 @@ package branches
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -40,13 +41,43 @@ func AfterRename(git *repo.Repo, recorded, current schema.Branch) (schema.Branch
 	return recorded, nil
 }
 
-// CountStray counts the commits at tips that no remote-tracking ref and no branch, other than except, holds.
-func CountStray(ctx context.Context, git *repo.Repo, except schema.Branch, tips ...repo.Hash) (int, error) {
+// Continues reports whether a branch was started at the tip of an earlier one, and has gained commits.
+func Continues(ctx context.Context, git *repo.Repo, branch, earlier schema.Branch) (bool, error) {
+	tip, err := Tip(git, branch)
+	if err != nil {
+		return false, err
+	}
+	earlierTip, err := Tip(git, earlier)
+	if err != nil || tip == "" || earlierTip == "" {
+		return false, err
+	}
+	d, err := git.Compare(tip, earlierTip)
+	if err != nil || d.Ahead == 0 || d.Behind > 0 {
+		return false, err
+	}
+	// One that the agent only looked at, such as a teammate's, was not started here.
+	moves, err := git.BranchMoves(ctx, branch)
+	return len(moves) > 0 && moves[0].To == earlierTip, err
+}
+
+// CountStray counts the commits at tips that no branch holds, here or as last fetched. A task's pushed branch does not
+// count, since the host may delete it.
+func CountStray(ctx context.Context, git *repo.Repo, task schema.TaskID, tips ...repo.Hash) (int, error) {
+	return countOutside(ctx, git, tips, "--branches", "--exclude=*"+string(task)+"*", "--remotes")
+}
+
+// CountOwn counts the commits at a branch's tip that no other local branch holds. What is only on the remote is not
+// safe: the host may delete that branch, and a fetch then prunes the last ref to the commits.
+func CountOwn(ctx context.Context, git *repo.Repo, branch schema.Branch, tip repo.Hash) (int, error) {
+	return countOutside(ctx, git, []repo.Hash{tip}, "--exclude="+string(branch), "--branches")
+}
+
+func countOutside(ctx context.Context, git *repo.Repo, tips []repo.Hash, holders ...string) (int, error) {
 	args := []string{"rev-list", "--count"}
 	for _, tip := range tips {
 		args = append(args, string(tip))
 	}
-	args = append(args, "--not", "--exclude="+string(except), "--branches", "--remotes", "--")
+	args = slices.Concat(args, []string{"--not"}, holders, []string{"--"})
 	count, err := git.Git(ctx, args...)
 	if err != nil {
 		return 0, err

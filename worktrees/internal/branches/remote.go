@@ -51,6 +51,18 @@ func PushedAs(git *repo.Repo, branch schema.Branch) RemoteBranch {
 	return onRemote(repo.Upstream{Remote: up.Remote, Branch: branch, Tracking: git.TrackingRef(up.Remote, branch)})
 }
 
+// FetchedAs lists the refs in which a fetch from one of the remotes may have left a branch.
+func FetchedAs(git *repo.Repo, remotes []repo.Remote, branch schema.Branch) []repo.Ref {
+	refs := make([]repo.Ref, len(remotes))
+	for i, remote := range remotes {
+		refs[i] = onRemote(repo.Upstream{Remote: remote, Branch: branch, Tracking: git.TrackingRef(remote, branch)}).Fetched
+	}
+	return refs
+}
+
+// RefFolders are the folders that hold every branch, local or fetched.
+func RefFolders() []string { return []string{"refs/heads/", "refs/remotes/", fetchedPrefix} }
+
 // Fetcher fetches branches for one operation. After a failure it tries no other, so a dead remote costs one wait.
 type Fetcher struct {
 	Git    *repo.Repo

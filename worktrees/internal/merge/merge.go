@@ -17,6 +17,7 @@ import (
 	"kangentic/worktrees/internal/record"
 	"kangentic/worktrees/internal/report"
 	"kangentic/worktrees/internal/rescue"
+	"kangentic/worktrees/internal/survey"
 	"kangentic/worktrees/internal/workdir"
 )
 
@@ -24,6 +25,8 @@ import (
 type Merged struct {
 	Branch schema.Branch `json:"branch"`
 	Base   schema.Branch `json:"base"`
+	// Tip is the commit of the branch that was merged.
+	Tip repo.Hash `json:"tip,omitempty"`
 	// Commits counts the branch's commits that the base gained. With none, there was nothing to merge.
 	Commits int `json:"commits"`
 	// HeldBy is the base or its upstream, if that already had the branch's changes.
@@ -49,7 +52,9 @@ type Merger struct {
 	// MainCheckout is that of gitadmin.MainCheckout.
 	MainCheckout string
 	// Record is only read.
-	Record  *record.Record
+	Record *record.Record
+	// Finding is how the work stands to the newer of the base and its upstream.
+	Finding survey.Finding
 	Rescues rescue.Store
 	Notify  report.Notifier
 	Rules   message.Rules
@@ -70,7 +75,7 @@ func (m Merger) Merge(ctx context.Context, work plan.Plan, title string, author 
 	m.warnOfWorktree(ctx, work.Branch)
 	m.warnOfRescues(ctx)
 
-	done := Merged{Branch: work.Branch, Base: work.Base}
+	done := Merged{Branch: work.Branch, Base: work.Base, Tip: work.Tip}
 	d, err := m.Git.Compare(work.Tip, into)
 	if err != nil {
 		return done, err
@@ -122,7 +127,26 @@ func (m Merger) heldBy(ctx context.Context, work plan.Plan, base branches.Tips) 
 	if base.Fetched != base.Local && branches.Holds(ctx, m.Git, base.Fetched, work.Tip) {
 		return branches.Upstream(m.Git, work.Base).String()
 	}
-	return ""
+	// The base may have changed the same lines again since.
+	if m.Finding.State != schema.WorkLanded || m.Finding.Tip != work.Tip {
+		return ""
+	}
+	m.Notify.Infof("%s has landed before; if that was taken back, %s lets it be merged again",
+		work.Branch, schema.OpEdit.On(m.Record.Task).With("landed=false", ""))
+	if m.lacksFetchedCode(base.Any(), work.Base) {
+		return branches.Upstream(m.Git, work.Base).String()
+	}
+	return string(work.Base)
+}
+
+// lacksFetchedCode reports whether the base's upstream has code that into lacks, or may have.
+func (m Merger) lacksFetchedCode(into repo.Hash, base schema.Branch) bool {
+	newest, err := branches.BaseTip(m.Git, base)
+	if err != nil || newest == into {
+		return err != nil
+	}
+	onlyBoard, _ := branches.OnlyBoardDiffers(m.Git, into, newest)
+	return !onlyBoard
 }
 
 // inputs are what the result of a merge is made from.
@@ -182,6 +206,13 @@ func (m Merger) writeCommit(ctx context.Context, tree repo.Hash, in inputs) (rep
 }
 
 func (m Merger) mergeTrees(ctx context.Context, work plan.Plan, into, tip repo.Hash) (repo.Hash, error) {
+	// The commits that have landed by a squash are left out, unless that squash has yet to be pulled.
+	if m.Finding.Tip == work.Tip && !m.lacksFetchedCode(into, work.Base) {
+		var err error
+		if into, err = survey.WithLanded(m.Git, into, m.Finding.Since); err != nil {
+			return "", err
+		}
+	}
 	output, err := m.Git.Git(ctx,
 		"merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", string(into), string(tip))
 	result := workdir.SplitZ(output) // the tree, then the files that conflict
@@ -204,9 +235,10 @@ func (m Merger) errConflict(work plan.Plan, files []string) error {
 	if m.Record.Live() {
 		where = "in " + m.Record.Checkout()
 	}
-	return fmt.Errorf("%s conflicts with %s in %s, so nothing was changed; "+
-		"run `git merge %s` %s, resolve the conflicts, and try again",
-		work.Branch, work.Base, cmp.Or(list, "a renamed folder"), work.Base, where)
+	return schema.Errorf("%s conflicts with %s in %s, so nothing was changed; "+
+		"run `git merge %s` %s, resolve the conflicts, and try again; if it was squashed with changes, %s says so",
+		work.Branch, work.Base, cmp.Or(list, "a renamed folder"), work.Base, where,
+		schema.OpEdit.On(m.Record.Task).With("landed", ""))
 }
 
 // fastForward moves base, and the files of its checkout if it has one. Plain `git merge` would overwrite an ignored

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"kangentic/gitboard"
 	"kangentic/schema"
 	"kangentic/worktrees/internal/names"
 )
@@ -20,6 +21,9 @@ type Request struct {
 	DefaultBases []schema.Branch
 	// StartedBy names who must push Branch, if another clone recorded it.
 	StartedBy string
+	// Work is what the board records of the branch, and Clone is this clone. Only a merge needs them.
+	Work  *gitboard.WorkRecord
+	Clone schema.CloneID
 	// Fresh starts over from the base, on a new branch.
 	Fresh bool
 	// Here borrows the current checkout and binds its branch to the task.

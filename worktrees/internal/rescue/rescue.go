@@ -123,7 +123,7 @@ func (s Store) needsRescue(ctx context.Context, snapshot Snapshot, branch schema
 	if snapshot.Head == tip || snapshot.Head == "" {
 		return false, nil
 	}
-	stray, err := branches.CountStray(ctx, s.Git, "", snapshot.Head)
+	stray, err := branches.CountStray(ctx, s.Git, s.Task, snapshot.Head)
 	if err != nil {
 		return false, err
 	}

@@ -54,7 +54,7 @@ func (s Store) Restore(ctx context.Context, w Worktree, tip repo.Hash) (Used, er
 		return Used{}, fmt.Errorf("restore the files in %s: %w", s.Ref(), err)
 	}
 	s.Notify.Infof("restored the task's uncommitted files")
-	stray, err := branches.CountStray(ctx, s.Git, "", saved.Parents...)
+	stray, err := branches.CountStray(ctx, s.Git, s.Task, saved.Parents...)
 	if err != nil {
 		return Used{}, err
 	}

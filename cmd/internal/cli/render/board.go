@@ -167,6 +167,9 @@ func (d boardDrawer) card(task *hooks.Task, room int) []string {
 	if task.PullRequestStatus != nil {
 		lines = append(lines, d.paint.Badge(task.PullRequestStatus))
 	}
+	if badge := d.paint.workBadge(task); badge != "" {
+		lines = append(lines, badge)
+	}
 	if note := d.paint.sessionNote(task.Session, d.now); note != "" {
 		lines = append(lines, note)
 	}

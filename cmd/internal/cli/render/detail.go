@@ -99,6 +99,10 @@ func (p detailPage) gitFields(task hooks.Detail) {
 	} else {
 		p.field("Base", string(task.Base))
 	}
+	p.field("Work", task.WorkLine())
+	for _, other := range task.Work.ConflictsWith {
+		p.fieldf("Conflicts", "with task %s", other)
+	}
 	if status := task.PullRequestStatus; status != nil {
 		p.fieldf("PR", "%s (as of %s)", PullRequestLine(&task.Task), Time(status.CheckedAt))
 	} else {

@@ -17,3 +17,21 @@ func (p Painter) Badge(status *hooks.PullRequestStatus) string {
 	}
 	return p.inTone(hooks.PullRequestTone(status), status.Badge())
 }
+
+// badges are those of a task's work and its pull request. Most tasks have neither.
+func (p Painter) badges(task *hooks.Task) string {
+	pull := p.Badge(task.PullRequestStatus)
+	work := p.workBadge(task)
+	if pull == "" || work == "" {
+		return pull + work
+	}
+	return pull + " " + work
+}
+
+func (p Painter) workBadge(task *hooks.Task) string {
+	badge := task.Work.Badge()
+	if badge == "" {
+		return ""
+	}
+	return p.inTone(task.Work.Tone(), badge)
+}

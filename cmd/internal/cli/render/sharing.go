@@ -21,6 +21,9 @@ func howToShare(sharing hooks.Sharing) string {
 	case sharing.Unpushed > 0:
 		return "run `git push` or `kangentic sync`"
 	}
-	waiting := slices.IndexFunc(sharing.Files, func(file store.UnsentFile) bool { return file.WaitsOn != "" })
-	return fmt.Sprintf("merge branch %s", sharing.Files[waiting].WaitsOn)
+	canMerge := func(file store.UnsentFile) bool { return file.WaitsOn != "" && !file.BranchGone }
+	if waiting := slices.IndexFunc(sharing.Files, canMerge); waiting >= 0 {
+		return fmt.Sprintf("merge branch %s", sharing.Files[waiting].WaitsOn)
+	}
+	return "their branch is gone, so run `kangentic sync --all`"
 }

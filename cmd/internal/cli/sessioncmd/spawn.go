@@ -26,7 +26,7 @@ func NewSpawn(e *env.Env) *cobra.Command {
 		Use:   "spawn [TASK]",
 		Short: "Start or resume a task's agent",
 		Long: "Start or resume a task's agent. A card in To Do first moves to the first column that runs agents.\n" +
-			"On a branch other than the base, the task's worktree is cut from that branch.\n" +
+			"On a branch other than the base, the task's worktree is cut from that branch, unless --base names one.\n" +
 			"With no TASK, take the task that owns the current branch, or create one from --title.",
 		Example:           "  kangentic spawn k3f9\n" + `  kangentic spawn --here --title "Finish this branch"`,
 		Args:              usage.Args(0, 1),
@@ -37,6 +37,7 @@ func NewSpawn(e *env.Env) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVarP(&opts.spawn.Title, "title", "t", "", "create a task with this `TITLE`")
 	flags.StringVar((*string)(&opts.spawn.Agent), "agent", "", "run `AGENT`, whatever the column says")
+	flags.StringVar((*string)(&opts.spawn.Base), "base", "", "start from `BRANCH`, and merge into it")
 	flags.BoolVar(&opts.spawn.Here, "here", false, "run in the current checkout, and bind its branch to the task")
 	flags.BoolVar(&opts.spawn.Fresh, "fresh", false, "start over from the base, on a new branch")
 	usage.Exclusive(cmd, "here", "fresh")

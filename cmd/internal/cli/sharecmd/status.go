@@ -66,8 +66,12 @@ func printSharing(e *env.Env, status hooks.Status) {
 		e.Linef("Every task change is shared.")
 	}
 	for _, file := range status.Files {
-		if file.WaitsOn != "" {
-			e.Linef("  %s (%s) waits on branch %s", file.Path, gitboard.Count(file.Events, "change"), file.WaitsOn)
+		changes := gitboard.Count(file.Events, "change")
+		switch {
+		case file.BranchGone:
+			e.Linef("  %s (%s) waits on branch %s, which is gone", file.Path, changes, file.WaitsOn)
+		case file.WaitsOn != "":
+			e.Linef("  %s (%s) waits on branch %s", file.Path, changes, file.WaitsOn)
 		}
 	}
 	if status.Waiting > 0 {

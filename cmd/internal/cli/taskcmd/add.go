@@ -49,6 +49,7 @@ func (o *addOptions) addTaskFlags(e *env.Env, cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&o.labels, "label", "l", nil, "add a `LABEL`; can be repeated")
 	flags.StringVar(&o.task.Assignee, "assignee", "", "assign it to `NAME`")
+	flags.StringVar((*string)(&o.task.Base), "base", "", "start its work from `BRANCH`, and merge it into that")
 	flags.StringArrayVar(&o.task.After, "after", nil, "it waits for `TASK`; can be repeated")
 	flags.StringArrayVar(&o.task.Attach, "attach", nil, "attach `FILE`; can be repeated")
 	complete.Flag(cmd, "after", complete.Tasks(e))
@@ -61,6 +62,7 @@ func (o *addOptions) run(ctx context.Context, e *env.Env, p *hooks.Project, args
 	}
 	task := o.task
 	task.Title = args[0]
+	task.BaseMustExist = true
 	task.Description = description
 	task.Labels = input.Labels(o.labels)
 	task.Pins = o.pins.Given()

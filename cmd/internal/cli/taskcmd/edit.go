@@ -24,6 +24,8 @@ type editOptions struct {
 	title        string
 	description  input.Description
 	assignee     string
+	base         schema.Branch
+	landed       bool
 	priority     schema.Priority
 	pins         input.Pins
 	addLabels    []string
@@ -50,6 +52,8 @@ func NewEdit(e *env.Env) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVarP(&opts.title, "title", "t", "", "the new `TITLE`")
 	flags.StringVar(&opts.assignee, "assignee", "", "assign it to `NAME`; empty for nobody")
+	flags.StringVar((*string)(&opts.base), "base", "", "make `BRANCH` its base; empty for the default")
+	flags.BoolVar(&opts.landed, "landed", false, "say that its work has landed, or with =false that it has not")
 	flags.StringArrayVar(&opts.addLabels, "add-label", nil, "add a `LABEL`")
 	flags.StringArrayVar(&opts.removeLabels, "remove-label", nil, "remove a `LABEL`")
 	flags.StringArrayVar(&opts.edit.AddAfter, "after", nil, "make it wait for `TASK`")
@@ -105,6 +109,12 @@ func (o *editOptions) editFromFlags(e *env.Env) (hooks.Edit, error) {
 	}
 	if flags.Changed("priority") {
 		edit.Priority = &o.priority
+	}
+	if flags.Changed("base") {
+		edit.Base = &o.base
+	}
+	if flags.Changed("landed") {
+		edit.Landed = &o.landed
 	}
 	edit.Pins = o.pins.Given()
 	edit.AddLabels = input.Labels(o.addLabels)

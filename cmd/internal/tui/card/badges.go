@@ -18,6 +18,9 @@ func badges(t *theme.Theme, card *hooks.Card) []string {
 	if pull := card.PullRequestStatus; pull != nil {
 		drawn = append(drawn, toneStyle(t, hooks.PullRequestTone(pull)).Styled(theme.OneLine("PR "+pull.Badge())))
 	}
+	if badge := card.Work.Badge(); badge != "" {
+		drawn = append(drawn, toneStyle(t, card.Work.Tone()).Styled(theme.OneLine(badge)))
+	}
 	if card.Behind > 0 {
 		drawn = append(drawn, t.Warn.Styled(fmt.Sprintf("base %d behind", card.Behind)))
 	}

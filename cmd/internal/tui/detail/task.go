@@ -60,6 +60,10 @@ func fieldsOf(task hooks.Detail, teammate *schema.Pointer) []field {
 	if task.Branch != "" {
 		add("Branch", fmt.Sprintf("%s, from %s", task.Branch, task.Base))
 	}
+	add("Work", task.WorkLine())
+	for _, other := range task.Work.ConflictsWith {
+		add("Conflicts", "with task "+string(other))
+	}
 	add("Worktree", task.Worktree)
 	add("PR", string(task.PullRequest))
 	if s := task.Session; s != nil {

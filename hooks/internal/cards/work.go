@@ -1,0 +1,41 @@
+package cards
+
+import (
+	"context"
+
+	"kangentic/gitboard"
+	"kangentic/hooks/internal/view"
+	"kangentic/hooks/internal/work"
+	"kangentic/schema"
+)
+
+// AddWork fills in the work of the cards' tasks, which are in the same order. It also gives a task the branch and the
+// base that it has by now, if the board has yet to hear of those. The tasks are worth showing even if git fails.
+func (s *Service) AddWork(b *gitboard.Board, cards []gitboard.Card, tasks []view.Task) {
+	var asker *work.Asker
+	var questions []work.Question
+	var asked []*view.Task
+	for i := range cards {
+		if !cards[i].IsOnBranches() {
+			continue
+		}
+		if asker == nil {
+			asker = s.Work.On(b)
+		}
+		questions = append(questions, asker.Ask(&cards[i]))
+		asked = append(asked, &tasks[i])
+	}
+	answers, err := s.Work.Answer(context.Background(), questions...)
+	s.Notices.Warn(err)
+	for i, task := range asked {
+		if err != nil {
+			task.Work.State = schema.WorkUnknown
+			continue
+		}
+		task.Work = s.Work.Describe(&answers[i])
+		task.Branch = answers[i].Branch
+		if task.Base != "" {
+			task.Base = answers[i].Base.Name
+		}
+	}
+}

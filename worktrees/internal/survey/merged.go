@@ -1,0 +1,76 @@
+package survey
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"kangentic/gitboard/repo"
+	"kangentic/schema"
+)
+
+// judgeMerged settles the subjects whose tip is a commit of the base. Such a branch was merged, or never had a commit
+// of its own. The commits alone do not say which, so it counts as empty unless something shows that it had work.
+func (e *examiner) judgeMerged(ctx context.Context, subjects []*subject) error {
+	subjects = slices.DeleteFunc(slices.Clone(subjects), func(sub *subject) bool { return !e.graph.inBase(sub.Tip) })
+	reflogs, err := e.reflogsOf(ctx, subjects)
+	if err != nil {
+		return err
+	}
+	merges := e.history.mergeSubjects()
+	for _, sub := range subjects {
+		seen := sub.record.Seen
+		wasSeenWithWork := seen.Tip != "" && !seen.IsEmpty() && repo.Hash(seen.Tip) == sub.Tip
+		wasMergedByName := sub.Branch != "" && strings.Contains(merges[sub.Tip], string(sub.Branch))
+		switch {
+		case sub.isDenied():
+			sub.State = schema.WorkOpen
+		case wasSeenWithWork, wasMergedByName, sub.recordCounts, endsWithOwnWork(reflogs[sub.Branch], sub.Tip):
+			sub.land(sub.Tip, schema.ByMerge)
+			continue
+		default:
+			sub.State = schema.WorkNone
+		}
+		if err := e.countBehind(sub); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *examiner) reflogsOf(ctx context.Context, subjects []*subject) (map[schema.Branch][]repo.BranchMove, error) {
+	var names []schema.Branch
+	for _, sub := range subjects {
+		if sub.Local {
+			names = append(names, sub.Branch)
+		}
+	}
+	reflogs := map[schema.Branch][]repo.BranchMove{}
+	if len(names) == 0 {
+		return reflogs, nil
+	}
+	moves, err := e.git.BranchMoves(ctx, names...)
+	for _, move := range moves {
+		reflogs[move.Branch] = append(reflogs[move.Branch], move)
+	}
+	return reflogs, err
+}
+
+// endsWithOwnWork reports whether a branch that stands at tip holds a commit that was made on it.
+func endsWithOwnWork(reflog []repo.BranchMove, tip repo.Hash) bool {
+	// holdsOwn is known of each commit at which the branch has stood.
+	holdsOwn := map[repo.Hash]bool{}
+	own := false
+	for _, move := range reflog {
+		action, _, _ := strings.Cut(move.Reason, ":")
+		verb, _, _ := strings.Cut(action, " ")
+		switch verb {
+		case "commit", "cherry-pick", "revert", "am":
+			own = true
+		case "reset", "branch":
+			own = holdsOwn[move.To]
+		}
+		holdsOwn[move.To] = own
+	}
+	return holdsOwn[tip]
+}
