@@ -27,6 +27,10 @@ func TestRealSessions(t *testing.T) {
 	runWithEach(t, withTerminal(realParams(t)), "sessions", "claude", "codex")
 }
 
+func TestRealAccounts(t *testing.T) {
+	runWithEach(t, realParams(t), "accounts", "claude", "codex", "gemini", "qwen", "opencode", "copilot")
+}
+
 func TestRealBoardTools(t *testing.T) {
 	runWithEach(t, realParams(t), "all", "claude", "codex", "gemini", "qwen", "opencode", "copilot")
 }
