@@ -3,6 +3,7 @@ package session
 import (
 	"fmt"
 	"os"
+	"time"
 
 	"kangentic/schema"
 )
@@ -43,6 +44,8 @@ func (sv *supervisor) setConversationAside() error {
 	record := &sv.state.Record
 	record.StartedOverFrom = lost.ID
 	record.LastMessage = ""
+	record.LastTurn = ""
+	record.RepliedAt = time.Time{}
 	record.Recent = nil
 	record.Turns = 0
 	record.Usage = schema.Usage{}

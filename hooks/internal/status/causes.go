@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"kangentic/hooks/internal/automation"
+	"kangentic/hooks/internal/transition"
 	"kangentic/hooks/internal/view"
 	"kangentic/schema"
 )
@@ -39,7 +40,7 @@ func (s *subject) stillCauses(n automation.Notification) bool {
 	case automation.CauseGate:
 		return task.Stage == view.AtGate && datesFrom(n, s.since)
 	case automation.CauseReadOnly:
-		return task.Session != nil && task.Session.Permission == schema.PermissionPlan && datesFrom(n, s.since)
+		return task.Session != nil && transition.ReadOnly(task.Session.Permission) && datesFrom(n, s.since)
 	}
 	if task.Session == nil || !datesFrom(n, task.Session.Since) {
 		return false
