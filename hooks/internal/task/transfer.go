@@ -93,10 +93,30 @@ func (s *Service) pack(ctx context.Context, task *gitboard.Task) (schema.Portabl
 		copied := schema.PortableComment{Author: comment.Author, Text: comment.Text, At: comment.At}
 		portable.Comments = append(portable.Comments, copied)
 	}
+	// In another repository those names would mean something else, and that pull request would finish the task.
+	if left := namesOfThisRepository(task.Card); left != "" {
+		s.Notices.Notef("what belongs to this repository stays behind: %s. %s still shows it here.",
+			left, schema.OpLog.On(task.ID))
+	}
 	if len(task.Pins) > 0 || len(task.Links) > 0 {
 		s.Notices.Notef("the task's pins and the tasks that it waits for belong to this project, and stay behind.")
 	}
 	return portable, contents, nil
+}
+
+// namesOfThisRepository lists a card's branch, base and pull request. It is empty if the card has none of them.
+func namesOfThisRepository(card gitboard.Card) string {
+	var names []string
+	if card.Branch != "" {
+		names = append(names, "the branch "+string(card.Branch))
+	}
+	if card.Base != "" {
+		names = append(names, "the base "+string(card.Base))
+	}
+	if card.PullRequest != "" {
+		names = append(names, "the pull request "+string(card.PullRequest))
+	}
+	return strings.Join(names, " and ")
 }
 
 func (s *Service) receive(
