@@ -227,7 +227,7 @@ func (d *Draft) reattach(id schema.TaskID, attach []Attachment, detach []string)
 	for i, attachment := range attach {
 		clashes := func(other Attachment) bool { return other.Name == attachment.Name && other != attachment }
 		if slices.ContainsFunc(attach[:i], clashes) {
-			return fmt.Errorf("two attachments are named %q; rename one", attachment.Name)
+			return schema.Invalid.Errorf("", "two attachments are named %q; rename one", attachment.Name)
 		}
 		if slices.Contains(d.Current(id).Attachments, attachment) {
 			continue

@@ -101,12 +101,12 @@ func (d *Draft) checkAgentMove(card Card, own schema.TaskID) error {
 	workflow, _ := d.Card(card.Workflow)
 	switch {
 	case card.Run.State == Running && card.ID == own:
-		return fmt.Errorf("your card moves by your verdict; end your reply with a line `VERDICT: %s` or `VERDICT: %s`",
+		return schema.Forbidden.Errorf("", "your card moves by your verdict; end your reply with a line `VERDICT: %s` or `VERDICT: %s`",
 			schema.Success, schema.Failure)
 	case card.Run.State == Running || card.Run.State == Blocked:
-		return fmt.Errorf("%s is %s, so only its verdict or a person can move it", d.Describe(card), card.Run.State)
+		return schema.Forbidden.Errorf("", "%s is %s, so only its verdict or a person can move it", d.Describe(card), card.Run.State)
 	case workflow.Run.State == Running && !workflow.Deleted && card.ID != own:
-		return fmt.Errorf("%s is in the running workflow %q, which moves it; comment on it instead",
+		return schema.Forbidden.Errorf("", "%s is in the running workflow %q, which moves it; comment on it instead",
 			d.Describe(card), workflow.Title)
 	}
 	return nil

@@ -101,7 +101,7 @@ func (d *Draft) orderAt(card Card, column *Column, place Place) (schema.Order, e
 	at := d.Columns.Of(other.Column)
 	switch {
 	case other.ID == card.ID:
-		return "", fmt.Errorf("%s cannot be placed next to itself; name another task", d.Describe(card))
+		return "", schema.Invalid.Errorf("", "%s cannot be placed next to itself; name another task", d.Describe(card))
 	case !at.Is(column):
 		return "", fmt.Errorf("%s is in %s, not in %s; name a task in that column",
 			d.Describe(other), at.Name, column.Name)

@@ -13,7 +13,7 @@ import (
 // NoticeKind says what went wrong, for an error, or what a notice is about.
 type NoticeKind string
 
-// The kinds of errors. The first six are the Faults of a Refusal.
+// The kinds of errors. All but the last are the Faults of a Refusal.
 const (
 	ErrorUnknown    NoticeKind = "unknown"
 	ErrorInvalid    NoticeKind = "invalid"
@@ -21,7 +21,7 @@ const (
 	ErrorConflict   NoticeKind = "conflict"
 	ErrorUnapproved NoticeKind = "unapproved"
 	ErrorOutdated   NoticeKind = "outdated"
-	// ErrorFailed is a failure of the disk, the system or git.
+	// ErrorFailed is a failure of the disk, the system, git or another program, or a damaged file.
 	ErrorFailed      NoticeKind = "failed"
 	ErrorInterrupted NoticeKind = "interrupted"
 )

@@ -22,6 +22,8 @@ const (
 	Unapproved
 	// Outdated is data that only a newer build can read.
 	Outdated
+	// Failed is no fault of the command: a file is damaged, or a program that it needs has failed.
+	Failed
 )
 
 // Kind returns the fault as front ends show it.
@@ -37,6 +39,8 @@ func (f Fault) Kind() NoticeKind {
 		return ErrorUnapproved
 	case Outdated:
 		return ErrorOutdated
+	case Failed:
+		return ErrorFailed
 	}
 	return ErrorConflict
 }

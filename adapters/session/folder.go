@@ -122,7 +122,7 @@ func load(path string) (state saved, found bool, err error) {
 }
 
 func damaged(path string, problem error) error {
-	return fmt.Errorf("session file %s is damaged (%w); delete it to forget that session", path, problem)
+	return schema.Failed.Errorf("", "session file %s is damaged (%w); delete it to forget that session", path, problem)
 }
 
 func save(path string, state saved) error {

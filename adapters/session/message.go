@@ -30,14 +30,14 @@ type Message struct {
 
 func checkMessage(text string) error {
 	if strings.TrimSpace(text) == "" {
-		return errors.New("the message is empty; give the text to send")
+		return schema.Invalid.Errorf("message", "the message is empty; give the text to send")
 	}
 	return checkLength(text)
 }
 
 func checkLength(message string) error {
 	if len(message) > schema.MaxTextBytes {
-		return fmt.Errorf("the message is %d bytes, over the limit of %d; put it in a file and name the file",
+		return schema.Invalid.Errorf("message", "the message is %d bytes, over the limit of %d; put it in a file and name the file",
 			len(message), schema.MaxTextBytes)
 	}
 	return nil

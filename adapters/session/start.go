@@ -47,7 +47,7 @@ func (s *Store) Start(ctx context.Context, spec Spec) (Record, error) {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
 		_, _, _ = s.locks.sweep(spec.Task)
-		return Record{}, fmt.Errorf("the supervisor did not answer (%w; %v); try again", err, cmd.ProcessState)
+		return Record{}, schema.Failed.Errorf("", "the supervisor did not answer (%w; %v); try again", err, cmd.ProcessState)
 	}
 	go func() { _ = cmd.Wait() }() // a long-lived caller must not collect zombies
 	if answer.Record == nil {

@@ -132,7 +132,7 @@ func (s *State) markPending() {
 func (s *State) readApplied() error {
 	var err error
 	if s.Layout, s.Warnings, err = s.applied.inForce(s.personal); err != nil {
-		return fmt.Errorf("the layout in %s cannot be read (%w); remove that file to apply %s afresh",
+		return schema.Failed.Errorf("", "the layout in %s cannot be read (%w); remove that file to apply %s afresh",
 			recordPath(s.repo), err, schema.LayoutFile)
 	}
 	if s.Branch, err = boardBranch(s.repo, s.Layout); err != nil {

@@ -89,7 +89,7 @@ func ReadJSON(path string, into checker) (found bool, err error) {
 		return true, err
 	}
 	if decodeErr != nil {
-		return true, fmt.Errorf("%s is damaged (%w); mend it or move it away", path, decodeErr)
+		return true, schema.Failed.Errorf("", "%s is damaged (%w); mend it or move it away", path, decodeErr)
 	}
 	return true, nil
 }

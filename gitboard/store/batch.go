@@ -110,7 +110,7 @@ func (v *view) fillBatch(b *batch, request batchRequest) error {
 func (v *view) addToBatch(b *batch, path schema.ChangePath, parent repo.Hash) error {
 	events, err := readOutboxEvents(v.home, path)
 	if err != nil {
-		return schema.Errorf("%s is damaged (%w); mend it, or drop it with %s",
+		return schema.Failed.Errorf("", "%s is damaged (%w); mend it, or drop it with %s",
 			v.home.OutboxFile(string(path)), err, schema.OpDiscard.Action())
 	}
 	b.paths = append(b.paths, string(path))

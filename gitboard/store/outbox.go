@@ -3,7 +3,6 @@ package store
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"os"
 	"slices"
 
@@ -63,7 +62,7 @@ func decodeOutboxHeader(path string, line []byte) (outboxHeader, error) {
 }
 
 func damagedOutbox(path string, line int, err error) error {
-	return fmt.Errorf("%s is damaged at line %d (%w); delete it, and the change files beside it are listed again",
+	return schema.Failed.Errorf("", "%s is damaged at line %d (%w); delete it, and the change files beside it are listed again",
 		path, line, err)
 }
 

@@ -67,7 +67,7 @@ func (s *Service) WaitForState(ctx context.Context, name string, states []schema
 // Activity records what an agent says it is doing. With no name, the agent is the one that runs this command.
 func (s *Service) Activity(ctx context.Context, name string, activity session.Activity, message string) error {
 	if len(message) > schema.MaxTextBytes {
-		return errors.New("the message is over the limit of 1 MiB; shorten it")
+		return schema.Invalid.Errorf("message", "the message is over the limit of 1 MiB; shorten it")
 	}
 	if name == "" {
 		name = os.Getenv(session.EnvTaskID)

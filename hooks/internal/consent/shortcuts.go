@@ -1,7 +1,6 @@
 package consent
 
 import (
-	"fmt"
 	"strings"
 
 	"kangentic/gitboard/layout"
@@ -40,7 +39,7 @@ func (s *Service) FindShortcut(name string) (schema.Shortcut, error) {
 		labels = append(labels, shortcut.Label)
 	}
 	if nearest := schema.Nearest(name, labels); len(nearest) > 0 {
-		return schema.Shortcut{}, fmt.Errorf("no shortcut %q; did you mean %q?", name, nearest[0])
+		return schema.Shortcut{}, schema.Unknown.Errorf("", "no shortcut %q; did you mean %q?", name, nearest[0])
 	}
-	return schema.Shortcut{}, schema.Errorf("no shortcut %q; %s shows them", name, schema.OpShortcutList.Action())
+	return schema.Shortcut{}, schema.Unknown.Errorf("", "no shortcut %q; %s shows them", name, schema.OpShortcutList.Action())
 }

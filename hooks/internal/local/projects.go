@@ -3,7 +3,6 @@ package local
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -108,10 +107,10 @@ func LocateProject(name, dir string) (string, error) {
 	}
 	switch len(paths) {
 	case 0:
-		err := fmt.Errorf("no project %q; give its absolute path, or one of: %s", name, strings.Join(names, ", "))
+		err := schema.Unknown.Errorf("", "no project %q; give its absolute path, or one of: %s", name, strings.Join(names, ", "))
 		return "", errors.Join(err, listErr)
 	case 1:
 		return paths[0], nil
 	}
-	return "", fmt.Errorf("project %q is ambiguous; give one of the paths %s", name, strings.Join(paths, ", "))
+	return "", schema.Invalid.Errorf("", "project %q is ambiguous; give one of the paths %s", name, strings.Join(paths, ", "))
 }

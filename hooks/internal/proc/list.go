@@ -2,7 +2,6 @@ package proc
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -85,9 +84,9 @@ func (s *Service) find(ctx context.Context, task string, name ProcessName) (Proc
 		names = append(names, string(process.Name))
 	}
 	if name == "" {
-		return Process{}, fmt.Errorf("the task has several processes; name one of %s", strings.Join(names, ", "))
+		return Process{}, schema.Invalid.Errorf("name", "the task has several processes; name one of %s", strings.Join(names, ", "))
 	}
-	return Process{}, fmt.Errorf("the task has no process %q; it has %s", name, strings.Join(names, ", "))
+	return Process{}, schema.Unknown.Errorf("name", "the task has no process %q; it has %s", name, strings.Join(names, ", "))
 }
 
 // ProcessLog is a process and the end of its output.

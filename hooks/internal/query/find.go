@@ -80,7 +80,7 @@ func (s *Service) TaskOfPullRequest(ctx context.Context, pull schema.PullRequest
 func onlyOne(found []schema.TaskID, what string) (schema.TaskID, error) {
 	switch len(found) {
 	case 0:
-		return "", fmt.Errorf("no task %s; name one by its id, or search for it", what)
+		return "", schema.Unknown.Errorf("", "no task %s; name one by its id, or search for it", what)
 	case 1:
 		return found[0], nil
 	}
@@ -88,5 +88,5 @@ func onlyOne(found []schema.TaskID, what string) (schema.TaskID, error) {
 	for i, id := range found {
 		names[i] = string(id)
 	}
-	return "", fmt.Errorf("more than one task %s (%s); name one by its id", what, strings.Join(names, ", "))
+	return "", schema.Invalid.Errorf("", "more than one task %s (%s); name one by its id", what, strings.Join(names, ", "))
 }

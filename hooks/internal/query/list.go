@@ -2,13 +2,13 @@ package query
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
 	"kangentic/gitboard"
 	"kangentic/hooks/internal/view"
 	"kangentic/hooks/internal/waits"
+	"kangentic/schema"
 )
 
 // List returns tasks in the board's order.
@@ -67,7 +67,7 @@ func ListAs[Row any](ctx context.Context, s *Service, filter view.Filter, row fu
 // Search returns the tasks, Done ones too, whose text or comments hold every word of the query.
 func (s *Service) Search(ctx context.Context, query string) ([]view.Task, error) {
 	if strings.TrimSpace(query) == "" {
-		return nil, errors.New("there is nothing to search for; give a word")
+		return nil, schema.Invalid.Errorf("", "there is nothing to search for; give a word")
 	}
 	return s.present(ctx, func(b *gitboard.Board) ([]gitboard.Card, error) { return b.Search(query), nil })
 }

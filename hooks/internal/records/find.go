@@ -37,6 +37,8 @@ func (t Task) HowToStart(op schema.Op, effect string) schema.Notice {
 	return schema.AboutSession.Infof("%s %s", t.Action(op), effect)
 }
 
+var errNoSession = errors.New("no session in this clone")
+
 // SessionTask finds a task that has had a session here. It may be deleted: a teammate can do that while its agent runs.
 func (s *Service) SessionTask(ctx context.Context, name string) (Task, error) {
 	var task Task
@@ -52,8 +54,8 @@ func (s *Service) SessionTask(ctx context.Context, name string) (Task, error) {
 		return task, err
 	}
 	if !found {
-		return task, schema.Errorf("%s has no session in this clone; %s",
-			task.Summary, task.HowToStart(schema.OpSpawn, "starts one"))
+		return task, schema.Errorf("%s has %w; %s",
+			task.Summary, errNoSession, task.HowToStart(schema.OpSpawn, "starts one"))
 	}
 	return task, nil
 }
@@ -112,6 +114,9 @@ func (s *Service) FindSession(ctx context.Context, ref SessionRef) (Task, sessio
 		return Task{}, session.Record{}, err
 	}
 	task, err := s.SessionTask(ctx, name)
+	if ref.Session != "" && errors.Is(err, errNoSession) {
+		err = schema.Unknown.Errorf("session", "%w", err)
+	}
 	if err != nil {
 		return Task{}, session.Record{}, err
 	}
@@ -122,8 +127,8 @@ func (s *Service) FindSession(ctx context.Context, ref SessionRef) (Task, sessio
 	matches := withPrefix(records, ref.Session)
 	ambiguous := ref.Session != "" && len(matches) > 1
 	if len(matches) == 0 || ambiguous {
-		return Task{}, session.Record{}, fmt.Errorf("%q does not name one session of %s in this clone; use %s",
-			ref.Session, task.Summary, listSessions(records))
+		return Task{}, session.Record{}, faultOf(matches).Errorf("session",
+			"%q does not name one session of %s in this clone; use %s", ref.Session, task.Summary, listSessions(records))
 	}
 	return task, matches[len(matches)-1], nil
 }
@@ -134,7 +139,7 @@ func (s *Service) taskNameOf(ctx context.Context, ref SessionRef) (string, error
 		return ref.Task, nil
 	}
 	if ref.Session == "" {
-		return "", errors.New("no session is named; give a task or a session id")
+		return "", schema.Invalid.Errorf("session", "no session is named; give a task or a session id")
 	}
 	records, err := s.localSessions(ctx, "")
 	if err != nil {
@@ -142,9 +147,18 @@ func (s *Service) taskNameOf(ctx context.Context, ref SessionRef) (string, error
 	}
 	matches := withPrefix(records, ref.Session)
 	if len(matches) != 1 {
-		return "", fmt.Errorf("%q does not name one session in this clone; name its task instead", ref.Session)
+		return "", faultOf(matches).Errorf("session",
+			"%q does not name one session in this clone; name its task instead", ref.Session)
 	}
 	return string(matches[0].Task), nil
+}
+
+// faultOf says what is wrong with a name that matches no session, or several.
+func faultOf(matches []session.Record) schema.Fault {
+	if len(matches) == 0 {
+		return schema.Unknown
+	}
+	return schema.Invalid
 }
 
 func withPrefix(records []session.Record, prefix string) []session.Record {

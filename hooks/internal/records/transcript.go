@@ -90,7 +90,7 @@ func readConversation(record session.Record) ([]history.Entry, error) {
 			record.Agent, record.HistoryFile)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s's history at %s: %w", record.Agent, record.HistoryFile, err)
+		return nil, schema.Failed.Errorf("", "cannot read %s's history at %s: %w", record.Agent, record.HistoryFile, err)
 	}
 	if len(entries) == 0 {
 		return nil, fmt.Errorf("cannot read %s's history at %s: it holds no message in a form that kangentic knows",

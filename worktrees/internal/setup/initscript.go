@@ -29,10 +29,11 @@ func RunInitScript(ctx context.Context, script, folder string, task schema.TaskI
 		return nil
 	}
 	if ctx.Err() != nil {
-		return fmt.Errorf("git.initScript was stopped: %w%s", err, shell.LastOutput(output))
+		return schema.Failed.Errorf("", "git.initScript was stopped: %w%s", err, shell.LastOutput(output))
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return fmt.Errorf("git.initScript failed with %w%s; mend it and try again", exit, shell.LastOutput(output))
+		return schema.Failed.Errorf("", "git.initScript failed with %w%s; mend it and try again",
+			exit, shell.LastOutput(output))
 	}
 	return fmt.Errorf("run git.initScript: %w", err)
 }
