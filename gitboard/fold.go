@@ -37,7 +37,7 @@ func Fold(events []schema.Event) *Task {
 	f.UpdatedAt = last.When()
 	f.arrival = f.columnSetter.ID
 	if f.Since.IsZero() {
-		f.Since = f.columnSetter.At
+		f.Since = f.columnSetter.When()
 	}
 	if last.CommandID() == created.CommandID() {
 		f.UpdatedAt = timeOr(created.Updated, last.When())
@@ -162,7 +162,7 @@ func (f *folder) move(e *schema.Event) {
 	f.Column = destination(e)
 	f.Order = e.Order
 	f.columnSetter = e
-	f.Since = e.At
+	f.Since = e.When()
 	f.Run = Run{}
 	f.Heading = ColumnRef{}
 	f.moveWork(e)

@@ -53,7 +53,7 @@ func (f *folder) applyPipeline(e *schema.Event) {
 		if current && f.Column.same(destination(e)) {
 			f.Run.State = Blocked
 			f.Run.Reason = e.Text
-			f.Since = e.At
+			f.Since = e.When()
 			f.Heading = ColumnRef{}
 		}
 	case schema.Approved, schema.Rejected, schema.Deferred:

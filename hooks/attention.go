@@ -20,6 +20,7 @@ type AttentionKind = view.AttentionKind
 const (
 	AttentionDelete      = view.AttentionDelete
 	AttentionBlocked     = view.AttentionBlocked
+	AttentionJammed      = view.AttentionJammed
 	AttentionGate        = view.AttentionGate
 	AttentionWaiting     = view.AttentionWaiting
 	AttentionLimited     = view.AttentionLimited

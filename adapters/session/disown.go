@@ -57,5 +57,6 @@ func standIn(original Record) Record {
 		Command:    original.Command,
 		StartedAt:  original.StartedAt,
 		UpdatedAt:  now(),
+		Since:      now(),
 	}
 }

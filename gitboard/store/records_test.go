@@ -125,6 +125,7 @@ var encodings = map[string]string{
 	"14": "5e8a5a9e08506b2600795b15",
 	"15": "52b625fd9a5ec0d136651d7e",
 	"16": "6a1d2ce021d3755d8505284d",
+	"17": "3c1c1f08d6bbb8eaadc99278",
 }
 
 func TestTheEncodingChangesOnlyWithTheCacheVersion(t *testing.T) {

@@ -94,7 +94,7 @@ func (s *Service) MentionJams(ctx context.Context, ids []schema.TaskID) error {
 	err := s.Board.View(ctx, func(b *gitboard.Board) error {
 		jammed = nil
 		for _, id := range ids {
-			if card, _ := b.Card(id); waits.IsJammed(b, card) {
+			if card, _ := b.Card(id); waits.IsInJam(b, &card) {
 				jammed = append(jammed, b.Task(id))
 			}
 		}

@@ -28,6 +28,7 @@ const (
 	CauseStale       Cause = "stale"
 	CauseBlocked     Cause = "blocked"
 	CauseGate        Cause = "gate"
+	CauseJam         Cause = "jam"
 	CauseRequest     Cause = "request"
 	CauseReadOnly    Cause = "readOnly"
 	CauseStartedOver Cause = "startedOver"

@@ -5,6 +5,7 @@ import (
 	"kangentic/gitboard"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/view"
+	"kangentic/hooks/internal/waits"
 	"kangentic/schema"
 )
 
@@ -21,15 +22,16 @@ func (s *Service) NoteLook(id schema.TaskID) {
 
 // attendant finds the attention of any number of tasks, and reads what they share only once.
 type attendant struct {
+	board    *gitboard.Board
 	looks    local.Looks
 	requests []local.DeleteRequest
 	shifts   map[schema.TaskID]local.Shift
 }
 
-func (s *Service) newAttendant() attendant {
+func (s *Service) newAttendant(b *gitboard.Board) attendant {
 	requests, err := s.Requests.List(schema.TaskID.Valid)
 	s.Notices.Warn(err)
-	return attendant{looks: s.Looks, requests: requests, shifts: s.Shifts.All()}
+	return attendant{board: b, looks: s.Looks, requests: requests, shifts: s.Shifts.All()}
 }
 
 // attentionOf takes a task that is otherwise complete, and the record of its Session, which may be nil.
@@ -37,6 +39,7 @@ func (a *attendant) attentionOf(
 	task *view.Task, card *gitboard.Card, column *gitboard.Column, record *session.Record,
 ) *view.Attention {
 	c := view.Circumstances{Card: card, Column: column, Record: record, Shifting: a.shifts[card.ID] != ""}
+	c.Jammed = waits.IsInJam(a.board, card)
 	if record != nil && record.LastTurn == session.TurnOver {
 		c.Looked = a.looks.Last(card.ID)
 	}

@@ -37,7 +37,7 @@ func (s *Service) Presenter(b *gitboard.Board, count int) (func(*view.Task, *git
 	}
 	shortID := b.ShortIDs(count)
 	pullStatus := s.Pulls.Statuses()
-	attendant := s.newAttendant()
+	attendant := s.newAttendant(b)
 
 	fill := func(task *view.Task, card *gitboard.Card) {
 		column := b.Columns.Of(card.Column)

@@ -15,6 +15,8 @@ func (s *Service) MentionJam(ctx context.Context, card gitboard.Card, decision s
 	if len(fresh) == 0 || err != nil {
 		return err
 	}
-	wait := view.Wait{Kind: view.WaitColumnFull, Column: card.Heading.Name, Jammed: true}
-	return s.Raise(ctx, card.ID, automation.CauseWaiting, card.Title, "waits for "+wait.String())
+	body := "waits for " + view.JammedWait(card.Heading.Name).String()
+	return s.Post(ctx, automation.Notification{
+		Task: card.ID, Cause: automation.CauseJam, Title: card.Title, Body: body, Since: card.Since,
+	})
 }

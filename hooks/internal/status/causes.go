@@ -13,7 +13,7 @@ import (
 func isNews(n automation.Notification) bool {
 	switch n.Cause {
 	case automation.CauseWaiting, automation.CauseStale, automation.CauseInterrupted, automation.CauseReadOnly,
-		automation.CauseBlocked, automation.CauseGate, automation.CauseRequest:
+		automation.CauseBlocked, automation.CauseGate, automation.CauseJam, automation.CauseRequest:
 		return false
 	}
 	return n.Since.IsZero() // a failure may be a session's, or that of one message or automation
@@ -39,6 +39,8 @@ func (s *subject) stillCauses(n automation.Notification) bool {
 		return task.Stage == view.IsBlocked && datesFrom(n, s.since)
 	case automation.CauseGate:
 		return task.Stage == view.AtGate && datesFrom(n, s.since)
+	case automation.CauseJam:
+		return task.Needs(view.AttentionJammed) && datesFrom(n, s.since)
 	case automation.CauseReadOnly:
 		return task.Session != nil && transition.ReadOnly(task.Session.Permission) && datesFrom(n, s.since)
 	}

@@ -24,10 +24,17 @@ func (s *Service) needingPerson(
 }
 
 // mayNeedPerson returns the cards that are worth a closer look. A live board asks at every change, so it reads only
-// those that are blocked or at a gate, or have a session or a request in this clone.
+// those that are blocked, at a gate or heading out of a column with a limit, or have a session or a request
+// in this clone.
 func mayNeedPerson(b *gitboard.Board, latest []session.Record, requests []local.DeleteRequest) []gitboard.Card {
 	gates := slices.DeleteFunc(slices.Clone(b.Columns), func(c *gitboard.Column) bool { return c.Kind != schema.KindGate })
 	cards := slices.Concat(b.In(gates...), b.BlockedCards())
+	limited := slices.DeleteFunc(slices.Clone(b.Columns), func(c *gitboard.Column) bool { return c.WIPLimit == 0 })
+	for _, card := range b.In(limited...) {
+		if card.IsHeading() {
+			cards = append(cards, card)
+		}
+	}
 	for _, record := range latest {
 		wasStopped := record.State == schema.SessionSuspended && record.Cause != session.CauseInterrupted
 		if wasStopped {

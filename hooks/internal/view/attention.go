@@ -30,6 +30,8 @@ const (
 	AttentionBlocked AttentionKind = "blocked"
 	// AttentionGate is a card that waits at a gate to be approved or rejected.
 	AttentionGate AttentionKind = "gate"
+	// AttentionJammed is a card that waits for room in a column whose cards all wait for room too.
+	AttentionJammed AttentionKind = "jammed"
 	// AttentionWaiting is an agent that waits for an answer at its terminal.
 	AttentionWaiting AttentionKind = "waiting"
 	// AttentionLimited is an agent whose turn failed at a usage or rate limit.
@@ -45,8 +47,8 @@ const (
 )
 
 var attentionOrder = []AttentionKind{
-	AttentionDelete, AttentionBlocked, AttentionGate, AttentionWaiting, AttentionLimited, AttentionFailed,
-	AttentionInterrupted, AttentionConflict, AttentionReply,
+	AttentionDelete, AttentionBlocked, AttentionGate, AttentionJammed, AttentionWaiting, AttentionLimited,
+	AttentionFailed, AttentionInterrupted, AttentionConflict, AttentionReply,
 }
 
 // CompareAttention puts the more urgent kind first, and then what has waited longer.
@@ -76,13 +78,15 @@ type Circumstances struct {
 	Looked time.Time
 	// Shifting is true while a move changes the card's agent. Meanwhile its session's state would mislead.
 	Shifting bool
+	// Jammed is true if the card and others wait for each other's places.
+	Jammed bool
 	// DeleteAskedBy is the agent that asks to delete the task, if one does.
 	DeleteAskedBy schema.AgentName
 	DeleteAskedAt time.Time
 }
 
 // AttentionOf is the one definition of what needs a person. It returns nil if nothing does: a card that only waits
-// for room, a task or its workflow needs none. `list` calls it for every card, so it must stay cheap.
+// for a task, its workflow or room that will come needs none. `list` calls it for every card, so it must stay cheap.
 func AttentionOf(task *Task, c *Circumstances) *Attention {
 	switch {
 	case c.Card.Deleted:
@@ -96,6 +100,8 @@ func AttentionOf(task *Task, c *Circumstances) *Attention {
 		return attention(AttentionGate, c.Card.Since, "it waits for approval in "+task.Column)
 	case c.Shifting:
 		return nil
+	case c.Jammed:
+		return attention(AttentionJammed, c.Card.Since, "it waits for "+JammedWait(c.Card.Heading.Name).String())
 	case task.Stage != "" && !task.hasLiveSession():
 		return nil // the pipeline goes on, however the last session ended
 	}

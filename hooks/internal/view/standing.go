@@ -75,6 +75,8 @@ func StandingOf(task *Task, indicators Indicators) Standing {
 		return Standing{Kind: StandingBlocked, Tone: ToneFailed, Reason: task.BlockedReason}
 	case task.Stage == AtGate:
 		return Standing{Kind: StandingGate, Tone: ToneNeedsYou}
+	case task.Needs(AttentionJammed):
+		return Standing{Kind: StandingHeading, Tone: ToneNeedsYou}
 	case task.Stage == Heading:
 		return Standing{Kind: StandingHeading, Tone: ToneQuiet}
 	case task.Stage == Canceled:

@@ -50,6 +50,9 @@ type Wait struct {
 	HoldsBack bool `json:"holdsBack"`
 }
 
+// JammedWait is the wait for room in a column that no card can leave.
+func JammedWait(column string) Wait { return Wait{Kind: WaitColumnFull, Column: column, Jammed: true} }
+
 // String completes the sentence "The card waits for".
 func (w Wait) String() string {
 	switch w.Kind {

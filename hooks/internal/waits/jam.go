@@ -28,6 +28,11 @@ func IsJammed(b *gitboard.Board, card gitboard.Card) bool {
 	return true
 }
 
+// IsInJam reports whether a card is jammed, and takes up a place that others may wait for. Moving it can end the jam.
+func IsInJam(b *gitboard.Board, card *gitboard.Card) bool {
+	return card.IsHeading() && b.Columns.Of(card.Column).WIPLimit > 0 && IsJammed(b, *card)
+}
+
 // Turn is one move of a ring of cards, each of which waits for the place of another.
 type Turn struct {
 	Card gitboard.Card
