@@ -77,7 +77,7 @@ linters:
             - "!${base-path}/hooks/internal/{layoutedit,edit,importexport,agent,proc,pr,variables,shortcut}/**"
             - "!${base-path}/hooks/internal/{tasklock,block,release,rows,engine}/**"
             - "!${base-path}/hooks/internal/{advance,turnend,recovery}/**"
-            - "!${base-path}/hooks/internal/{task,workflow,share}/**"
+            - "!${base-path}/hooks/internal/{task,workflow,share,purge}/**"
             - "!${base-path}/hooks/internal/open/**"
             - "!${base-path}/hooks/internal/{detached,worker,live,githooks,doctor,roomtest}/**"
           deny:
@@ -98,7 +98,7 @@ linters:
             - "!${base-path}/hooks/internal/{layoutedit,edit,importexport,agent,proc,pr,variables,shortcut}/**"
             - "!${base-path}/hooks/internal/{tasklock,block,release,rows,engine}/**"
             - "!${base-path}/hooks/internal/{advance,turnend,recovery}/**"
-            - "!${base-path}/hooks/internal/{task,workflow,share}/**"
+            - "!${base-path}/hooks/internal/{task,workflow,share,purge}/**"
             - "!${base-path}/hooks/internal/open/**"
             - "!${base-path}/hooks/internal/{detached,worker,live,githooks,doctor,roomtest}/**"
           deny:
@@ -112,7 +112,7 @@ linters:
             - "!${base-path}/hooks/internal/{layoutedit,edit,importexport,agent,proc,pr,variables,shortcut}/**"
             - "!${base-path}/hooks/internal/{tasklock,block,release,rows,engine}/**"
             - "!${base-path}/hooks/internal/{advance,turnend,recovery}/**"
-            - "!${base-path}/hooks/internal/{task,workflow,share}/**"
+            - "!${base-path}/hooks/internal/{task,workflow,share,purge}/**"
             - "!${base-path}/hooks/internal/open/**"
             - "!${base-path}/hooks/internal/{detached,worker,live,githooks,doctor,roomtest}/**"
           deny:
@@ -130,7 +130,7 @@ linters:
             - "!$test"
             - "!${base-path}/hooks/internal/{tasklock,block,release,rows,engine}/**"
             - "!${base-path}/hooks/internal/{advance,turnend,recovery}/**"
-            - "!${base-path}/hooks/internal/{task,workflow,share}/**"
+            - "!${base-path}/hooks/internal/{task,workflow,share,purge}/**"
             - "!${base-path}/hooks/internal/open/**"
             - "!${base-path}/hooks/internal/{detached,worker,live,githooks,doctor,roomtest}/**"
           deny:
@@ -144,7 +144,7 @@ linters:
             - "${base-path}/hooks/internal/**"
             - "!$test"
             - "!${base-path}/hooks/internal/{advance,turnend,recovery}/**"
-            - "!${base-path}/hooks/internal/{task,workflow,share}/**"
+            - "!${base-path}/hooks/internal/{task,workflow,share,purge}/**"
             - "!${base-path}/hooks/internal/open/**"
             - "!${base-path}/hooks/internal/{detached,worker,live,githooks,doctor,roomtest}/**"
           deny:
@@ -155,13 +155,14 @@ linters:
           files:
             - "${base-path}/hooks/internal/**"
             - "!$test"
-            - "!${base-path}/hooks/internal/{task,workflow,share}/**"
+            - "!${base-path}/hooks/internal/{task,workflow,share,purge}/**"
             - "!${base-path}/hooks/internal/open/**"
             - "!${base-path}/hooks/internal/{detached,worker,live,githooks,doctor,roomtest}/**"
           deny:
             - { pkg: kangentic/hooks/internal/task$, desc: a higher floor }
             - { pkg: kangentic/hooks/internal/workflow$, desc: a higher floor }
             - { pkg: kangentic/hooks/internal/share$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/purge$, desc: a higher floor }
         rooms-floor-8:
           files:
             - "${base-path}/hooks/internal/**"

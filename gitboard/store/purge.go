@@ -86,6 +86,16 @@ func (s *Store) Purge(ctx context.Context, task schema.TaskID, standIns map[sche
 	})
 }
 
+// FilesOf lists the change files that hold a task's events.
+func (s *Store) FilesOf(ctx context.Context, task schema.TaskID) ([]schema.ChangePath, error) {
+	var paths []schema.ChangePath
+	err := s.locked(ctx, func(v *view) error {
+		paths = v.cache.filesOf(task, v.home.ChangesDir())
+		return nil
+	})
+	return paths, err
+}
+
 // UpdatePurge records how far a purge has got.
 func (s *Store) UpdatePurge(purge Purge) error {
 	unlock, err := private.Lock(s.home.Lock())

@@ -57,6 +57,10 @@ func (y *syncer) pushWithoutMends(ctx context.Context, state remoteState) error 
 
 // notesToPush returns the notes that the remote lacks, in a commit that follows the team's rules.
 func (y *syncer) notesToPush(ctx context.Context, remote repo.Remote) (repo.Hash, error) {
+	known := purges{List: y.store.purges}
+	if err := notes.NewRedactor(y.repo, known.tasks()).PrepareMerge(ctx, remote); err != nil {
+		return "", err
+	}
 	merged, err := notes.Merge(ctx, y.repo, remote, y.options.Author)
 	rules := message.RulesOf(y.store.Layout)
 	if merged == "" || err != nil || rules == (message.Rules{}) {

@@ -49,7 +49,7 @@ func groups() []group {
 		}},
 		{title: "Sharing", commands: []constructor{
 			sharecmd.NewStatus, sharecmd.NewCommit, sharecmd.NewSync, sharecmd.NewDiscard, sharecmd.NewDiff,
-			sharecmd.NewRecover, sharecmd.NewCheck, sharecmd.NewSchema, githookcmd.New,
+			sharecmd.NewRecover, sharecmd.NewPurge, sharecmd.NewCheck, sharecmd.NewSchema, githookcmd.New,
 		}},
 		{title: "Layout", commands: []constructor{
 			layoutcmd.NewLayout, layoutcmd.NewApply, layoutcmd.NewColumn, layoutcmd.NewAutomation,

@@ -90,7 +90,7 @@ func (e equivalent) takes(options []schema.ActionOption) bool {
 func onlyForPerson(action schema.Action) bool {
 	switch action.Op {
 	case schema.OpApprove, schema.OpReject, schema.OpRetry, schema.OpMerge, schema.OpApply,
-		schema.OpAuthorize, schema.OpWork, schema.OpDiscard, schema.OpConfigSet, schema.OpAttach:
+		schema.OpAuthorize, schema.OpWork, schema.OpDiscard, schema.OpConfigSet, schema.OpAttach, schema.OpPurge:
 		return true
 	case schema.OpRecover:
 		return slices.Contains(action.Options, schema.ActionOption{Name: "accept"})

@@ -13,6 +13,7 @@ import (
 	"kangentic/cmd/internal/tui/jobs"
 	"kangentic/cmd/internal/tui/lanes"
 	"kangentic/cmd/internal/tui/theme"
+	"kangentic/gitboard"
 	"kangentic/hooks"
 	"kangentic/schema"
 )
@@ -153,7 +154,24 @@ func (a *actions) openPullRequest(card *hooks.Card) tea.Cmd {
 	return nil
 }
 
-func (a *actions) sync() tea.Cmd { return a.queue.Start(jobs.Sync()) }
+// sync asks before it sends again what a force-push dropped.
+func (a *actions) sync() tea.Cmd {
+	return a.queue.Start(jobs.Sync(func(dropped hooks.Dropped) {
+		if !a.dialogs.IsOpen() {
+			title := "Send " + gitboard.Count(dropped.Events, "change") + " again?"
+			a.confirm(title, describeDropped(dropped), "send", jobs.Resend(dropped))
+		}
+	}))
+}
+
+func describeDropped(dropped hooks.Dropped) string {
+	lines := []string{"A force-push dropped changes to these tasks from " + dropped.Target + ":", ""}
+	for _, task := range dropped.Tasks {
+		lines = append(lines, string(task.ID)+" "+schema.OneLine(task.Title))
+	}
+	advice := "If they were dropped for a secret, revoke that and run " + schema.OpPurge.Of("TASK").String() + "."
+	return strings.Join(append(lines, "", advice), "\n")
+}
 
 // reviewLayout shows what `apply` would, and offers to apply it.
 func (a *actions) reviewLayout() tea.Cmd {

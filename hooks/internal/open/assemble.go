@@ -21,6 +21,7 @@ import (
 	"kangentic/hooks/internal/query"
 	"kangentic/hooks/internal/records"
 	"kangentic/hooks/internal/recovery"
+	"kangentic/hooks/internal/redact"
 	"kangentic/hooks/internal/release"
 	"kangentic/hooks/internal/removals"
 	"kangentic/hooks/internal/rows"
@@ -229,6 +230,7 @@ func (r *Rooms) assembleEdits() {
 		Notices:   r.Notices.About(schema.AboutPullRequest),
 		Now:       r.Now,
 		Pulls:     r.Pulls,
+		Purges:    redact.Watch{Repo: r.Repo, Store: r.Store},
 	}
 }
 
@@ -403,7 +405,9 @@ func (r *Rooms) assembleCommands() {
 		Notices:   r.Notices,
 		Pending:   r.Pending,
 	}
+	r.assemblePurge()
 	r.Share = &share.Service{
+		Purges:   r.Purge,
 		Board:    r.Board,
 		Engine:   r.Engine,
 		Removals: r.Removals,

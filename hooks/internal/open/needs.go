@@ -19,8 +19,10 @@ import (
 	"kangentic/hooks/internal/landings"
 	"kangentic/hooks/internal/pr"
 	"kangentic/hooks/internal/proc"
+	"kangentic/hooks/internal/purge"
 	"kangentic/hooks/internal/records"
 	"kangentic/hooks/internal/recovery"
+	"kangentic/hooks/internal/redact"
 	"kangentic/hooks/internal/release"
 	"kangentic/hooks/internal/removals"
 	"kangentic/hooks/internal/rows"
@@ -43,6 +45,8 @@ type Store interface {
 	advance.Store
 	importexport.Store
 	removals.Store
+	purge.Store
+	redact.Store
 	share.Store
 	status.Store
 	task.Store

@@ -195,6 +195,7 @@ func historyProgress(progress view.Progress) func(done, total int) {
 
 // Close lets the cards that waited for this command move on, and releases what the project holds open.
 func (r *Rooms) Close() {
+	r.Purge.Follow(context.Background())
 	r.Notices.Warn(r.Advance.StartIfDue())
 	r.closeRepos()
 }

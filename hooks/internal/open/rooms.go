@@ -24,6 +24,7 @@ import (
 	"kangentic/hooks/internal/policy"
 	"kangentic/hooks/internal/pr"
 	"kangentic/hooks/internal/proc"
+	"kangentic/hooks/internal/purge"
 	"kangentic/hooks/internal/query"
 	"kangentic/hooks/internal/records"
 	"kangentic/hooks/internal/recovery"
@@ -114,6 +115,7 @@ type Rooms struct {
 
 	Tasks     *task.Service
 	Workflows *workflow.Service
+	Purge     *purge.Service
 	Share     *share.Service
 }
 

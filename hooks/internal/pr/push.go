@@ -39,6 +39,9 @@ func (s *Service) push(ctx context.Context, card *gitboard.Card, remote repo.Rem
 	if tip == "" {
 		return false, s.checkOnRemote(ctx, card, remote)
 	}
+	if err := s.Purges.CheckPush(ctx, card.Branch, tip); err != nil {
+		return false, err
+	}
 
 	// A pre-push hook expects to run in the checkout of what is pushed.
 	worktree, _, err := s.Worktrees.Lookup(card.ID)

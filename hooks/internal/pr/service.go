@@ -8,6 +8,7 @@ import (
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
+	"kangentic/hooks/internal/redact"
 )
 
 // Service deals with pull requests.
@@ -28,4 +29,5 @@ type Service struct {
 	Notices notify.Sink
 	Now     func() time.Time
 	Pulls   local.Pulls
+	Purges  redact.Watch
 }

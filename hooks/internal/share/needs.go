@@ -20,6 +20,12 @@ type Engine interface {
 	WindDownUndone(ctx context.Context, events []schema.Event) error
 }
 
+// Purges does this clone's part of a purge.
+type Purges interface {
+	Follow(ctx context.Context)
+	MentionRemains(ctx context.Context)
+}
+
 // Store holds the board's events.
 type Store interface {
 	Commit(ctx context.Context, options store.CommitOptions) (store.Committed, error)

@@ -19,7 +19,7 @@ type ResendWarning struct {
 
 // AllowResend implements store.ResendGuard.
 func (w ResendWarning) AllowResend(dropped store.Dropped) error {
-	w.Notices.Warnf("a force-push dropped %s from %s, and this sync sends that again: %s. "+
+	w.Notices.Warnf("a force-push dropped %s from %s, and this sync is about to send that again: %s. "+
 		"If it was dropped for a secret, revoke that and run %s.",
 		gitboard.Count(dropped.Events, "change"), dropped.Target, nameTasks(dropped.Tasks), schema.OpPurge.Of("TASK"))
 	if w.Then == nil {

@@ -58,6 +58,8 @@ func (s *Service) Sync(ctx context.Context, sync Sync) (Synced, error) {
 	}
 
 	s.mentionSynced(synced)
+	s.Purges.MentionRemains(ctx)
+	s.Purges.Follow(ctx)
 	if sync.Branch != "" && sync.Branch != s.Layout.Branch && synced.Sent > 0 {
 		s.mentionOtherBranch(sync.Branch)
 	}

@@ -85,6 +85,13 @@ func Register(ctx context.Context, git *repo.Repo, dir Dir, task schema.TaskID, 
 
 // includeConfigs has each worktree read its own configFile.
 func includeConfigs(ctx context.Context, git *repo.Repo) error {
+	if err := writeIncludes(git); err != nil {
+		return err
+	}
+	return git.IncludeInWorktrees(ctx, home.WorktreeIncludesName)
+}
+
+func writeIncludes(git *repo.Repo) error {
 	dirs, err := List(git)
 	if err != nil {
 		return err
@@ -96,10 +103,7 @@ func includeConfigs(ctx context.Context, git *repo.Repo) error {
 			includes = fmt.Appendf(includes, include, dir.Name(), configFile)
 		}
 	}
-	if err := private.Write(git.Home().WorktreeIncludes(), includes); err != nil {
-		return err
-	}
-	return git.IncludeInWorktrees(ctx, home.WorktreeIncludesName)
+	return private.Write(git.Home().WorktreeIncludes(), includes)
 }
 
 // Unregister has git forget worktrees.
@@ -112,6 +116,8 @@ func Unregister(git *repo.Repo, dirs ...Dir) error {
 				return fmt.Errorf("remove git's record of the worktree: %w", err)
 			}
 		}
+		// A worktree's name comes from a title, which a purge must not leave behind. A stale line does no other harm.
+		_ = writeIncludes(git)
 		return nil
 	})
 }

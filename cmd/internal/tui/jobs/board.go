@@ -23,16 +23,6 @@ func Undo() Job {
 	return Job{Do: do}
 }
 
-// Sync exchanges changes with the remote.
-func Sync() Job {
-	do := func(ctx context.Context, p *hooks.Project) (string, error) {
-		synced, err := p.Sync(ctx, hooks.Sync{})
-		sent := gitboard.Count(synced.Sent, "change")
-		return fmt.Sprintf("Sent %s to %s, and received %d.", sent, synced.Target, synced.Received), err
-	}
-	return onNetwork("Syncing the board", Job{Do: do})
-}
-
 // ClearInbox removes every notification.
 func ClearInbox() Job {
 	do := func(ctx context.Context, p *hooks.Project) (string, error) {

@@ -1,0 +1,26 @@
+package open
+
+import (
+	"kangentic/hooks/internal/purge"
+	"kangentic/hooks/internal/redact"
+	"kangentic/schema"
+)
+
+func (r *Rooms) assemblePurge() {
+	r.Purge = &purge.Service{
+		Board:     r.Board,
+		Cards:     r.Cards,
+		Engine:    r.Engine,
+		Repo:      r.Repo,
+		Sessions:  r.Sessions,
+		Store:     r.Store,
+		Tasks:     r.Tasks,
+		Worktrees: r.Worktrees,
+		Caller:    r.Caller,
+		Clone:     r.Clone,
+		Layout:    r.Layout,
+		Notices:   r.Notices.About(schema.AboutSharing),
+		Pulls:     r.Pulls,
+		Watch:     redact.Watch{Repo: r.Repo, Store: r.Store},
+	}
+}
