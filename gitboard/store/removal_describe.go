@@ -231,6 +231,7 @@ func (d *describer) tasksOf(files []lostFile) []RemovedTask {
 		}
 		tasks = append(tasks, task)
 	}
+	lengthenClashes(tasks)
 	slices.SortFunc(tasks, func(a, b RemovedTask) int {
 		if a.Gone == b.Gone {
 			return cmp.Or(cmp.Compare(a.Title, b.Title), cmp.Compare(a.ID, b.ID))
@@ -241,6 +242,19 @@ func (d *describer) tasksOf(files []lostFile) []RemovedTask {
 		return 1
 	})
 	return tasks
+}
+
+// lengthenClashes gives the whole id to tasks whose short ids are the same. The board chose those without them.
+func lengthenClashes(tasks []RemovedTask) {
+	uses := map[string]int{}
+	for _, task := range tasks {
+		uses[task.ShortID]++
+	}
+	for i, task := range tasks {
+		if uses[task.ShortID] > 1 {
+			tasks[i].ShortID = string(task.ID)
+		}
+	}
 }
 
 func eventsByTask(files []lostFile) map[schema.TaskID][]schema.Event {

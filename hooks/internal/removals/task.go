@@ -33,6 +33,9 @@ func (s *Service) FindTask(ctx context.Context, name string) (id schema.TaskID, 
 			return tasks[0].ID, true, nil
 		}
 		if len(tasks) > 1 {
+			for i := range tasks {
+				tasks[i].ShortID = string(tasks[i].ID) // tasks of different removals may have the same short id
+			}
 			return "", false, schema.Invalid.Lookupf("task", name, "%q is ambiguous: it matches %s; use an id",
 				name, nameTasks(tasks))
 		}
