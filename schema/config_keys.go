@@ -84,7 +84,7 @@ func configKeys() []configKey {
 			"Branch that tasks start from, unless "+LayoutFile+" names one"),
 		plainKey("git.copyFiles", `[]`, pathsValue(),
 			func(c *Config) *[]string { return &c.Git.CopyFiles },
-			"Files to copy into each new worktree, relative to the repository's root"),
+			"Files, folders and patterns to copy into each new worktree, relative to the repository's root"),
 		plainKey("git.initScript", `""`, textValue(),
 			func(c *Config) *string { return &c.Git.InitScript },
 			"Shell command to run in each new worktree"),

@@ -9,7 +9,6 @@ import (
 
 	"kangentic/gitboard/repo"
 	"kangentic/worktrees/internal/branches"
-	"kangentic/worktrees/internal/copyfiles"
 	"kangentic/worktrees/internal/folder"
 	"kangentic/worktrees/internal/gitadmin"
 	"kangentic/worktrees/internal/names"
@@ -19,7 +18,6 @@ import (
 	"kangentic/worktrees/internal/report"
 	"kangentic/worktrees/internal/rescue"
 	"kangentic/worktrees/internal/setup"
-	"kangentic/worktrees/internal/submodules"
 	"kangentic/worktrees/internal/workdir"
 )
 
@@ -77,7 +75,7 @@ func (b builder) build(ctx context.Context, req Request, p plan.Plan) (Undo, err
 }
 
 func (b builder) prepareFolder(title string) error {
-	if err := chooseFolder(b.record, b.caller, b.options.Dir, title); err != nil {
+	if err := chooseFolder(b.record, b.caller, b.options.Dir, title, b.notify); err != nil {
 		return err
 	}
 	if err := b.folders.Hide(b.record.FolderPath()); err != nil {
@@ -87,7 +85,7 @@ func (b builder) prepareFolder(title string) error {
 }
 
 // chooseFolder fixes the task's path in its record, unless it has one that still suits. setting is Options.Dir.
-func chooseFolder(rec *record.Record, caller *repo.Repo, setting, title string) error {
+func chooseFolder(rec *record.Record, caller *repo.Repo, setting, title string, notify report.Notifier) error {
 	name := names.Folder(title, rec.Task)
 	if rec.Folder != "" {
 		if !folder.LeftBehind(caller, rec.FolderPath()) {
@@ -95,7 +93,7 @@ func chooseFolder(rec *record.Record, caller *repo.Repo, setting, title string) 
 		}
 		name = filepath.Base(rec.FolderPath())
 	}
-	path, err := folder.Choose(caller, setting, name)
+	path, err := folder.Choose(caller, setting, name, notify)
 	if err != nil {
 		return err
 	}
@@ -109,16 +107,18 @@ func (b builder) fill(ctx context.Context, req Request, p plan.Plan, made *built
 	if err != nil {
 		return err
 	}
+	if err := setup.ShareGitCryptKeys(admin, b.git.CommonDir, b.caller.GitDir); err != nil {
+		return err
+	}
 	if err := b.checkOut(ctx, p.Tip); err != nil {
 		return err
 	}
-	if err := b.addUntracked(ctx); err != nil {
-		return err
-	}
-	scripted, err := b.runScripts(ctx, p)
+	w := Worktree{Task: req.Task, Path: b.record.FolderPath(), Branch: p.Branch, Base: p.Base}
+	added, err := b.furnisher().furnish(ctx, w)
 	if err != nil {
 		return err
 	}
+	b.record.Copied = added.copied
 	// After the set-up, so that the agent's version of a file wins over the init script's.
 	worktree := worktreeToRescue(b.record, admin)
 	if req.Fresh {
@@ -129,7 +129,7 @@ func (b builder) fill(ctx context.Context, req Request, p plan.Plan, made *built
 	if err != nil {
 		return err
 	}
-	if scripted || !made.rescue.IsZero() {
+	if added.scripted || !made.rescue.IsZero() {
 		// After a failure there is no tree to compare with, and undo errs towards saving.
 		handed, _ := b.rescues.Snapshot(ctx, worktree)
 		made.tree = handed.Tree
@@ -193,49 +193,29 @@ func (b builder) sourceCheckout() workdir.Dir {
 	return workdir.At(b.git, current)
 }
 
+// sourceHooks is the git setting for running the source checkout's hooks in the worktree. A relative core.hooksPath
+// must not pick a hook out of a teammate's branch.
+func (b builder) sourceHooks(ctx context.Context) (string, error) {
+	hooks, err := b.sourceCheckout().Run(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks")
+	return "core.hooksPath=" + hooks, err
+}
+
 // checkOut does the second half of `git worktree add`.
 func (b builder) checkOut(ctx context.Context, tip repo.Hash) error {
 	if _, err := b.worktree().Run(ctx, "read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD"); err != nil {
 		return err
 	}
-	// A relative core.hooksPath must not pick a hook out of a teammate's branch.
-	hooks, err := b.sourceCheckout().Run(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks")
+	ownHooks, err := b.sourceHooks(ctx)
 	if err != nil {
 		return err
 	}
 	noCommit := strings.Repeat("0", len(tip))
-	_, err = b.worktree().Run(ctx, "-c", "core.hooksPath="+hooks,
+	_, err = b.worktree().Run(ctx, "-c", ownHooks,
 		"hook", "run", "--ignore-missing", "post-checkout", "--", noCommit, string(tip), "1")
 	if err != nil {
 		return fmt.Errorf("the post-checkout hook failed in the new worktree (%w); mend it and try again", err)
 	}
 	return nil
-}
-
-// addUntracked adds what a checkout alone lacks: submodules and copied files.
-func (b builder) addUntracked(ctx context.Context) error {
-	worktree := b.worktree()
-	submodules.Populate(ctx, worktree, b.notify)
-	source := cmp.Or(b.caller.MainCheckout, b.sourceCheckout().Path, paths.Root(b.caller))
-	copied, err := copyfiles.Copy(ctx, b.options.CopyFiles, source, worktree, b.notify)
-	if err != nil {
-		return err
-	}
-	b.record.Copied = copied
-	return nil
-}
-
-// runScripts runs the team's script and then the person's, and reports whether there was any.
-func (b builder) runScripts(ctx context.Context, p plan.Plan) (ran bool, err error) {
-	path := b.record.FolderPath()
-	if b.options.SetUp != nil {
-		ran, err = b.options.SetUp(ctx, Worktree{Task: b.record.Task, Path: path, Branch: p.Branch, Base: p.Base})
-		if err != nil {
-			return false, err
-		}
-	}
-	err = setup.RunInitScript(ctx, b.options.InitScript, path, b.record.Task)
-	return ran || b.options.InitScript != "", err
 }
 
 func (b builder) markReady(p plan.Plan) error {

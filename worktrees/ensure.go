@@ -168,6 +168,9 @@ func (s starter) reuse(ctx context.Context, req Request, own gitadmin.Dir) error
 			return err
 		}
 	}
+	if err := s.builder.furnisher().refresh(ctx); err != nil {
+		return err
+	}
 	base, err := s.planner.KnownBase(req)
 	if err != nil {
 		return err
@@ -199,7 +202,12 @@ func (s starter) catchUp(ctx context.Context, req Request) error {
 		return nil
 	}
 	worktree := workdir.At(s.git, s.record.FolderPath())
-	_, err = worktree.Run(ctx, "merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", string(p.Tip))
+	ownHooks, err := s.builder.sourceHooks(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = worktree.Run(ctx, "-c", ownHooks,
+		"merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", string(p.Tip))
 	if err != nil {
 		s.notify.Infof("%s has newer commits on the remote; pull them in %s (%v)", p.Branch, worktree.Path, err)
 	}

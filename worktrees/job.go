@@ -66,7 +66,7 @@ func (m *Manager) begin(ctx context.Context, task schema.TaskID) (context.Contex
 
 // tidy mends the links first, so that a copy of the repository never clears away a folder of the original.
 func (j *job) tidy(ctx context.Context) error {
-	if err := relink.Task(j.caller, j.record, j.notify); err != nil {
+	if err := relink.Task(ctx, j.caller, j.record, j.notify); err != nil {
 		return err
 	}
 	if j.record.Making == nil {

@@ -7,7 +7,8 @@
 // This package holds the order of the steps. The steps themselves are in the packages under internal:
 //
 //   - plan chooses the branch and the base, and branches compares and fetches them.
-//   - folder, copyfiles, submodules and setup prepare a worktree's files.
+//   - names and folder choose where a worktree goes.
+//   - copyfiles, hookfiles, submodules and setup prepare its files, and environ the environment of what runs in it.
 //   - rescue and artifacts save work before a worktree goes.
 //   - survey, merge and diff work on what the task has made.
 //   - record and gitadmin are kangentic's and git's records of a worktree, and relink mends them after a move.
@@ -37,7 +38,7 @@ type Options struct {
 	// Dir holds new worktrees. It is relative to the main checkout, and ~ expands. If it is empty, they go beside
 	// the main checkout where they can.
 	Dir string
-	// CopyFiles are files of the main checkout that each new worktree gets a copy of.
+	// CopyFiles are files, folders and patterns in the main checkout that each new worktree gets a copy of.
 	CopyFiles []string
 	// SetUp prepares each new worktree before InitScript does, and reports whether it did anything. It may be nil.
 	SetUp func(context.Context, Worktree) (ran bool, err error)
@@ -109,7 +110,7 @@ func (m *Manager) ForeseeFor(req Request) (Worktree, error) {
 	}
 	rec.Branch = cmp.Or(rec.Branch, plan.FirstName(req))
 	if !rec.Live() {
-		err = chooseFolder(rec, m.repo, m.options.Dir, req.Title)
+		err = chooseFolder(rec, m.repo, m.options.Dir, req.Title, m.notify)
 	}
 	return describe(rec), err
 }

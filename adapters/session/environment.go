@@ -2,13 +2,13 @@ package session
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"kangentic/adapters"
 	"kangentic/adapters/selfcall"
 	"kangentic/adapters/session/internal/proc"
+	"kangentic/worktrees/shell"
 )
 
 // The variables that tell an agent, and the commands it runs, which session they are in.
@@ -35,23 +35,27 @@ func cleanEnvironment() []string {
 
 // agentEnvironment relies on os/exec keeping the last of two entries with one name.
 func agentEnvironment(state saved, wiring []string) []string {
+	inherited := shell.Environ(state.Dir, cleanEnvironment())
 	own := []string{
 		EnvTaskID + "=" + string(state.Task),
 		EnvSessionID + "=" + string(state.ID),
 		envRun + "=" + state.StartID,
-		"PATH=" + pathWithProgram(),
+		"PATH=" + pathWithProgram(inherited),
 		"PWD=" + state.Dir,
 		"TERM=xterm-256color",
 	}
-	return slices.Concat(cleanEnvironment(), wiring, own)
+	return slices.Concat(inherited, wiring, own)
 }
 
 // pathWithProgram leaves a PATH alone that finds this program. The folder of a link holds many other programs,
 // which must not come before those that the person has chosen.
-func pathWithProgram() string {
-	folders := filepath.SplitList(os.Getenv("PATH"))
+func pathWithProgram(env []string) string {
+	folders := shell.PathOf(env)
 	if !selfcall.IsOnPath() {
 		folders = append(selfcall.Folders(), folders...)
+	} else if !slices.Equal(folders, shell.PathOf(os.Environ())) {
+		// The program may be in a folder of the checkout, which has made way for the worktree's.
+		folders = append(folders, selfcall.Folders()...)
 	}
 	return strings.Join(folders, string(os.PathListSeparator))
 }

@@ -14,6 +14,7 @@ import (
 	"kangentic/adapters/selfcall"
 	"kangentic/adapters/session/internal/proc"
 	"kangentic/schema"
+	"kangentic/worktrees/shell"
 )
 
 // startTimeout leaves room to wait for an ending session and for an agent's locked configuration.
@@ -36,7 +37,7 @@ func (s *Store) Start(ctx context.Context, spec Spec) (Record, error) {
 	}
 	spec.Dir = workDir
 
-	cmd, conn, err := startSupervisor(s.files, spec.Task, cmp.Or(spec.Resume, schema.NewSessionID()))
+	cmd, conn, err := startSupervisor(s.files, spec, cmp.Or(spec.Resume, schema.NewSessionID()))
 	if err != nil {
 		return Record{}, fmt.Errorf("start a supervisor: %w", err)
 	}
@@ -75,7 +76,7 @@ func (spec Spec) check() error {
 }
 
 // startSupervisor returns the new process, and a connection to its standard input.
-func startSupervisor(files folder, task schema.TaskID, id schema.SessionID) (*exec.Cmd, net.Conn, error) {
+func startSupervisor(files folder, spec Spec, id schema.SessionID) (*exec.Cmd, net.Conn, error) {
 	executable, err := selfcall.Program()
 	if err != nil {
 		return nil, nil, err
@@ -87,10 +88,14 @@ func startSupervisor(files folder, task schema.TaskID, id schema.SessionID) (*ex
 	if err := os.MkdirAll(string(files), privateDir); err != nil {
 		return nil, nil, err
 	}
-	call := selfcall.Supervise{Session: selfcall.Session{Dir: dir, Task: task, ID: id}}
+	call := selfcall.Supervise{Session: selfcall.Session{Dir: dir, Task: spec.Task, ID: id}}
 	cmd := exec.Command(executable, call.Args()...)
 	cmd.Dir = dir
 	cmd.Env = cleanEnvironment()
+	if spec.Process != nil {
+		// The supervisor looks the command up in its own PATH.
+		cmd.Env = shell.Environ(spec.Dir, cmd.Env)
+	}
 	conn, err := proc.StartDetached(cmd)
 	return cmd, conn, err
 }

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -51,8 +50,8 @@ func (s Script) write() (path string, err error) {
 }
 
 func (s Script) environ() []string {
-	env := repo.Environ()
-	path := append(filepath.SplitList(os.Getenv("PATH")), selfcall.Folders()...) // so that the script finds kangentic
+	env := shell.Environ(s.Dir, repo.Environ())
+	path := append(shell.PathOf(env), selfcall.Folders()...) // so that the script finds kangentic
 	env = append(env, "PATH="+strings.Join(path, string(os.PathListSeparator)))
 	for name, value := range s.Variables {
 		value = strings.ReplaceAll(value, "\x00", "")

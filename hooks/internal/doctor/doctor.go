@@ -15,6 +15,7 @@ import (
 	"kangentic/hooks/internal/open"
 	"kangentic/hooks/internal/status"
 	"kangentic/schema"
+	"kangentic/worktrees"
 )
 
 // Health is the outcome of a check.
@@ -57,7 +58,7 @@ func checkGit(ctx context.Context) Check {
 
 // checkProject also returns the board's columns, if it gets that far.
 func checkProject(ctx context.Context, dir string) ([]Check, []schema.Column) {
-	r, err := repo.Open(dir)
+	r, err := worktrees.OpenRepo(ctx, dir)
 	if err != nil {
 		return []Check{broken("repository", err.Error())}, nil
 	}
@@ -76,6 +77,7 @@ func checkProject(ctx context.Context, dir string) ([]Check, []schema.Column) {
 		checks = append(checks, broken("change file", fmt.Sprintf("%s: %s", problem.File, problem.Cause)))
 	}
 	checks = append(checks, checkDates(ctx, dir)...)
+	checks = append(checks, checkWorktrees(ctx, dir)...)
 	checks = append(checks, checkRemovals(board.Report)...)
 	return append(checks, checkLayout(board, inForce)), inForce.Layout.Columns
 }

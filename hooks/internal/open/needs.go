@@ -95,6 +95,7 @@ type Worktrees interface {
 
 	CommitLeftovers(ctx context.Context, task schema.TaskID) error
 	TakeLeftovers(task schema.TaskID) (worktrees.Leftovers, error)
-	Relink() error
+	Inspect(ctx context.Context) (worktrees.Inspection, error)
+	Relink(ctx context.Context) error
 	Release(ctx context.Context, task schema.TaskID, o worktrees.ReleaseOptions) (worktrees.Released, error)
 }

@@ -60,7 +60,7 @@ func Project(ctx context.Context, options Options) (*Rooms, error) {
 		rooms.closeRepos()
 		return nil, err
 	}
-	rooms.Notices.Warn(rooms.Worktrees.Relink())
+	rooms.Notices.Warn(rooms.Worktrees.Relink(ctx))
 	rooms.Recovery.Recover(ctx)
 	return rooms, nil
 }
@@ -90,7 +90,7 @@ func Init(dir string, template schema.Template) (created bool, err error) {
 
 // Load reads a project's settings and layout. It records no event, takes no task's lock and starts no process of ours.
 func Load(ctx context.Context, options Options) (*Rooms, error) {
-	r, err := repo.Open(options.Dir)
+	r, err := worktrees.OpenRepo(ctx, options.Dir)
 	if err != nil {
 		return nil, err
 	}

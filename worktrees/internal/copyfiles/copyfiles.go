@@ -1,12 +1,13 @@
-// Package copyfiles gives a new worktree the files of git.copyFiles, and keeps those that were changed there.
+// Package copyfiles gives a new worktree the untracked files that git.copyFiles and .worktreeinclude ask for, and keeps
+// those that were changed there.
 package copyfiles
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -14,115 +15,143 @@ import (
 	"strings"
 
 	"kangentic/gitboard/private"
+	"kangentic/worktrees/internal/buildoutput"
 	"kangentic/worktrees/internal/gitadmin"
 	"kangentic/worktrees/internal/paths"
 	"kangentic/worktrees/internal/report"
 	"kangentic/worktrees/internal/workdir"
 )
 
-// Digests has the SHA-256 of each copied file, by its path in the worktree.
+// Of the files that a pattern or a folder brings, only so many are watched for changes. Every command that shows a card
+// reads their list, and reading a large file would undo the gain of cloning it.
+const (
+	maxWatchedFiles = 200
+	maxWatchedBytes = 10 << 20
+)
+
+// Digests has the SHA-256 of each watched file, by its path in the worktree.
 type Digests = map[string]string
 
-func digestOf(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
-
-// Copy copies the listed files from the source checkout into the worktree, and has git ignore them. The list can come
-// from a teammate, so os.Root keeps both ends inside their checkouts.
-func Copy(
-	ctx context.Context, list []string, source string, worktree workdir.Dir, notify report.Notifier,
-) (Digests, error) {
-	if len(list) == 0 {
-		return nil, nil
-	}
-	from, err := os.OpenRoot(source)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = from.Close() }()
-	to, err := os.OpenRoot(worktree.Path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = to.Close() }()
-
-	copied := Digests{}
-	for _, listed := range list {
-		name := filepath.ToSlash(filepath.Clean(listed))
-		if copied[name] != "" {
-			continue
-		}
-		digest, err := copyFile(from, to, name)
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		if err != nil {
-			notify.Infof("git.copyFiles: skipped %q: %v", listed, err)
-			continue
-		}
-		copied[name] = digest
-	}
-	if err := ignore(ctx, worktree, slices.Sorted(maps.Keys(copied))); err != nil {
-		return nil, err
-	}
-	return copied, nil
+// Copier copies from a checkout into a worktree.
+type Copier struct {
+	Source, Worktree workdir.Dir
+	// NamedOnly is for a source that is no checkout, where git cannot look for folders and patterns.
+	NamedOnly bool
+	Notify    report.Notifier
 }
 
-// copyFile returns the file's digest.
-func copyFile(from, to *os.Root, name string) (string, error) {
-	if !isCheckoutPath(name) {
-		return "", errors.New("it is not a path inside the checkout")
-	}
-	info, err := from.Stat(name)
+// Copy copies what the list of git.copyFiles and .worktreeinclude ask for, and has git ignore it.
+func (c Copier) Copy(ctx context.Context, list []string) (Digests, error) {
+	ends, err := openEnds(c.Source.Path, c.Worktree.Path)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	if !info.Mode().IsRegular() {
-		return "", errors.New("it is not a file")
-	}
-	if _, err := to.Lstat(name); err == nil {
-		return "", errors.New("the branch has its own, and a copy over it would get committed")
-	}
-	data, err := from.ReadFile(name)
+	defer ends.close()
+	named, matched, err := c.find(ctx, ends, list)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	if err := to.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		return "", err
+	copiedByName := c.copyNamed(ends, named)
+	copiedByMatch, err := ends.copyAll(ctx, matched, c.Notify)
+	if err != nil {
+		return nil, err
 	}
-	if err := to.WriteFile(name, data, info.Mode().Perm()); err != nil {
-		return "", err
+	if err := ignore(ctx, c.Worktree, slices.Concat(copiedByName, copiedByMatch)); err != nil {
+		return nil, err
 	}
-	return digestOf(data), nil
+	digests := Digests{}
+	for _, name := range slices.Concat(copiedByName, worthWatching(ends.to, copiedByMatch)) {
+		if digest, err := digestOf(filepath.Join(c.Worktree.Path, name)); err == nil {
+			digests[name] = digest
+		}
+	}
+	return digests, nil
 }
 
-func isCheckoutPath(name string) bool {
-	if !filepath.IsLocal(name) || strings.ContainsAny(name, "\r\n") {
-		return false
+// AddMissing copies those of some ignored files that the worktree lacks. It does not watch them.
+func (c Copier) AddMissing(ctx context.Context, names []string) error {
+	if len(names) == 0 {
+		return nil
 	}
-	return !slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git")
+	ends, err := openEnds(c.Source.Path, c.Worktree.Path)
+	if err != nil {
+		return err
+	}
+	defer ends.close()
+	copied, err := ends.copyAll(ctx, names, c.Notify)
+	if err != nil {
+		return err
+	}
+	return ignore(ctx, c.Worktree, copied)
+}
+
+// copyNamed copies the files that the list names one by one, and tells of each that it skips.
+func (c Copier) copyNamed(ends ends, names []string) (copied []string) {
+	for _, name := range names {
+		if err := ends.copyFile(name); err != nil {
+			c.Notify.Infof("git.copyFiles: skipped %q: %v", name, err)
+			continue
+		}
+		copied = append(copied, name)
+	}
+	return copied
+}
+
+// worthWatching picks the small files that are nearest the top, and no build output.
+func worthWatching(worktree *os.Root, names []string) []string {
+	var watched []string
+	for _, name := range names {
+		if buildoutput.Folder(name, true) != "" {
+			continue
+		}
+		info, err := worktree.Lstat(name)
+		if err == nil && info.Mode().IsRegular() && info.Size() <= maxWatchedBytes {
+			watched = append(watched, name)
+		}
+	}
+	slices.SortStableFunc(watched, func(a, b string) int {
+		return cmp.Compare(strings.Count(a, "/"), strings.Count(b, "/"))
+	})
+	return watched[:min(len(watched), maxWatchedFiles)]
+}
+
+func digestOf(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return fmt.Sprintf("%x", hash.Sum(nil)), err
 }
 
 // ignore has git ignore those of the names that it does not ignore yet.
 func ignore(ctx context.Context, worktree workdir.Dir, names []string) error {
-	ignored, err := worktree.IgnoredAmong(ctx, names)
-	if err != nil {
+	_, visible, err := worktree.SplitIgnored(ctx, names)
+	if err != nil || len(visible) == 0 {
 		return err
 	}
-	var patterns []string
-	for _, name := range names {
-		if !slices.Contains(ignored, name) {
-			patterns = append(patterns, paths.IgnorePattern(name))
-		}
+	patterns := map[string]bool{}
+	for _, name := range visible {
+		// Any other folder is left visible, since it may come to hold someone's new source file.
+		patterns[paths.IgnorePattern(cmp.Or(buildoutput.Folder(name, false), name))] = true
 	}
-	return gitadmin.Exclusively(worktree.Git, func() error { return worktree.Git.Exclude(patterns...) })
+	sorted := slices.Sorted(maps.Keys(patterns))
+	return gitadmin.Exclusively(worktree.Git, func() error { return worktree.Git.Exclude(sorted...) })
 }
 
-// KeepEdited saves the copied files that were changed in the worktree. They tend to hold secrets, so they go to a
+// KeepEdited saves the watched files that were changed in the worktree. They tend to hold secrets, so they go to a
 // private folder and not into git.
 func KeepEdited(copied Digests, worktree, keptDir string, notify report.Notifier) error {
 	for name, original := range copied {
-		data, err := os.ReadFile(filepath.Join(worktree, name))
-		if err != nil || digestOf(data) == original {
+		path := filepath.Join(worktree, name)
+		if digest, err := digestOf(path); err != nil || digest == original {
 			continue
+		}
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return err
 		}
 		kept := filepath.Join(keptDir, name)
 		if err := private.Write(kept, data); err != nil {

@@ -11,6 +11,7 @@ import (
 	"kangentic/gitboard/repo"
 	"kangentic/worktrees/internal/gitadmin"
 	"kangentic/worktrees/internal/paths"
+	"kangentic/worktrees/internal/report"
 )
 
 // besideSuffix turns the path of a checkout into that of the folder of its worktrees.
@@ -19,27 +20,25 @@ const besideSuffix = ".worktrees"
 // Beside is the folder next to a main checkout that holds its worktrees.
 func Beside(checkout string) string { return checkout + besideSuffix }
 
-// CheckoutsAround lists where the main checkout of a worktree would be, going by the worktree's path alone.
-func CheckoutsAround(worktree string) []string {
+// UsualCheckoutOf returns where the main checkout of a worktree would be, going by the worktree's path alone.
+func UsualCheckoutOf(worktree string) (string, bool) {
 	parent := filepath.Dir(worktree)
-	var checkouts []string
-	for _, suffix := range []string{besideSuffix, filepath.FromSlash("/" + home.DefaultWorktreesDir)} {
-		if checkout, ok := strings.CutSuffix(parent, suffix); ok {
-			checkouts = append(checkouts, checkout)
-		}
+	if checkout, beside := strings.CutSuffix(parent, besideSuffix); beside {
+		return checkout, true
 	}
-	return checkouts
+	return strings.CutSuffix(parent, filepath.FromSlash("/"+home.DefaultWorktreesDir))
 }
 
 // Choose returns the absolute path for a new worktree. setting is git.worktreeDir.
-func Choose(r *repo.Repo, setting, name string) (string, error) {
+func Choose(r *repo.Repo, setting, name string, notify report.Notifier) (string, error) {
 	parent, err := Parent(r, setting)
 	if err != nil {
 		return "", err
 	}
 	path := filepath.Join(parent, name)
 	// Another clone of the project may have been at this one's path, and have left its worktree for the same task.
-	for n := 2; isOthers(r, path); n++ {
+	for n := 2; gitadmin.Of(path) != ""; n++ {
+		notify.Infof("%s is not a worktree of this clone, and stays as it is", path)
 		path = filepath.Join(parent, fmt.Sprintf("%s-%d", name, n))
 	}
 	return path, nil

@@ -3,6 +3,7 @@
 package relink
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -15,10 +16,11 @@ import (
 	"kangentic/worktrees/internal/paths"
 	"kangentic/worktrees/internal/record"
 	"kangentic/worktrees/internal/report"
+	"kangentic/worktrees/internal/workdir"
 )
 
 // All mends every task's worktree that needs it. Where none does, it takes no lock and writes nothing.
-func All(r *repo.Repo, notify report.Notifier) error {
+func All(ctx context.Context, r *repo.Repo, notify report.Notifier) error {
 	admins, err := gitadmin.List(r)
 	if err != nil {
 		return err
@@ -29,7 +31,7 @@ func All(r *repo.Repo, notify report.Notifier) error {
 		if task == "" || admin.Sound() {
 			continue
 		}
-		if err := one(r, task, notify); err != nil {
+		if err := one(ctx, r, task, notify); err != nil {
 			failures = append(failures, fmt.Errorf("mend the links of task %s's worktree: %w", task, err))
 		}
 	}
@@ -37,28 +39,28 @@ func All(r *repo.Repo, notify report.Notifier) error {
 }
 
 // one reads the record under the lock, since the task's own lock is not held.
-func one(r *repo.Repo, task schema.TaskID, notify report.Notifier) error {
+func one(ctx context.Context, r *repo.Repo, task schema.TaskID, notify report.Notifier) error {
 	return gitadmin.Exclusively(r, func() error {
 		rec, err := record.Read(r, task)
 		if err != nil {
 			return err
 		}
-		return mend(r, rec, notify)
+		return mend(ctx, r, rec, notify)
 	})
 }
 
 // Task mends one task's worktree, and its record.
-func Task(r *repo.Repo, rec *record.Record, notify report.Notifier) error {
-	return gitadmin.Exclusively(r, func() error { return mend(r, rec, notify) })
+func Task(ctx context.Context, r *repo.Repo, rec *record.Record, notify report.Notifier) error {
+	return gitadmin.Exclusively(r, func() error { return mend(ctx, r, rec, notify) })
 }
 
-func mend(r *repo.Repo, rec *record.Record, notify report.Notifier) error {
+func mend(ctx context.Context, r *repo.Repo, rec *record.Record, notify report.Notifier) error {
 	admin, err := gitadmin.OwnedBy(r, rec.Task)
 	if err != nil {
 		return err
 	}
 	if path := find(r, rec, admin); path != "" {
-		return link(rec, admin, path)
+		return link(ctx, rec, admin, workdir.At(r, path))
 	}
 	inUse := rec.Making != nil || rec.Active && rec.Borrowed == ""
 	if inUse && ofOriginal(r, rec.FolderPath()) {
@@ -103,7 +105,8 @@ func ofOriginal(r *repo.Repo, path string) bool {
 }
 
 // link saves the record first, since only broken links make the next command look again.
-func link(rec *record.Record, admin gitadmin.Dir, path string) error {
+func link(ctx context.Context, rec *record.Record, admin gitadmin.Dir, worktree workdir.Dir) error {
+	path := worktree.Path
 	if rec.Folder != "" && paths.Canonical(rec.FolderPath()) != path {
 		rec.Folder = rec.Locate(path)
 		if err := rec.Save(); err != nil {
@@ -112,6 +115,9 @@ func link(rec *record.Record, admin gitadmin.Dir, path string) error {
 	}
 	if admin.Holds(path) && admin.Sound() {
 		return nil
+	}
+	if err := linkSubmodules(ctx, admin, worktree); err != nil {
+		return err
 	}
 	return admin.Link(path)
 }

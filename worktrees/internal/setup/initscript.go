@@ -1,4 +1,4 @@
-// Package setup runs the project's own scripts in a new worktree.
+// Package setup makes a new worktree fit for the project's tools: git-crypt, Node and the person's init script.
 package setup
 
 import (
@@ -23,7 +23,7 @@ func RunInitScript(ctx context.Context, script, folder string, task schema.TaskI
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, initScriptLimit, errors.New("it ran for more than 10 minutes"))
 	defer cancel()
-	env := append(repo.Environ(), "KANGENTIC_TASK_ID="+string(task))
+	env := append(shell.Environ(folder, repo.Environ()), "KANGENTIC_TASK_ID="+string(task))
 	output, err := shell.Run(ctx, script, folder, env)
 	if err == nil {
 		return nil

@@ -3,6 +3,7 @@ package workdir
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"kangentic/gitboard/repo"
@@ -57,6 +58,27 @@ func (d Dir) Ignored(ctx context.Context) ([]string, error) {
 		}
 	}
 	return ignored, nil
+}
+
+// List runs `git ls-files`, and takes any paths among its arguments as they are.
+func (d Dir) List(ctx context.Context, args ...string) ([]string, error) {
+	output, err := d.Run(ctx, append([]string{"--literal-pathspecs", "ls-files", "-z"}, args...)...)
+	return SplitZ(output), err
+}
+
+// SplitIgnored divides names into those that git ignores and the rest.
+func (d Dir) SplitIgnored(ctx context.Context, names []string) (ignored, visible []string, err error) {
+	ignored, err = d.IgnoredAmong(ctx, names)
+	if err != nil {
+		return nil, nil, err
+	}
+	slices.Sort(ignored)
+	for _, name := range names {
+		if _, found := slices.BinarySearch(ignored, name); !found {
+			visible = append(visible, name)
+		}
+	}
+	return ignored, visible, nil
 }
 
 // IgnoredAmong returns those of the names that git ignores.
