@@ -43,7 +43,7 @@ func defaultBranch(r *repo.Repo, current schema.Branch) (schema.Branch, error) {
 
 // hasEveryBranch is true of an ordinary clone. A branch that it lacks has been renamed or deleted on the remote.
 func hasEveryBranch(r *repo.Repo, current schema.Branch) (bool, error) {
-	if r.MayLackBranches() {
+	if repo.MayLackBranches(r) {
 		return false, nil
 	}
 	branch, err := defaultBranch(r, current)
@@ -52,7 +52,7 @@ func hasEveryBranch(r *repo.Repo, current schema.Branch) (bool, error) {
 
 // lacksDefaultBranch is true of a clone that was made of some other branch alone.
 func lacksDefaultBranch(r *repo.Repo) bool {
-	if !r.MayLackBranches() {
+	if !repo.MayLackBranches(r) {
 		return false
 	}
 	current, _ := r.CurrentBranch() // a broken HEAD is reported elsewhere
@@ -64,7 +64,7 @@ func lacksDefaultBranch(r *repo.Repo) bool {
 // branch that the clone fetches, and its own team file leads to named.
 func (s *State) standsIn(trusted, named schema.Branch) bool {
 	remote := s.repo.DefaultRemote()
-	if !s.repo.FetchesOnlySome() || s.repo.TrackingRef(remote, trusted) == "" {
+	if !repo.FetchesOnlySome(s.repo) || s.repo.TrackingRef(remote, trusted) == "" {
 		return false
 	}
 	files, err := readBoardBranch(s.repo, trusted)
@@ -106,7 +106,7 @@ func (s *State) BranchAbsent() error {
 // team file names and that the remote does not have either, in a clone that has another to go by.
 func (s *State) FetchBranch(ctx context.Context) (gone schema.Branch, err error) {
 	if namedBranch(s.Layout) == "" && lacksDefaultBranch(s.repo) {
-		if err := s.repo.FetchRemoteHead(ctx); err != nil {
+		if err := repo.FetchRemoteHead(ctx, s.repo); err != nil {
 			return "", err
 		}
 		return "", s.readApplied()

@@ -80,7 +80,8 @@ func TestRules(t *testing.T) {
 	}
 }
 
-var acts = regexp.MustCompile(`(?i)[#!]\d|@\w|://|issues/\d|g[hl]-\d|[\[\n\r\x{2028}]|no_ci|-(by|checks) ?:|breaking change:`)
+var acts = regexp.MustCompile(
+	`(?i)[#!]\d|@\w|://|issues/\d|g[hl]-\d|[\[\n\r\x{2028}]|no_ci|-(by|checks) ?:|breaking change:`)
 
 func FuzzInert(f *testing.F) {
 	for _, text := range []string{

@@ -44,7 +44,7 @@ func (w Writer) Write(ctx context.Context, commit repo.Commit, m Message) (repo.
 	if err != nil {
 		return "", err
 	}
-	return w.Repo.CommitTree(ctx, commit, w.Author, text)
+	return repo.CommitTree(ctx, w.Repo, commit, w.Author, text)
 }
 
 // Text returns the whole message, as the hooks leave it. A refusal wraps a *RefusedError.
@@ -81,14 +81,14 @@ func (w Writer) Text(ctx context.Context, m Message) (string, error) {
 func (w Writer) runHooks(ctx context.Context, file string) error {
 	hook := repo.Hook{Dir: w.Checkout, Author: w.Author, Index: w.Index}
 	if w.Index != "" {
-		if err := w.Repo.RunHook(ctx, hook, "prepare-commit-msg", file, "message"); err != nil {
+		if err := repo.RunHook(ctx, w.Repo, hook, "prepare-commit-msg", file, "message"); err != nil {
 			return err
 		}
 	}
 	if w.NoVerify {
 		return nil
 	}
-	return w.Repo.RunHook(ctx, hook, "commit-msg", file)
+	return repo.RunHook(ctx, w.Repo, hook, "commit-msg", file)
 }
 
 func refusal(m Message, text string, cause error) error {
@@ -99,6 +99,6 @@ func refusal(m Message, text string, cause error) error {
 			refused, schema.LayoutFile)
 	}
 	return schema.Errorf(`%w; set commitMessage (such as "chore: %s") or signOff in %s and run %s, `+
-		"or give this one commit a message with -m, if the command takes that", refused, schema.SummaryPlace, schema.LayoutFile,
-		schema.OpApply.Action())
+		"or give this one commit a message with -m, if the command takes that",
+		refused, schema.SummaryPlace, schema.LayoutFile, schema.OpApply.Action())
 }

@@ -13,11 +13,11 @@ import (
 )
 
 // Exclude makes git ignore the patterns in every checkout of this clone, through info/exclude.
-func (r *Repo) Exclude(patterns ...string) error { return r.extendInfo("exclude", patterns) }
+func (r *Repo) Exclude(patterns ...string) error { return extendInfo(r, "exclude", patterns) }
 
 // Unexclude takes patterns out of info/exclude.
-func (r *Repo) Unexclude(patterns ...string) error {
-	before, err := r.readInfo("exclude")
+func Unexclude(r *Repo, patterns ...string) error {
+	before, err := readInfo(r, "exclude")
 	if err != nil {
 		return err
 	}
@@ -30,31 +30,31 @@ func (r *Repo) Unexclude(patterns ...string) error {
 	if len(after) == len(before) {
 		return nil
 	}
-	return os.WriteFile(r.infoFile("exclude"), after, 0o666) // in place, which keeps its mode and a link to it
+	return os.WriteFile(infoFile(r, "exclude"), after, 0o666) // in place, which keeps its mode and a link to it
 }
 
 // SetAttributes adds lines to info/attributes, which outranks the .gitattributes of every checkout of this clone.
-func (r *Repo) SetAttributes(lines ...string) error { return r.extendInfo("attributes", lines) }
+func SetAttributes(r *Repo, lines ...string) error { return extendInfo(r, "attributes", lines) }
 
 // HasAttributes reports whether SetAttributes has added the lines.
-func (r *Repo) HasAttributes(lines ...string) (bool, error) {
-	content, err := r.readInfo("attributes")
+func HasAttributes(r *Repo, lines ...string) (bool, error) {
+	content, err := readInfo(r, "attributes")
 	return len(schema.WithLines(content, lines...)) == len(content), err
 }
 
-func (r *Repo) infoFile(name string) string { return filepath.Join(r.CommonDir, "info", name) }
+func infoFile(r *Repo, name string) string { return filepath.Join(r.CommonDir, "info", name) }
 
-func (r *Repo) readInfo(name string) ([]byte, error) {
-	content, err := os.ReadFile(r.infoFile(name))
+func readInfo(r *Repo, name string) ([]byte, error) {
+	content, err := os.ReadFile(infoFile(r, name))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("read git's %s list: %w", name, err)
 	}
 	return content, nil
 }
 
-func (r *Repo) extendInfo(name string, lines []string) error {
-	path := r.infoFile(name)
-	before, err := r.readInfo(name)
+func extendInfo(r *Repo, name string, lines []string) error {
+	path := infoFile(r, name)
+	before, err := readInfo(r, name)
 	if err != nil {
 		return err
 	}

@@ -41,7 +41,7 @@ func (e *HookError) Error() string {
 func (e *HookError) Unwrap() error { return e.Exit }
 
 // RunHook runs a hook, if the repository has it. Git finds it, so core.hooksPath and hook managers count.
-func (r *Repo) RunHook(ctx context.Context, hook Hook, name string, args ...string) error {
+func RunHook(ctx context.Context, r *Repo, hook Hook, name string, args ...string) error {
 	author, email := splitPerson(hook.Author)
 	env := []string{"GIT_EDITOR=:", "GIT_AUTHOR_NAME=" + author, "GIT_AUTHOR_EMAIL=" + email}
 	if hook.Index != "" {
@@ -60,7 +60,7 @@ func (r *Repo) RunHook(ctx context.Context, hook Hook, name string, args ...stri
 
 // CommitTree stores a commit as `git commit` would make it: signed if commit.gpgSign is on, and with the committer
 // and the dates that the environment gives. It runs no hook and moves no ref.
-func (r *Repo) CommitTree(ctx context.Context, commit Commit, author schema.Person, message string) (Hash, error) {
+func CommitTree(ctx context.Context, r *Repo, commit Commit, author schema.Person, message string) (Hash, error) {
 	sign, err := r.Setting(ctx, "commit.gpgSign")
 	if err != nil {
 		return "", err
@@ -83,13 +83,13 @@ func splitPerson(person schema.Person) (name, email string) {
 }
 
 // HooksDir returns the folder in which git looks for this checkout's hooks.
-func (r *Repo) HooksDir(ctx context.Context) (string, error) {
+func HooksDir(ctx context.Context, r *Repo) (string, error) {
 	return r.Git(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks")
 }
 
 // HasHook reports whether RunHook could have something to run. It is for a hook that takes work to prepare for.
-func (r *Repo) HasHook(ctx context.Context, name string) (bool, error) {
-	folder, err := r.HooksDir(ctx)
+func HasHook(ctx context.Context, r *Repo, name string) (bool, error) {
+	folder, err := HooksDir(ctx, r)
 	if err != nil {
 		return false, err
 	}

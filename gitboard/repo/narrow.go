@@ -11,7 +11,7 @@ import (
 
 // FetchesOnlySome reports whether `git fetch` passes over branches of the default remote, as it does after
 // `git clone --single-branch` or `--depth`.
-func (r *Repo) FetchesOnlySome() bool {
+func FetchesOnlySome(r *Repo) bool {
 	remote := r.DefaultRemote()
 	hasRefspec := len(r.config["remote."+string(remote)+".fetch"]) > 0
 	return hasRefspec && r.TrackingRef(remote, "any/other-branch") == ""
@@ -19,16 +19,16 @@ func (r *Repo) FetchesOnlySome() bool {
 
 // MayLackBranches reports whether a branch that this clone lacks could well be on the default remote. A CI job
 // fetches one commit whatever its refspec says, so that is also true of a shallow clone.
-func (r *Repo) MayLackBranches() bool {
+func MayLackBranches(r *Repo) bool {
 	if r.DefaultRemote() == "" {
 		return false
 	}
 	_, err := os.Stat(filepath.Join(r.CommonDir, "shallow"))
-	return err == nil || r.FetchesOnlySome()
+	return err == nil || FetchesOnlySome(r)
 }
 
 // FetchRemoteHead fetches the default remote's default branch, and records which it is. It does nothing if there is none.
-func (r *Repo) FetchRemoteHead(ctx context.Context) error {
+func FetchRemoteHead(ctx context.Context, r *Repo) error {
 	remote := r.DefaultRemote()
 	listing, err := r.Git(ctx, "ls-remote", "--symref", "--", string(remote), string(Head))
 	if err != nil {

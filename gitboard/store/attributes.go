@@ -43,7 +43,7 @@ func (c committer) keepBytes(ctx context.Context) error {
 		"/" + c.home.ChangesDir() + "/** " + changeAttributes,
 		"/" + c.home.AttachmentsDir() + "/** " + attachmentAttributes,
 	}
-	if done, err := c.repo.HasAttributes(lines...); done || err != nil {
+	if done, err := repo.HasAttributes(c.repo, lines...); done || err != nil {
 		return err
 	}
 	checkouts, err := c.repo.Git(ctx, "worktree", "list", "--porcelain", "-z")
@@ -57,7 +57,7 @@ func (c committer) keepBytes(ctx context.Context) error {
 			converted[checkout], _ = c.convertedFiles(ctx, checkout) // a broken worktree must not stop the sharing
 		}
 	}
-	if err := c.repo.SetAttributes(lines...); err != nil {
+	if err := repo.SetAttributes(c.repo, lines...); err != nil {
 		return err
 	}
 	for checkout, names := range converted {

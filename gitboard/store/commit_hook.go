@@ -54,7 +54,7 @@ func (s *staging) reset(ctx context.Context) error {
 // runPreCommit lets the pre-commit hook refuse the commit, as a scanner for secrets must be able to. What the hook
 // does to change files and attachments is taken back, since their bytes are fixed. It may format the layout.
 func (s *staging) runPreCommit(ctx context.Context, author schema.Person) error {
-	if has, err := s.repo.HasHook(ctx, "pre-commit"); !has || err != nil {
+	if has, err := repo.HasHook(ctx, s.repo, "pre-commit"); !has || err != nil {
 		return err
 	}
 	editedBefore, err := s.editedBoardFiles(ctx)
@@ -76,7 +76,7 @@ func (s *staging) runPreCommit(ctx context.Context, author schema.Person) error 
 // their work staged.
 func (s *staging) askHook(ctx context.Context, author schema.Person, editedBefore []string) error {
 	hook := repo.Hook{Author: author, Index: s.index}
-	hookErr := s.repo.RunHook(ctx, hook, "pre-commit")
+	hookErr := repo.RunHook(ctx, s.repo, hook, "pre-commit")
 	if hookErr == nil || ctx.Err() != nil {
 		return hookErr
 	}
@@ -87,7 +87,7 @@ func (s *staging) askHook(ctx context.Context, author schema.Person, editedBefor
 	if err := s.gitOn(ctx, rewritten, "update-index", "--remove"); err != nil {
 		return hookErr
 	}
-	return s.repo.RunHook(ctx, hook, "pre-commit")
+	return repo.RunHook(ctx, s.repo, hook, "pre-commit")
 }
 
 // takeBack undoes what the hook has staged, and what it has written in the board's folders.

@@ -151,7 +151,7 @@ func (c committer) commit(ctx context.Context, plan commitPlan) error {
 		return commitErr // if tidying failed too, the marker stays, and the next command tries again
 	}
 	// As in `git commit`, the commit stands whatever this hook says.
-	_ = c.repo.RunHook(ctx, repo.Hook{Author: plan.writer.Author}, "post-commit")
+	_ = repo.RunHook(ctx, c.repo, repo.Hook{Author: plan.writer.Author}, "post-commit")
 	return tidyErr
 }
 

@@ -210,7 +210,7 @@ func (s *Store) Clone() (schema.CloneID, error) {
 // exclude lets git overwrite a leftover change file, and keeps `git add` from staging one. It names the files and not
 // their folders: `git add` fails on a file in an ignored folder even if that file is tracked, and hooks run it.
 func (s *Store) exclude() error {
-	if err := s.repo.Unexclude("/"+s.home.ChangesDir()+"/", "/"+s.home.AttachmentsDir()+"/"); err != nil {
+	if err := repo.Unexclude(s.repo, "/"+s.home.ChangesDir()+"/", "/"+s.home.AttachmentsDir()+"/"); err != nil {
 		return err
 	}
 	return s.repo.Exclude(

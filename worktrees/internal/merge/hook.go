@@ -21,10 +21,10 @@ func (m Merger) runPreMergeHook(ctx context.Context, tree repo.Hash, in inputs) 
 		return err
 	}
 	defer checkout.Close()
-	if has, err := checkout.HasHook(ctx, preMergeHook); !has || err != nil {
+	if has, err := repo.HasHook(ctx, checkout, preMergeHook); !has || err != nil {
 		return err
 	}
-	hooksDir, err := checkout.HooksDir(ctx)
+	hooksDir, err := repo.HooksDir(ctx, checkout)
 	if err != nil {
 		return err
 	}
@@ -53,7 +53,7 @@ func (m Merger) runPreMergeHook(ctx context.Context, tree repo.Hash, in inputs) 
 		return err
 	}
 
-	err = checkout.RunHook(ctx, hook, preMergeHook)
+	err = repo.RunHook(ctx, checkout, hook, preMergeHook)
 	if _, refused := errors.AsType[*repo.HookError](err); refused {
 		return fmt.Errorf("%w; mend that on %s, or skip the hook with --no-verify", err, in.work.Branch)
 	}
