@@ -20,9 +20,13 @@ type growthCase struct {
 	size int
 	// rows makes a board of a size, and returns the work to time on it. In each run the rows are timed in order.
 	rows func(b bench, size int) []row
+	// limit, if set, is the most that the second row may take of the first, on the larger board.
+	limit float64
 }
 
 var growthCases = []growthCase{
+	{size: 2000, rows: bench.readyChainRows, limit: readyLimit},
+	{size: 2000, rows: bench.readySquashedRows, limit: readyLimit},
 	{size: 500, rows: bench.workflowRows},
 	{size: medium, rows: bench.logRows},
 }
@@ -42,15 +46,26 @@ func (b bench) growth(runs int) {
 			smallTime := summarize(smaller[i].samples).wall
 			largeTime := summarize(larger[i].samples).wall
 			ratio := largeTime.Seconds() / smallTime.Seconds()
-			outcome := "holds"
-			if ratio > growthLimit {
-				outcome = "MISSED"
-			}
+			outcome := outcomeOf(ratio, growthLimit)
 			fmt.Fprintf(table, "%s\t%d\t%.1f\t%d\t%.1f\t%.2f\t%d\t%s\n",
 				r.work, smallSize, milliseconds(smallTime), c.size, milliseconds(largeTime), ratio, growthLimit, outcome)
 		}
+		if c.limit > 0 {
+			firstTime := summarize(larger[0].samples).wall
+			secondTime := summarize(larger[1].samples).wall
+			ratio := secondTime.Seconds() / firstTime.Seconds()
+			fmt.Fprintf(table, "%s, against the plain list\t%d\t%.1f\t%[2]d\t%.1[4]f\t%.2f\t%.0f\t%s\n", smallRows[1].work,
+				c.size, milliseconds(firstTime), milliseconds(secondTime), ratio, c.limit, outcomeOf(ratio, c.limit))
+		}
 	}
 	check(table.Flush())
+}
+
+func outcomeOf(ratio, limit float64) string {
+	if ratio > limit {
+		return "MISSED"
+	}
+	return "holds"
 }
 
 func (s *suite) addRows(rows []row) []*series {
