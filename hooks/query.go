@@ -110,3 +110,8 @@ func (p *Project) Workflow(ctx context.Context, name string) (Workflow, error) {
 func ListAs[Row any](ctx context.Context, p *Project, filter Filter, row func(*Task) Row) ([]Row, error) {
 	return query.ListAs(ctx, p.rooms.Query, filter, row)
 }
+
+// ReadyAs is to Project.Ready as ListAs is to Project.List.
+func ReadyAs[Row any](ctx context.Context, p *Project, filter Filter, row func(*Task) Row) ([]Row, error) {
+	return query.ReadyAs(ctx, p.rooms.Query, filter, row)
+}

@@ -31,7 +31,9 @@ func (b bench) readySquashedRows(branches int) []row {
 	b.run(dir, "sh", "-ec", `git fast-import --quiet <"$0" && git reset --quiet --hard && git repack -adq`, stream)
 	b.run(dir, b.binary, "list", "--ready")
 	cold := func(int) sample {
-		check(os.Remove(home.Clone{GitDir: filepath.Join(dir, ".git")}.WorkCache("main")))
+		clone := home.Clone{GitDir: filepath.Join(dir, ".git")}
+		check(os.RemoveAll(clone.WorkCache("main")))
+		check(os.RemoveAll(clone.Board().FreeTasks()))
 		return b.run(dir, b.binary, "list", "--ready")
 	}
 	return []row{

@@ -18,6 +18,9 @@ func (b Board) DamagedJournal(id string) string { return b.path("journal.damaged
 // Cache holds the folded tasks. It can be deleted at any time.
 func (b Board) Cache() string { return b.path("cache.db") }
 
+// FreeTasks remembers which tasks wait for nothing, on a board with many links. It may be deleted at any time.
+func (b Board) FreeTasks() string { return b.path("free-tasks") }
+
 // OutboxIndex lists the change files in the outbox.
 func (b Board) OutboxIndex() string { return b.path("outbox", "index.jsonl") }
 

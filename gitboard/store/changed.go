@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/binary"
+	"fmt"
 	"slices"
 
 	"kangentic/schema"
@@ -42,6 +43,15 @@ func (s *Store) Changed(ctx context.Context, since Mark) (ids []schema.TaskID, n
 	}
 	slices.Sort(ids)
 	return ids, now, nil
+}
+
+// Version returns a text that is the same only for the same events, and costs the same at any board size.
+func (s *Store) Version(ctx context.Context) (version string, err error) {
+	err = s.locked(ctx, func(v *view) error {
+		version = fmt.Sprint(cacheVersion, v.cache.state())
+		return nil
+	})
+	return version, err
 }
 
 // taskSums joins two checksums for each task: its card's and its search text's.

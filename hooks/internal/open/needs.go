@@ -20,6 +20,7 @@ import (
 	"kangentic/hooks/internal/pr"
 	"kangentic/hooks/internal/proc"
 	"kangentic/hooks/internal/purge"
+	"kangentic/hooks/internal/query"
 	"kangentic/hooks/internal/records"
 	"kangentic/hooks/internal/recovery"
 	"kangentic/hooks/internal/redact"
@@ -47,6 +48,7 @@ type Store interface {
 	removals.Store
 	purge.Store
 	redact.Store
+	query.Store
 	share.Store
 	status.Store
 	task.Store

@@ -7,7 +7,6 @@ import (
 
 	"kangentic/gitboard"
 	"kangentic/hooks/internal/view"
-	"kangentic/hooks/internal/waits"
 	"kangentic/schema"
 )
 
@@ -19,6 +18,13 @@ func (s *Service) List(ctx context.Context, filter view.Filter) ([]view.Task, er
 // ListAs is List for a caller that keeps only a row of each task, which takes a long list half the time.
 // The Task that row gets lacks After, may lack Description, and is filled in again for the next call.
 func ListAs[Row any](ctx context.Context, s *Service, filter view.Filter, row func(*view.Task) Row) ([]Row, error) {
+	return listAs(ctx, s, filter, nil, row)
+}
+
+// listAs leaves out the cards that fail takes, which may be nil.
+func listAs[Row any](
+	ctx context.Context, s *Service, filter view.Filter, takes cardTest, row func(*view.Task) Row,
+) ([]Row, error) {
 	var rows []Row
 	err := s.Board.View(ctx, func(b *gitboard.Board) error {
 		columns, err := view.ColumnsOf(filter, b)
@@ -39,6 +45,9 @@ func ListAs[Row any](ctx context.Context, s *Service, filter view.Filter, row fu
 		for _, column := range columns {
 			for card := range b.OutlinesIn(column) {
 				if rejects != nil && rejects(*card) {
+					continue
+				}
+				if takes != nil && !takes(b, card) {
 					continue
 				}
 				if card.IsOnBranches() {
@@ -70,35 +79,6 @@ func (s *Service) Search(ctx context.Context, query string) ([]view.Task, error)
 		return nil, schema.Invalid.Errorf("", "there is nothing to search for; give a word")
 	}
 	return s.present(ctx, func(b *gitboard.Board) ([]gitboard.Card, error) { return b.Search(query), nil })
-}
-
-// Ready returns the tasks that can start: in To Do, or in a column that has yet to run them, and waiting for no task.
-func (s *Service) Ready(ctx context.Context, filter view.Filter) ([]view.Task, error) {
-	var cards []gitboard.Card
-	var candidates [][]waits.Candidate // for each of cards
-	err := s.Board.View(ctx, func(b *gitboard.Board) error {
-		all, err := filtered(b, filter)
-		if err != nil {
-			return err
-		}
-		cards = slices.DeleteFunc(all, func(card gitboard.Card) bool { return !waits.CanStart(b, card) })
-		candidates = s.Waits.OnBlockers(b, cards...)
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	unmet, err := s.Waits.ConfirmAll(ctx, candidates)
-	if err != nil {
-		return nil, err
-	}
-	ready := cards[:0]
-	for i := range cards {
-		if len(unmet[i]) == 0 {
-			ready = append(ready, cards[i])
-		}
-	}
-	return s.present(ctx, func(*gitboard.Board) ([]gitboard.Card, error) { return ready, nil })
 }
 
 // chooser picks cards from the board.

@@ -8,6 +8,7 @@ import (
 	"kangentic/hooks/internal/view"
 	"kangentic/hooks/internal/waits"
 	"kangentic/hooks/internal/work"
+	"kangentic/schema"
 )
 
 // Board is the way to the board.
@@ -24,6 +25,11 @@ type Cards interface {
 	Presenter(b *gitboard.Board, count int) (func(*view.Task, *gitboard.Card), error)
 }
 
+// Store holds the board's events.
+type Store interface {
+	Version(ctx context.Context) (string, error)
+}
+
 // Waits says what cards wait for.
 type Waits interface {
 	Candidates(b *gitboard.Board, cards ...gitboard.Card) [][]waits.Candidate
@@ -36,4 +42,5 @@ type Waits interface {
 type Work interface {
 	AddDetails(ctx context.Context, work *view.Work, rivalry work.Rivalry) error
 	AskRivals(b *gitboard.Board, card gitboard.Card) work.Rivalry
+	DefaultBases() []schema.Branch
 }

@@ -2,6 +2,7 @@
 package query
 
 import (
+	"kangentic/gitboard/layout"
 	"kangentic/gitboard/repo"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
@@ -13,11 +14,13 @@ type Service struct {
 	Board Board
 	Cards Cards
 	Repo  *repo.Repo
+	Store Store
 	Waits Waits
 	Work  Work
 
 	Caller   policy.Caller
 	Clone    local.Clone
+	Layout   *layout.State
 	Notices  notify.Sink
 	Pending  local.Pending
 	Requests local.DeleteRequests

@@ -29,6 +29,25 @@ func ListTasks(ctx context.Context, e *env.Env, p *hooks.Project, filter hooks.F
 	return nil
 }
 
+// ListReady is ListTasks for the tasks that can start.
+func ListReady(ctx context.Context, e *env.Env, p *hooks.Project, filter hooks.Filter) error {
+	const ifNone = "No task is ready to start."
+	if e.JSON {
+		tasks, err := p.Ready(ctx, filter)
+		if err != nil {
+			return err
+		}
+		return ShowTasks(e, tasks, ifNone)
+	}
+	table := newTaskTable(e)
+	rows, err := hooks.ReadyAs(ctx, p, filter, table.row)
+	if err != nil {
+		return err
+	}
+	table.print(rows, ifNone)
+	return nil
+}
+
 // ShowTasks prints a row for each task, or says ifNone.
 func ShowTasks(e *env.Env, tasks []hooks.Task, ifNone string) error {
 	return e.Show(tasks, func() {

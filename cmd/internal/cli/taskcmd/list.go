@@ -51,11 +51,7 @@ func (o *listOptions) run(ctx context.Context, e *env.Env, p *hooks.Project, _ [
 		const ifNone = "No tasks. `kangentic add TITLE` adds one, and `list --all` includes Done."
 		return render.ListTasks(ctx, e, p, filter, ifNone)
 	}
-	tasks, err := p.Ready(ctx, filter)
-	if err != nil {
-		return err
-	}
-	return render.ShowTasks(e, tasks, "No task is ready to start.")
+	return render.ListReady(ctx, e, p, filter)
 }
 
 // NewSearch returns `search`.
