@@ -42,8 +42,10 @@ type Wait struct {
 	// Base is the branch that lacks Task's work.
 	Base schema.Branch `json:"base,omitempty"`
 	// Branch and Work are Task's, if the card waits for that to be merged.
-	Branch schema.Branch `json:"branch,omitempty"`
-	Work   *Work         `json:"work,omitempty"`
+	Branch schema.Branch `json:"-"`
+	Work   *Work         `json:"-"`
+	// MustPush is the teammate who has that work, if this clone lacks it.
+	MustPush schema.Person `json:"mustPush,omitempty"`
 	// Next is what a person can do to end the wait, if one action does that.
 	Next *schema.Action `json:"next,omitempty"`
 	// HoldsBack is true if the card's workflow keeps it from its next move for this reason, even a move that is decided.
@@ -82,6 +84,7 @@ func WaitForWork(wait Wait, branch schema.Branch, work Work) Wait {
 	wait.Kind = WaitTaskUnmerged
 	wait.Branch = branch
 	wait.Work = &work
+	wait.MustPush = work.MustPush
 	if work.Missing == "" {
 		wait.Next = new(schema.OpMerge.On(wait.Task))
 	}

@@ -9,10 +9,10 @@ import (
 	"kangentic/schema"
 )
 
-// judgeMerged settles the subjects whose tip is a commit of the base. Such a branch was merged, or never had a commit
+// judgeMerged settles the subjects whose tip the base holds. Such a branch was merged, or never had a commit
 // of its own. The commits alone do not say which, so it counts as empty unless something shows that it had work.
 func (e *examiner) judgeMerged(ctx context.Context, subjects []*subject) error {
-	subjects = slices.DeleteFunc(slices.Clone(subjects), func(sub *subject) bool { return !e.graph.inBase(sub.Tip) })
+	subjects = slices.DeleteFunc(slices.Clone(subjects), func(sub *subject) bool { return e.holderOf(sub) == "" })
 	reflogs, err := e.reflogsOf(ctx, subjects)
 	if err != nil {
 		return err
@@ -22,11 +22,12 @@ func (e *examiner) judgeMerged(ctx context.Context, subjects []*subject) error {
 		seen := sub.record.Seen
 		wasSeenWithWork := seen.Tip != "" && !seen.IsEmpty() && repo.Hash(seen.Tip) == sub.Tip
 		wasMergedByName := sub.Branch != "" && strings.Contains(merges[sub.Tip], string(sub.Branch))
+		wasRecorded := sub.recordCounts || repo.Hash(sub.record.Landing.Tip) == sub.Tip
 		switch {
 		case sub.isDenied():
 			sub.State = schema.WorkOpen
-		case wasSeenWithWork, wasMergedByName, sub.recordCounts, endsWithOwnWork(reflogs[sub.Branch], sub.Tip):
-			sub.land(sub.Tip, schema.ByMerge)
+		case wasSeenWithWork, wasMergedByName, wasRecorded, endsWithOwnWork(reflogs[sub.Branch], sub.Tip):
+			sub.land(e.holderOf(sub), schema.ByMerge)
 			continue
 		default:
 			sub.State = schema.WorkNone
@@ -36,6 +37,19 @@ func (e *examiner) judgeMerged(ctx context.Context, subjects []*subject) error {
 		}
 	}
 	return nil
+}
+
+// holderOf returns a subject's tip if that is a commit of the base. If it is a commit of the task that the subject was
+// stacked on, it returns the commit with which that task has landed. Otherwise it is empty.
+func (e *examiner) holderOf(sub *subject) repo.Hash {
+	if e.graph.inBase(sub.Tip) {
+		return sub.Tip
+	}
+	inherited := sub.record.Inherited
+	if e.graph.inBase(repo.Hash(inherited.Commit)) && e.graph.leadsTo(sub.Tip, repo.Hash(inherited.Tip)) {
+		return repo.Hash(inherited.Commit)
+	}
+	return ""
 }
 
 func (e *examiner) reflogsOf(ctx context.Context, subjects []*subject) (map[schema.Branch][]repo.BranchMove, error) {
