@@ -154,7 +154,7 @@ func (w *Rewriter) copyCommit(hash Hash) error {
 		return err
 	}
 	old := parseObject(data)
-	next := old.with("tree", func(Hash) Hash { return tree }).with("parent", w.copyOf)
+	next := old.with("tree", func(Hash) Hash { return tree }).with("parent", w.CopyOf)
 	w.copies[hash], err = w.store(plumbing.CommitObject, commit, old, next)
 	if w.copies[hash] == "" {
 		w.copies[hash] = hash
@@ -162,7 +162,8 @@ func (w *Rewriter) copyCommit(hash Hash) error {
 	return err
 }
 
-func (w *Rewriter) copyOf(hash Hash) Hash {
+// CopyOf returns the copy of a commit that Rewrite has met, and any other commit as it is.
+func (w *Rewriter) CopyOf(hash Hash) Hash {
 	if copied := w.copies[hash]; copied != "" {
 		return copied
 	}
@@ -189,7 +190,7 @@ func (w *Rewriter) copyTag(hash Hash) (Hash, error) {
 	}
 	next := old.with("object", func(Hash) Hash { return target })
 	w.copies[hash], err = w.store(plumbing.TagObject, Commit{time: timeOf(old.value("tagger"))}, old, next)
-	return w.copyOf(hash), err
+	return w.CopyOf(hash), err
 }
 
 // store writes next with its new message. It returns nothing if that is the same as old.

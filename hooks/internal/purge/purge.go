@@ -92,6 +92,9 @@ func (s *Service) carryOut(ctx context.Context, task target, redaction *redact.R
 	if err != nil {
 		return plan, err
 	}
+	if _, err := s.Board.Update(ctx, func(d *gitboard.Draft) error { return followRewrite(d, redaction) }); err != nil {
+		return plan, err
+	}
 	if err := redaction.Apply(ctx, plan); err != nil {
 		return plan, err
 	}

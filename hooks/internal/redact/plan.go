@@ -89,6 +89,9 @@ func (r *Redaction) Plan(ctx context.Context) (Plan, error) {
 	return plan, plan.checkCheckouts()
 }
 
+// CopyOf returns what a planned rewrite makes of a commit.
+func (r *Redaction) CopyOf(commit repo.Hash) repo.Hash { return r.writer.CopyOf(commit) }
+
 // localRefs returns the refs to rewrite, and those that are only to be named if they hold the text.
 func (r *Redaction) localRefs(ctx context.Context) (own, others map[repo.Ref]repo.Hash, err error) {
 	all, err := r.repo.Refs(ctx)
