@@ -51,8 +51,7 @@ type Board struct {
 	Index
 	Columns Columns
 	refs    []ColumnRef
-	// linked holds the tasks whose links After has followed.
-	linked map[schema.TaskID]*linkedTask
+	linked  linkMemory
 }
 
 // NewBoard places the index's cards in the layout's columns.

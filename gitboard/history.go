@@ -20,7 +20,7 @@ type recentIndex interface {
 }
 
 // WithNewestEvents returns some tasks that, between them, have the board's count newest events.
-func (b *Board) WithNewestEvents(count int) []schema.TaskID {
+func WithNewestEvents(b *Board, count int) []schema.TaskID {
 	index, knowsRecent := b.Index.(recentIndex)
 	if !knowsRecent {
 		return slices.Collect(b.IDs(""))

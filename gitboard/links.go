@@ -138,10 +138,10 @@ func (h linkHistory) replay() graph {
 // After returns, for each of the cards, the tasks on the board that it waits for.
 // The board remembers the links that it has followed, so asking about each card of a chain walks the chain once.
 func (b *Board) After(cards ...Card) map[schema.TaskID][]schema.TaskID {
-	if b.linked == nil || !b.remembersTruly(cards) {
-		b.linked = map[schema.TaskID]*linkedTask{}
+	if b.linked == nil || !b.linked.agreesWith(cards) {
+		b.linked = linkMemory{}
 	}
-	b.followLinks(cards)
+	b.linked.follow(b.Index, cards)
 	after := map[schema.TaskID][]schema.TaskID{}
 	for i := range cards {
 		if len(cards[i].Links) > 0 {
@@ -151,24 +151,27 @@ func (b *Board) After(cards ...Card) map[schema.TaskID][]schema.TaskID {
 	return after
 }
 
-// remembersTruly is false if a card's links are not those that were followed, as a draft's card may have others.
-func (b *Board) remembersTruly(cards []Card) bool {
+// linkMemory holds the tasks whose links have been followed.
+type linkMemory map[schema.TaskID]*linkedTask
+
+// agreesWith is false if a card's links are not those that were followed, as a draft's card may have others.
+func (m linkMemory) agreesWith(cards []Card) bool {
 	for i := range cards {
-		if known := b.linked[cards[i].ID]; known != nil && !slices.Equal(known.links, cards[i].Links) {
+		if known := m[cards[i].ID]; known != nil && !slices.Equal(known.links, cards[i].Links) {
 			return false
 		}
 	}
 	return true
 }
 
-// followLinks adds the cards, and all that they reach, to b.linked. It stops at a task that is there already:
+// follow adds the cards, and all that they reach. It stops at a task that is there already:
 // all that such a task reaches is there too, so no cycle runs through both it and a new one.
-func (b *Board) followLinks(cards []Card) {
+func (m linkMemory) follow(index Index, cards []Card) {
 	var roots []Card
 	// In a long list most link targets are at hand.
 	atHand := map[schema.TaskID]*Card{}
 	for i := range cards {
-		if len(cards[i].Links) == 0 || b.linked[cards[i].ID] != nil {
+		if len(cards[i].Links) == 0 || m[cards[i].ID] != nil {
 			continue
 		}
 		roots = append(roots, cards[i])
@@ -185,18 +188,18 @@ func (b *Board) followLinks(cards []Card) {
 		}
 	}
 	lookupNew := func(id schema.TaskID) (Card, bool) {
-		if b.linked[id] != nil {
+		if m[id] != nil {
 			return Card{}, false
 		}
 		if card := atHand[id]; card != nil {
 			return *card, true
 		}
-		return b.Card(id)
+		return index.Card(id)
 	}
 	history := readLinkHistory(lookupNew, roots...)
-	maps.Copy(b.linked, history.tasks)
-	isGone := func(id schema.TaskID) bool { return b.linked[id] == nil || b.linked[id].deleted }
+	maps.Copy(m, history.tasks)
+	isGone := func(id schema.TaskID) bool { return m[id] == nil || m[id].deleted }
 	for id, after := range history.replay() {
-		b.linked[id].after = slices.DeleteFunc(after, isGone)
+		m[id].after = slices.DeleteFunc(after, isGone)
 	}
 }

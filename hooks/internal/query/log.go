@@ -31,7 +31,7 @@ func (s *Service) Log(ctx context.Context, name string, limit int) ([]view.LogEn
 func boardHistory(b *gitboard.Board, limit int) []view.LogEntry {
 	ids := b.IDs("")
 	if limit > 0 {
-		ids = slices.Values(b.WithNewestEvents(limit))
+		ids = slices.Values(gitboard.WithNewestEvents(b, limit))
 	}
 	var events []schema.Event
 	var overrides []gitboard.Override
