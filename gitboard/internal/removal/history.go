@@ -43,7 +43,7 @@ type File struct {
 }
 
 // Incomplete reports whether this clone lacks history in which a removal could hide.
-func (h History) Incomplete() bool { return h.repo.LacksHistory() || h.repo.LacksOldTrees() }
+func (h History) Incomplete() bool { return h.repo.LacksHistory() || repo.LacksOldTrees(h.repo) }
 
 // Reaches reports whether a commit is in the history of tip. One that this clone lacks is not.
 func (h History) Reaches(ctx context.Context, tip, commit repo.Hash) bool {

@@ -41,7 +41,7 @@ const cachedTips = 4
 
 // LossesOf starts no process for a tip that it has seen, and otherwise reads only the commits since one that it has.
 func (h History) LossesOf(ctx context.Context, tip repo.Hash) (Losses, error) {
-	if tip == "" || h.repo.LacksOldTrees() {
+	if tip == "" || repo.LacksOldTrees(h.repo) {
 		return Losses{}, nil
 	}
 	known := h.readCache()
