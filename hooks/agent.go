@@ -47,7 +47,7 @@ func (p *Project) Attach(ctx context.Context, name string, in *os.File, out io.W
 
 // WaitForState returns once a task's session is in one of the states, and fails if it ends in another.
 func (p *Project) WaitForState(ctx context.Context, name string, states []schema.SessionState) (Task, error) {
-	return p.rooms.Agent.WaitForState(ctx, name, states)
+	return p.rooms.Tasks.WaitForState(ctx, name, states)
 }
 
 // Activity records what an agent says it is doing. With no name, the agent is the one that runs this command.

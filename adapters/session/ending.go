@@ -41,7 +41,7 @@ func (e ending) applyTo(record *Record) {
 	record.RetryAt = time.Time{}
 	record.UpdatedAt = now()
 	record.Since = record.UpdatedAt
-	if e.state == schema.SessionSuspended {
+	if e.cause == CauseInterrupted {
 		record.cutOpenTurn()
 	}
 }

@@ -67,7 +67,7 @@ func (r *Record) setTurn(turn Turn) {
 	}
 }
 
-// cutOpenTurn is for a session that is suspended, or is started again.
+// cutOpenTurn is for a session that a restart has stopped, or that is started again.
 func (r *Record) cutOpenTurn() {
 	if r.LastTurn == TurnOpen {
 		r.setTurn(TurnCut)

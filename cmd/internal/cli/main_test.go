@@ -65,7 +65,7 @@ func TestWrongUsageExitsWith2(t *testing.T) {
 		{"move a --top --after b", "give only one of --after and --top", "kangentic move"},
 		{"pr a --title b --unlink", "give only one of --title and --unlink", "kangentic pr"},
 		{"move --top --bottom", "too few arguments for `kangentic move TASK [COLUMN]`", "kangentic move"},
-		{"notifications all", `invalid argument "all" for "kangentic notifications"`, "kangentic notifications"},
+		{"notifications all", "unknown argument \"all\"; put `clear` before what is to be cleared", "kangentic notifications"},
 		{"comment a", "give either TEXT or -F FILE", "kangentic comment"},
 	} {
 		want := outcome{code: exitUsage, stderr: "kangentic: " + test.message + "; see `" + test.command + " --help`\n"}

@@ -15,6 +15,7 @@ import (
 
 // Agent passes comments on to a task's agent.
 type Agent interface {
+	WaitForState(ctx context.Context, name string, states []schema.SessionState) (view.Task, error)
 	Comment(ctx context.Context, name string, text string) (view.Task, error)
 }
 

@@ -114,19 +114,20 @@ func TestMoved(t *testing.T) {
 	}
 }
 
-func TestNeedLine(t *testing.T) {
-	waiting := &hooks.Session{State: schema.SessionWaiting}
-	failed := &hooks.Session{State: schema.SessionFailed}
+func TestAttentionLine(t *testing.T) {
+	needing := func(kind hooks.AttentionKind, state schema.SessionState) hooks.Task {
+		attention := &hooks.Attention{Kind: kind, Detail: "why"}
+		return hooks.Task{ShortID: "k3f9", Session: &hooks.Session{State: state}, Attention: attention}
+	}
 	for want, task := range map[string]hooks.Task{
-		"":                              {},
-		"waits for `kangentic approve":  {Stage: hooks.AtGate, Session: waiting},
-		"its agent waits for an answer": {Session: waiting},
-		"its agent failed":              {Session: failed, Worktree: "worktree"},
-		"moves to Done when it can":     {Stage: hooks.Heading, HeadingFor: "Done", Session: failed, Worktree: "worktree"},
+		"":                       {Stage: hooks.Heading},
+		"`kangentic attach k3f9": needing(hooks.AttentionWaiting, schema.SessionWaiting),
+		"`kangentic send k3f9":   needing(hooks.AttentionLimited, schema.SessionIdle),
+		"`kangentic resume k3f9": needing(hooks.AttentionLimited, schema.SessionFailed),
 	} {
-		got := NeedLine(task)
-		if !strings.HasPrefix(got, want) || (got == "") != (want == "") {
-			t.Errorf("got %q, want it to start with %q", got, want)
+		got := AttentionLine(task)
+		if !strings.Contains(got, want) || (got == "") != (want == "") {
+			t.Errorf("got %q, want it to hold %q", got, want)
 		}
 	}
 }

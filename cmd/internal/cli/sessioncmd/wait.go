@@ -27,7 +27,7 @@ func NewWait(e *env.Env) *cobra.Command {
 		Use:   "wait TASK",
 		Short: "Wait for a task's agent, or for its card to reach a column",
 		Long: "With no flag, wait until the agent is idle, is waiting for a person, or has exited with status 0.\n" +
-			"Fail if the session ends in another state.",
+			"Fail if the session ends in another state. If a workflow has yet to start the task, wait for that first.",
 		Example:           "  kangentic wait k3f9 --state idle --timeout 10m",
 		Args:              usage.Args(1, 1),
 		ValidArgsFunction: complete.TaskArg(e),

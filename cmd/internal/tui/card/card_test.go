@@ -25,7 +25,7 @@ func TestIndicatorsNeedNoColour(t *testing.T) {
 		"↻ retry in 0s":             running(hooks.Session{RetryAt: time.Unix(1, 0)}),
 		"switching model…":          {Shift: "switching model"},
 		"base fetch failed":         {FetchFailed: true},
-		"! asks to delete":          {DeleteAsked: true},
+		"! asks to delete":          {Task: hooks.Task{Attention: &hooks.Attention{Kind: hooks.AttentionDelete}}},
 		"after 2 tasks":             {Unfinished: 2},
 		"to Review":                 {Task: hooks.Task{Stage: hooks.Heading, HeadingFor: "Review"}},
 		"✗ failed codex │ │ code 3": {Task: hooks.Task{Worktree: "w", Session: failed}},
