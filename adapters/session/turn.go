@@ -74,13 +74,14 @@ func (r *Record) cutOpenTurn() {
 	}
 }
 
-// inheritTurn takes over how the turn of an earlier start ended. To resume is the answer to a failure, and a run
-// begins with a turn of its own.
+// inheritTurn takes over how the turn of an earlier start ended. To resume is to deal with a failure, and to
+// pause is to deal with a reply. A run begins with a turn of its own.
 func (r *Record) inheritTurn(earlier Record) {
 	earlier.cutOpenTurn()
 	r.LastMessage = earlier.LastMessage
 	hasFailed := earlier.LastTurn == TurnFailed || earlier.LastTurn == TurnLimited
-	if hasFailed || r.Run != "" {
+	pausedAtRest := earlier.Paused && earlier.LastTurn == TurnOver
+	if hasFailed || pausedAtRest || r.Run != "" {
 		return
 	}
 	r.LastTurn = earlier.LastTurn

@@ -30,8 +30,12 @@ type sessionsScreen struct {
 func (s *sessionsScreen) draw(area canvas.Area) []string {
 	var entries []list.Entry
 	for _, session := range s.overview.Sessions {
+		sign := card.SessionState(s.canvas, session.State)
+		if session.Attention != nil {
+			sign = card.AttentionMark(s.canvas, session.Attention.Kind)
+		}
 		entries = append(entries, list.Entry{
-			Sign:  card.SessionState(s.canvas, session.State),
+			Sign:  sign,
 			Title: session.Title,
 			Note:  fmt.Sprintf("%s  %s  %s", filepath.Base(session.Project), session.ShortID, session.Agent),
 			Text:  cmp.Or(session.Reason, session.LastMessage),

@@ -17,6 +17,7 @@ type Service struct {
 	Worktrees Worktrees
 
 	Caller   policy.Caller
+	Clone    local.Clone
 	Looks    local.Looks
 	Notices  notify.Sink
 	Requests local.DeleteRequests

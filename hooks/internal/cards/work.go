@@ -15,6 +15,7 @@ func (s *Service) AddWork(b *gitboard.Board, cards []gitboard.Card, tasks []view
 	var asker *work.Asker
 	var questions []work.Question
 	var asked []*view.Task
+	var askedCards []*gitboard.Card
 	for i := range cards {
 		if !cards[i].IsOnBranches() {
 			continue
@@ -24,6 +25,7 @@ func (s *Service) AddWork(b *gitboard.Board, cards []gitboard.Card, tasks []view
 		}
 		questions = append(questions, asker.Ask(&cards[i]))
 		asked = append(asked, &tasks[i])
+		askedCards = append(askedCards, &cards[i])
 	}
 	answers, err := s.Work.Answer(context.Background(), questions...)
 	s.Notices.Warn(err)
@@ -37,5 +39,6 @@ func (s *Service) AddWork(b *gitboard.Board, cards []gitboard.Card, tasks []view
 		if task.Base != "" {
 			task.Base = answers[i].Base.Name
 		}
+		view.AddConflict(task, askedCards[i], b.Columns.Of(askedCards[i].Column), s.Clone.ID)
 	}
 }

@@ -18,7 +18,11 @@ import (
 )
 
 // Lookout takes Overviews, and sleeps between them until one would differ. It is for one goroutine.
-type Lookout struct{ watcher *watch.Watcher }
+type Lookout struct {
+	watcher *watch.Watcher
+	// branches are those that the work of the last Overview's cards follows from.
+	branches []schema.Branch
+}
 
 // NewLookout returns one whose Wait also ends on a value from wake.
 func NewLookout(wake <-chan struct{}) (*Lookout, error) {
@@ -55,7 +59,25 @@ func (l *Lookout) Look(ctx context.Context, options open.Options, from status.Vi
 	if from.Everywhere {
 		overview.Sessions = AllSessions(ctx, rooms.Notices)
 	}
-	return overview, nil
+	branches := branchesOf(overview)
+	if slices.Equal(branches, l.branches) {
+		return overview, nil
+	}
+	l.branches = branches
+	return overview, l.follow(rooms, from)
+}
+
+// branchesOf returns the branches and bases of the cards whose work is this clone's to go on with.
+func branchesOf(overview status.Overview) []schema.Branch {
+	var branches []schema.Branch
+	for _, card := range overview.Cards {
+		if card.Worktree != "" || card.Work.Due {
+			branches = append(branches, card.Branch, card.Base)
+		}
+	}
+	branches = slices.DeleteFunc(branches, func(branch schema.Branch) bool { return !branch.Valid() })
+	slices.Sort(branches)
+	return slices.Compact(branches)
 }
 
 // follow watches all that an Overview shows.
@@ -71,6 +93,9 @@ func (l *Lookout) follow(rooms *open.Rooms, from status.Viewpoint) error {
 
 	set := inputsOf(rooms, sessions)
 	set.Files = append(set.Files, board.Notifications(), refFile(notes.Ref), refFile(notes.FetchedRef(upstream.Remote)))
+	for _, branch := range l.branches {
+		set.Files = append(set.Files, refFile(repo.BranchRef(branch)))
+	}
 	if from.Everywhere {
 		addAllSessions(&set)
 	}

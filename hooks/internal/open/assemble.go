@@ -94,6 +94,7 @@ func (r *Rooms) assembleBase() {
 		Work:      r.Work,
 		Worktrees: r.Worktrees,
 		Caller:    r.Caller,
+		Clone:     r.Clone,
 		Looks:     local.Looks{Home: r.Clone.Home},
 		Notices:   r.Notices,
 		Pulls:     r.Pulls,

@@ -46,6 +46,7 @@ type Store interface {
 // Worktrees holds the tasks' worktrees and branches.
 type Worktrees interface {
 	Lookup(task schema.TaskID) (worktrees.Worktree, bool, error)
+	Tasks() ([]schema.TaskID, error)
 }
 
 // Removals knows which commits removed change files.

@@ -14,7 +14,12 @@ import (
 func (s *Service) needingPerson(
 	b *gitboard.Board, latest []session.Record, requests []local.DeleteRequest,
 ) ([]view.Task, error) {
-	tasks, err := s.Cards.Present(b, mayNeedPerson(b, latest, requests)...)
+	withWork, err := s.mayConflict(b)
+	if err != nil {
+		return nil, err
+	}
+	cards := slices.Concat(mayNeedPerson(b, latest, requests), withWork)
+	tasks, err := s.Cards.Present(b, eachOnce(cards)...)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +53,20 @@ func mayNeedPerson(b *gitboard.Board, latest []session.Record, requests []local.
 		card, _ := b.Card(request.Task)
 		cards = append(cards, card)
 	}
-	return eachOnce(cards)
+	return cards
+}
+
+// mayConflict returns the cards whose work git must be asked about. Each has had a worktree in this clone.
+func (s *Service) mayConflict(b *gitboard.Board) ([]gitboard.Card, error) {
+	ids, err := s.Worktrees.Tasks()
+	var cards []gitboard.Card
+	for _, id := range ids {
+		card, known := b.Card(id)
+		if known && view.MayConflict(&card, b.Columns.Of(card.Column), s.Clone.ID) {
+			cards = append(cards, card)
+		}
+	}
+	return cards, err
 }
 
 func eachOnce(cards []gitboard.Card) []gitboard.Card {

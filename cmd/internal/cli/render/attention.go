@@ -26,6 +26,8 @@ func AttentionLine(task hooks.Task) string {
 		return fmt.Sprintf("its agent failed; `kangentic show %s` says why", id)
 	case hooks.AttentionInterrupted:
 		return fmt.Sprintf("its agent was interrupted; %s", howToGoOn(task))
+	case hooks.AttentionConflict:
+		return fmt.Sprintf("%s; `kangentic show %s` says more", detail, id)
 	case hooks.AttentionReply:
 		return fmt.Sprintf("its agent has replied; `kangentic peek %s` shows its screen", id)
 	}

@@ -13,7 +13,7 @@ import (
 
 const (
 	markWidth = 3
-	signWidth = 12
+	signWidth = 14
 	textRows  = 2
 	entryRows = 1 + textRows
 )
