@@ -54,7 +54,8 @@ func In(ctx context.Context, source workdir.Dir) (Files, error) {
 	if len(places) == 0 {
 		return files, nil
 	}
-	files.Ignored, err = source.List(ctx, slices.Concat([]string{"--others", "--ignored", "--exclude-standard", "--"}, places)...)
+	onlyIgnored := []string{"--others", "--ignored", "--exclude-standard", "--"}
+	files.Ignored, err = source.List(ctx, append(onlyIgnored, places...)...)
 	return files, err
 }
 
