@@ -65,6 +65,13 @@ func responseSchema(t reflect.Type, types typeSchemas) *jsonschema.Schema {
 			api.DropNull(s)
 		}
 	})
+	// This is the one list that is null where nobody has looked, and so differs from an empty one.
+	api.WalkSchema(root, func(s *jsonschema.Schema) {
+		if list := s.Properties["conflictsWith"]; list != nil {
+			list.Type = ""
+			list.Types = []string{"null", "array"}
+		}
+	})
 	return root
 }
 

@@ -29,14 +29,19 @@ func (s *Service) Checkouts() ([]Checkout, error) {
 			s.Notices.Warn(err)
 			continue
 		}
-		behind, err := s.Worktrees.Behind(worktree)
+		// The task may have another branch or base than when its worktree was made.
+		task, err := s.Cards.Task(context.Background(), id)
 		s.Notices.Warn(err)
+		if worktree.Branch != "" && task.Branch != "" {
+			worktree.Branch = task.Branch
+			worktree.Base = task.Base
+		}
 		checkouts = append(checkouts, Checkout{
 			Task:   id,
 			Path:   worktree.Path,
 			Branch: worktree.Branch,
 			Base:   worktree.Base,
-			Behind: behind,
+			Behind: task.Work.Behind,
 		})
 	}
 	return checkouts, nil

@@ -5,6 +5,7 @@ import (
 
 	"kangentic/gitboard"
 	"kangentic/gitboard/repo"
+	"kangentic/hooks/internal/view"
 	"kangentic/hooks/internal/work"
 	"kangentic/schema"
 	"kangentic/worktrees"
@@ -18,6 +19,7 @@ type Board interface {
 // Cards joins cards with what this clone has of them.
 type Cards interface {
 	FormerTask(ctx context.Context, name string) (schema.TaskID, error)
+	Task(ctx context.Context, id schema.TaskID) (view.Task, error)
 }
 
 // Landings records what has become of tasks' work.
@@ -34,7 +36,6 @@ type Work interface {
 // Worktrees holds the tasks' worktrees and branches.
 type Worktrees interface {
 	Artifacts(task schema.TaskID) ([]worktrees.Artifacts, error)
-	Behind(w worktrees.Worktree) (int, error)
 	Diff(ctx context.Context, branch, base schema.Branch, path string) (patch string, untracked []string, err error)
 	Lookup(task schema.TaskID) (worktrees.Worktree, bool, error)
 	MergeWith(
