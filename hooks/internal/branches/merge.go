@@ -39,6 +39,9 @@ func (s *Service) Merge(ctx context.Context, name string, options worktrees.Merg
 	if err != nil {
 		return Merged{}, err
 	}
+	if err := s.Purges.CheckBranch(ctx, task.Branch); err != nil {
+		return Merged{}, err
+	}
 	merged, err := s.Worktrees.MergeWith(ctx, s.Request(task.Card), person, options)
 	if err == nil {
 		s.Notices.Warn(s.recordMerge(context.WithoutCancel(ctx), task.ID, merged))

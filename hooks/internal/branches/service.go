@@ -6,6 +6,7 @@ import (
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
+	"kangentic/hooks/internal/redact"
 )
 
 // Service compares and merges branches.
@@ -22,4 +23,5 @@ type Service struct {
 	Layout   *layout.State
 	Locks    local.Locks
 	Notices  notify.Sink
+	Purges   redact.Watch
 }

@@ -21,7 +21,6 @@ import (
 	"kangentic/hooks/internal/query"
 	"kangentic/hooks/internal/records"
 	"kangentic/hooks/internal/recovery"
-	"kangentic/hooks/internal/redact"
 	"kangentic/hooks/internal/release"
 	"kangentic/hooks/internal/removals"
 	"kangentic/hooks/internal/rows"
@@ -103,6 +102,7 @@ func (r *Rooms) assembleBase() {
 	}
 	r.Branches = &branches.Service{
 		Board:     r.Board,
+		Purges:    r.PurgeWatch(),
 		Cards:     r.Cards,
 		Landings:  r.Landings,
 		Work:      r.Work,
@@ -233,7 +233,7 @@ func (r *Rooms) assembleEdits() {
 		Notices:   r.Notices.About(schema.AboutPullRequest),
 		Now:       r.Now,
 		Pulls:     r.Pulls,
-		Purges:    redact.Watch{Repo: r.Repo, Store: r.Store},
+		Purges:    r.PurgeWatch(),
 	}
 }
 

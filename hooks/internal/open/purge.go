@@ -6,6 +6,11 @@ import (
 	"kangentic/schema"
 )
 
+// PurgeWatch finds the branches that still hold a purged task's text.
+func (p Parts) PurgeWatch() redact.Watch {
+	return redact.Watch{Layout: p.Layout, Repo: p.Repo, Store: p.Store}
+}
+
 func (r *Rooms) assemblePurge() {
 	r.Purge = &purge.Service{
 		Board:     r.Board,
@@ -21,6 +26,6 @@ func (r *Rooms) assemblePurge() {
 		Layout:    r.Layout,
 		Notices:   r.Notices.About(schema.AboutSharing),
 		Pulls:     r.Pulls,
-		Watch:     redact.Watch{Repo: r.Repo, Store: r.Store},
+		Watch:     r.PurgeWatch(),
 	}
 }

@@ -39,7 +39,7 @@ func (s *Service) push(ctx context.Context, card *gitboard.Card, remote repo.Rem
 	if tip == "" {
 		return false, s.checkOnRemote(ctx, card, remote)
 	}
-	if err := s.Purges.CheckPush(ctx, card.Branch, tip); err != nil {
+	if err := s.Purges.CheckBranch(ctx, card.Branch); err != nil {
 		return false, err
 	}
 

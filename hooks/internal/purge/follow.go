@@ -3,6 +3,7 @@ package purge
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"kangentic/gitboard/notes"
@@ -48,6 +49,14 @@ func (s *Service) mentionBranches(ctx context.Context, task schema.TaskID) error
 		return err
 	}
 	holders, err := s.Watch.Holders(ctx, task, branches)
+	if err != nil {
+		return err
+	}
+	board := repo.BranchRef(s.Layout.Branch)
+	merged, err := s.Watch.Brings(ctx, task, s.Layout.Branch)
+	if merged && !slices.Contains(holders, board) {
+		holders = append(holders, board)
+	}
 	if len(holders) > 0 {
 		s.Notices.Warnf("the text of the purged task %s is still in this clone's %s. Do not push, pull or merge there "+
 			"until %s has put your commits on the new history.", task, nameRefs(holders), schema.OpPurge.On(task))

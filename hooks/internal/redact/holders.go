@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"kangentic/gitboard/layout"
 	"kangentic/gitboard/repo"
 	"kangentic/gitboard/store"
 	"kangentic/schema"
@@ -17,10 +18,11 @@ type Store interface {
 	Purges() []store.Purge
 }
 
-// Watch finds the branches that a purge has not reached. It reads no history, and so is quick enough for every sync.
+// Watch finds the branches that a purge has not reached. It is quick enough for every sync.
 type Watch struct {
-	Repo  *repo.Repo
-	Store Store
+	Layout *layout.State
+	Repo   *repo.Repo
+	Store  Store
 }
 
 // Holders returns those of the refs whose tip has a purged task's text, or that are named after the task.
@@ -62,15 +64,49 @@ func (w Watch) holdsText(tip repo.Hash, task schema.TaskID, paths []schema.Chang
 	return false, nil
 }
 
-// CheckPush refuses to push a branch that would bring a purged task's text back.
-func (w Watch) CheckPush(ctx context.Context, branch schema.Branch, tip repo.Hash) error {
+// Brings reports whether a local branch has commits with a purged task's text that the shared board lacks.
+// Its tip may be clean all the same, after a merge of the old history with the new.
+func (w Watch) Brings(ctx context.Context, task schema.TaskID, branch schema.Branch) (bool, error) {
+	tip, err := w.Repo.Resolve(repo.BranchRef(branch))
+	if tip == "" || err != nil {
+		return false, err
+	}
+	paths, err := w.Store.FilesOf(ctx, task)
+	if len(paths) == 0 || err != nil {
+		return false, err
+	}
+	shared := repo.BranchRef(w.Layout.Branch)
+	if upstream, found := w.Repo.Upstream(w.Layout.Branch); found && upstream.Tracking != "" {
+		shared = upstream.Tracking
+	}
+	args := []string{"--full-history", "--ignore-missing", "^" + string(shared), "--"}
+	for _, path := range paths {
+		args = append(args, ":(top,literal)"+string(path))
+	}
+	commits, err := w.Repo.RevList(ctx, []repo.Hash{tip}, args...)
+	if err != nil {
+		return false, err
+	}
+	for _, commit := range commits {
+		if holds, err := w.holdsText(repo.Hash(commit), task, paths); holds || err != nil {
+			return holds, err
+		}
+	}
+	return false, nil
+}
+
+// CheckBranch refuses a branch whose push or merge would bring a purged task's text back.
+func (w Watch) CheckBranch(ctx context.Context, branch schema.Branch) error {
+	if !branch.Valid() {
+		return nil
+	}
 	for _, purge := range w.Store.Purges() {
-		holders, err := w.Holders(ctx, purge.Task, map[repo.Ref]repo.Hash{repo.BranchRef(branch): tip})
+		brings, err := w.Brings(ctx, purge.Task, branch)
 		if err != nil {
 			return err
 		}
-		if len(holders) > 0 {
-			return schema.Conflict.Errorf("", "branch %s holds the text of the purged task %s, so it was not pushed; "+
+		if brings {
+			return schema.Conflict.Errorf("", "branch %s would bring back the text of the purged task %s; "+
 				"%s puts its commits on the new history", branch, purge.Task, schema.OpPurge.On(purge.Task))
 		}
 	}

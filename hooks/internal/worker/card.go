@@ -222,6 +222,9 @@ func (r *round) pushBranch(ctx context.Context, branch schema.Branch) error {
 	if tip == "" || err != nil {
 		return err
 	}
+	if err := r.rooms.PurgeWatch().CheckBranch(ctx, branch); err != nil {
+		return err
+	}
 	refused, err := r.rooms.Repo.Push(ctx, r.book.Remote, map[repo.Ref]repo.Hash{ref: tip}, true)
 	if err != nil {
 		return err
