@@ -74,7 +74,7 @@ linters:
             - "!$test"
             - "!${base-path}/hooks/internal/{inbox,board,removals,consent,work,landings,cards,branches,waits}/**"
             - "!${base-path}/hooks/internal/{query,records,status}/**"
-            - "!${base-path}/hooks/internal/{layoutedit,edit,importexport,agent,proc,pr,variables,shortcut}/**"
+            - "!${base-path}/hooks/internal/{layoutedit,edit,importexport,agent,proc,pr,variables,shortcut,cleanup}/**"
             - "!${base-path}/hooks/internal/{tasklock,block,release,rows,engine}/**"
             - "!${base-path}/hooks/internal/{advance,turnend,recovery}/**"
             - "!${base-path}/hooks/internal/{task,workflow,share,purge}/**"
@@ -95,7 +95,7 @@ linters:
             - "${base-path}/hooks/internal/**"
             - "!$test"
             - "!${base-path}/hooks/internal/{query,records,status}/**"
-            - "!${base-path}/hooks/internal/{layoutedit,edit,importexport,agent,proc,pr,variables,shortcut}/**"
+            - "!${base-path}/hooks/internal/{layoutedit,edit,importexport,agent,proc,pr,variables,shortcut,cleanup}/**"
             - "!${base-path}/hooks/internal/{tasklock,block,release,rows,engine}/**"
             - "!${base-path}/hooks/internal/{advance,turnend,recovery}/**"
             - "!${base-path}/hooks/internal/{task,workflow,share,purge}/**"
@@ -109,7 +109,7 @@ linters:
           files:
             - "${base-path}/hooks/internal/**"
             - "!$test"
-            - "!${base-path}/hooks/internal/{layoutedit,edit,importexport,agent,proc,pr,variables,shortcut}/**"
+            - "!${base-path}/hooks/internal/{layoutedit,edit,importexport,agent,proc,pr,variables,shortcut,cleanup}/**"
             - "!${base-path}/hooks/internal/{tasklock,block,release,rows,engine}/**"
             - "!${base-path}/hooks/internal/{advance,turnend,recovery}/**"
             - "!${base-path}/hooks/internal/{task,workflow,share,purge}/**"
@@ -124,6 +124,7 @@ linters:
             - { pkg: kangentic/hooks/internal/pr$, desc: a higher floor }
             - { pkg: kangentic/hooks/internal/variables$, desc: a higher floor }
             - { pkg: kangentic/hooks/internal/shortcut$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/cleanup$, desc: a higher floor }
         rooms-floor-5:
           files:
             - "${base-path}/hooks/internal/**"

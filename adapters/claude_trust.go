@@ -21,22 +21,63 @@ type jsonObject map[string]json.RawMessage
 
 // trustInClaude records dir as trusted. Claude Code has no per-session way to say so.
 func trustInClaude(dir string) error {
-	folder := os.Getenv("CLAUDE_CONFIG_DIR")
-	if folder == "" {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return fmt.Errorf("find Claude Code's configuration: %w", err)
-		}
-		folder = home
+	path, err := claudeConfigFile(os.Getenv("CLAUDE_CONFIG_DIR"))
+	if err != nil {
+		return err
 	}
-	path := filepath.Join(folder, ".claude.json")
 	if err := addClaudeTrust(path, realPath(dir)); err != nil {
 		return fmt.Errorf("trust %q in %s: %w", dir, path, err)
 	}
 	return nil
 }
 
+// claudeConfigFile takes the value of CLAUDE_CONFIG_DIR.
+func claudeConfigFile(folder string) (string, error) {
+	if folder == "" {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", fmt.Errorf("find Claude Code's configuration: %w", err)
+		}
+		folder = home
+	}
+	return filepath.Join(folder, ".claude.json"), nil
+}
+
 func addClaudeTrust(path, dir string) error {
+	return editClaudeConfig(path, func(config json.RawMessage) (json.RawMessage, bool, error) {
+		return setTrue(config, "projects", dir, "hasTrustDialogAccepted")
+	})
+}
+
+func claudeTrusts(path, dir string) (bool, error) {
+	var config struct{ Projects jsonObject }
+	err := readSettings(path, &config)
+	return config.Projects[dir] != nil, err
+}
+
+// removeClaudeTrust drops the folder's whole entry, whose other keys are of no use without the folder.
+func removeClaudeTrust(path, dir string) error {
+	return editClaudeConfig(path, func(document json.RawMessage) (json.RawMessage, bool, error) {
+		var config, projects jsonObject
+		if err := json.Unmarshal(document, &config); err != nil {
+			return nil, false, err
+		}
+		if err := json.Unmarshal(config["projects"], &projects); err != nil {
+			return nil, false, err
+		}
+		delete(projects, dir)
+		remaining, err := projects.encode()
+		if err != nil {
+			return nil, false, err
+		}
+		config["projects"] = remaining
+		edited, err := config.encode()
+		return edited, err == nil, err
+	})
+}
+
+// editClaudeConfig hands edit nil if there is no file yet.
+func editClaudeConfig(path string, edit func(json.RawMessage) (edited json.RawMessage, changed bool, err error)) error {
 	unlock, err := lockClaudeConfig(path)
 	if err != nil {
 		return err
@@ -50,7 +91,7 @@ func addClaudeTrust(path, dir string) error {
 	} else if err != nil {
 		return err
 	}
-	edited, changed, err := setTrue(data, "projects", dir, "hasTrustDialogAccepted")
+	edited, changed, err := edit(data)
 	if err != nil || !changed {
 		return err
 	}
@@ -76,15 +117,17 @@ func setTrue(document json.RawMessage, keys ...string) (edited json.RawMessage, 
 		return nil, false, err
 	}
 	object[keys[0]] = member
+	edited, err = object.encode()
+	return edited, err == nil, err
+}
 
+func (object jsonObject) encode() (json.RawMessage, error) {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(object); err != nil {
-		return nil, false, err
-	}
-	return out.Bytes(), true, nil
+	err := encoder.Encode(object)
+	return out.Bytes(), err
 }
 
 // lockClaudeConfig takes the lock that Claude Code itself takes: a folder beside the file.

@@ -1,18 +1,11 @@
 package adapters
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/gofrs/flock"
-	"github.com/tailscale/hujson"
 
 	"kangentic/schema"
 )
@@ -139,47 +132,6 @@ func writeCopilotPlugin(dir string, hook []string) error {
 	}
 	manifest := map[string]string{"name": "kangentic", "version": "1.0.0", "hooks": "hooks.json"}
 	return writeWiringJSON(filepath.Join(dir, "plugin.json"), manifest)
-}
-
-// addCopilotTrust edits the file that Copilot CLI manages by itself. It has no per-session way to trust a folder.
-func addCopilotTrust(path, dir string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), copilotTimeout)
-	defer cancel()
-	lock := flock.New(path + ".trusted-folders.lock") // the one that the CLI uses
-	if _, err := lock.TryLockContext(ctx, copilotPoll); err != nil {
-		return fmt.Errorf("lock %s: %w", lock.Path(), err)
-	}
-	defer func() { _ = lock.Close() }()
-
-	path = realPath(path) // replacing a link would cut it off from a dotfiles repository
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		data = []byte("{}\n")
-	} else if err != nil {
-		return err
-	}
-	var config struct{ TrustedFolders []string }
-	if err := decodeSettings(data, &config); err != nil {
-		return err
-	}
-	if slices.Contains(config.TrustedFolders, dir) {
-		return nil
-	}
-	patch := `[{"op":"add","path":"/trustedFolders/-","value":%s}]`
-	if config.TrustedFolders == nil {
-		patch = `[{"op":"add","path":"/trustedFolders","value":[%s]}]`
-	}
-	document, err := hujson.Parse(data)
-	if err != nil {
-		return err
-	}
-	if err := document.Patch(fmt.Appendf(nil, patch, quoted(dir))); err != nil {
-		return err
-	}
-	return writeWiring(path, document.Pack())
 }
 
 // ReadScreen goes by the last line, which lists a dialog's keys or has a spinner. The title never shows the state.

@@ -40,6 +40,7 @@ const (
 	OpAgents      Op = "agents"
 	OpAuthorize   Op = "authorize"
 	OpArtifacts   Op = "artifacts"
+	OpClean       Op = "clean"
 	OpMerge       Op = "merge"
 	OpPullRequest Op = "pr"
 	OpWork        Op = "work"

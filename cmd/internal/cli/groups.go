@@ -45,7 +45,7 @@ func groups() []group {
 		{title: "Pipelines", commands: []constructor{
 			pipelinecmd.NewApprove, pipelinecmd.NewReject, pipelinecmd.NewRetry, pipelinecmd.NewCancel,
 			pipelinecmd.NewAuthorize, workflowcmd.New, pipelinecmd.NewWork, pipelinecmd.NewMerge,
-			pipelinecmd.NewPullRequest, pipelinecmd.NewArtifacts, proccmd.New,
+			pipelinecmd.NewPullRequest, pipelinecmd.NewArtifacts, pipelinecmd.NewClean, proccmd.New,
 		}},
 		{title: "Sharing", commands: []constructor{
 			sharecmd.NewStatus, sharecmd.NewCommit, sharecmd.NewSync, sharecmd.NewDiscard, sharecmd.NewDiff,

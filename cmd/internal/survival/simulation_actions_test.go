@@ -273,7 +273,8 @@ func (p *person) reset() {
 	if !keepsFiles {
 		return
 	}
-	if left := p.git("status", "--porcelain", "--", ".gitboard"); mode == "--mixed" && left != "" {
+	left := p.git("ls-files", "--others", "--exclude-standard", "--", ".gitboard")
+	if mode == "--mixed" && left != "" {
 		p.t.Fatalf("files that a reset left would block a pull:\n%s", left)
 	}
 	if p.sim.oneIn(3) {

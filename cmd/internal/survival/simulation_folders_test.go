@@ -40,6 +40,7 @@ func (p *person) copyFolder() {
 	name := p.unique("copy")
 	p.run("cp -R . ../" + name)
 	twin := &person{clone: p.folder(name), sim: p.sim, branch: p.branch, seen: maps.Clone(p.seen), own: maps.Clone(p.own)}
+	twin.run("git update-index --refresh") // the copied files have new times
 	twin.run("git config user.name " + name)
 	p.sim.people = append(p.sim.people, twin)
 }

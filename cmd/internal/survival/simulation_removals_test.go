@@ -68,23 +68,10 @@ func (p *person) tasksEverOnMain() []string {
 	return tasks
 }
 
-var (
-	conflictKind = regexp.MustCompile(`CONFLICT \(([^)]+)\)`)
-	renameKind   = regexp.MustCompile(`^(file location|rename/delete|rename/rename|directory rename split)$`)
-)
+// mistakenRename matches the conflicts that come of git taking one change file for another one, renamed.
+var mistakenRename = regexp.MustCompile(`CONFLICT \((file location|rename/delete|rename/rename|directory rename split)\)`)
 
-// isMistakenRename tells the conflicts that come of git taking one change file for another one, renamed.
-func isMistakenRename(r result) bool {
-	conflicts := conflictKind.FindAllStringSubmatch(r.stdout+r.stderr, -1)
-	for _, conflict := range conflicts {
-		if !renameKind.MatchString(conflict[1]) {
-			return false
-		}
-	}
-	return len(conflicts) > 0
-}
-
-// repeatWithoutRenames takes the way out that docs/reliability.md gives.
+// repeatWithoutRenames takes the way out that docs/reliability.md gives. Any other conflict shows again.
 func (p *person) repeatWithoutRenames(line string) result {
 	p.sim.mistakenRenames++
 	if p.record("git rebase --abort").err != nil {

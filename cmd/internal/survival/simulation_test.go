@@ -112,7 +112,7 @@ func (s *simulation) step() {
 func (p *person) run(line string, excuses ...string) bool {
 	p.t.Helper()
 	r := p.record(line)
-	if isMistakenRename(r) {
+	if mistakenRename.MatchString(r.stdout + r.stderr) {
 		r = p.repeatWithoutRenames(line)
 	}
 	unexcused := r.err != nil && !slices.ContainsFunc(excuses, r.says)

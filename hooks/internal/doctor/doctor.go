@@ -76,6 +76,7 @@ func checkProject(ctx context.Context, dir string) ([]Check, []schema.Column) {
 	for _, problem := range board.Problems {
 		checks = append(checks, broken("change file", fmt.Sprintf("%s: %s", problem.File, problem.Cause)))
 	}
+	checks = append(checks, checkStateSize(r.Home())...)
 	checks = append(checks, checkDates(ctx, dir)...)
 	checks = append(checks, checkWorktrees(ctx, dir)...)
 	checks = append(checks, checkRemovals(board.Report)...)

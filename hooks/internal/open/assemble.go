@@ -7,6 +7,7 @@ import (
 	"kangentic/hooks/internal/board"
 	"kangentic/hooks/internal/branches"
 	"kangentic/hooks/internal/cards"
+	"kangentic/hooks/internal/cleanup"
 	"kangentic/hooks/internal/consent"
 	"kangentic/hooks/internal/edit"
 	"kangentic/hooks/internal/engine"
@@ -184,6 +185,17 @@ func (r *Rooms) assembleEdits() {
 		Removals: r.Removals,
 		Landings: r.Landings,
 		Caller:   r.Caller,
+	}
+	r.Cleanup = &cleanup.Service{
+		Board:     r.Board,
+		Landings:  r.Landings,
+		Sessions:  r.Sessions,
+		Work:      r.Work,
+		Worktrees: r.Worktrees,
+		Caller:    r.Caller,
+		Clone:     r.Clone,
+		Locks:     r.Locks,
+		Notices:   r.Notices.About(schema.AboutWorktree),
 	}
 	r.ImportExport = &importexport.Service{
 		Board:   r.Board,

@@ -13,6 +13,7 @@ import (
 	"kangentic/hooks/internal/board"
 	"kangentic/hooks/internal/branches"
 	"kangentic/hooks/internal/cards"
+	"kangentic/hooks/internal/cleanup"
 	"kangentic/hooks/internal/engine"
 	"kangentic/hooks/internal/importexport"
 	"kangentic/hooks/internal/inbox"
@@ -63,6 +64,7 @@ type Store interface {
 // Sessions is all that the rooms, and the packages above them, need of that part.
 type Sessions interface {
 	cards.Sessions
+	cleanup.Sessions
 	records.Sessions
 	agent.Sessions
 	release.Sessions
@@ -82,6 +84,7 @@ type Sessions interface {
 // Worktrees is all that the rooms, and the packages above them, need of that part.
 type Worktrees interface {
 	cards.Worktrees
+	cleanup.Worktrees
 	branches.Worktrees
 	block.Worktrees
 	proc.Worktrees

@@ -12,6 +12,7 @@ import (
 	"kangentic/hooks/internal/board"
 	"kangentic/hooks/internal/branches"
 	"kangentic/hooks/internal/cards"
+	"kangentic/hooks/internal/cleanup"
 	"kangentic/hooks/internal/consent"
 	"kangentic/hooks/internal/edit"
 	"kangentic/hooks/internal/engine"
@@ -99,6 +100,7 @@ type Rooms struct {
 	Agent        *agent.Service
 	Processes    *proc.Service
 	PullRequests *pr.Service
+	Cleanup      *cleanup.Service
 
 	TaskLocks *tasklock.Service
 	Variables *variables.Service

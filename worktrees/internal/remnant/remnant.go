@@ -1,0 +1,27 @@
+// Package remnant describes what a task leaves in a clone once its worktree is gone.
+package remnant
+
+import "context"
+
+// Kind says what a Remnant is.
+type Kind string
+
+// These are the kinds that have to do with a task's worktree.
+const (
+	Branch    Kind = "branch"
+	Rescue    Kind = "rescue"
+	Artifacts Kind = "artifacts"
+	// SetAside is a folder with what no rescue can hold: edited copies of git.copyFiles, or a submodule's history.
+	SetAside Kind = "setAside"
+)
+
+// Remnant is one thing that can be removed.
+type Remnant struct {
+	Kind Kind
+	// Name is a branch, a ref or a path.
+	Name  string
+	Bytes int64
+	// OnlyHere is true if it holds work that exists nowhere else.
+	OnlyHere bool
+	Remove   func(context.Context) error
+}
