@@ -182,6 +182,9 @@ func (m *move) prepareWorktree(ctx context.Context) error {
 	card := m.task.Card
 	start := m.change.Start
 	request := m.engine.Branches.Request(card)
+	if m.work != nil {
+		request.Work = &m.work.Card.Work // the card's own is as after the move, which forgets where the branch stood
+	}
 	request.Fresh = start.Fresh
 	request.Here = start.Here
 	if card.Branch == "" {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"kangentic/gitboard"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
 	"kangentic/worktrees/internal/branches"
@@ -121,9 +122,6 @@ func (p Planner) fromRemote(ctx context.Context, req Request) (Plan, error) {
 
 // withoutBranch starts again from the base if the recorded branch is nowhere, unless a teammate may still have it.
 func (p Planner) withoutBranch(ctx context.Context, req Request, remote branches.RemoteBranch) (Plan, error) {
-	if req.StartedBy != "" {
-		return Plan{}, p.errNotPushed(req, remote.Remote)
-	}
 	name := req.Branch
 	if !branches.MadeFor(name, req.Task) {
 		unused, err := p.unusedName(req)
@@ -136,8 +134,27 @@ func (p Planner) withoutBranch(ctx context.Context, req Request, remote branches
 	if err != nil {
 		return Plan{}, err
 	}
+	if req.StartedBy != "" && !p.holdsRecordedWork(plan.Tip, req.Work) {
+		return Plan{}, p.errNotPushed(req, remote.Remote)
+	}
 	p.Notify.Infof("branch %s is gone; starting again from %s", req.Branch, plan.Base)
 	return plan, nil
+}
+
+// holdsRecordedWork reports whether, by the board's record, a task's branch had nothing that a commit lacks.
+func (p Planner) holdsRecordedWork(commit repo.Hash, work *gitboard.WorkRecord) bool {
+	if work == nil {
+		return false
+	}
+	if work.Seen.IsEmpty() {
+		return true
+	}
+	wentOn := work.Seen.Exists() && work.Seen.Tip != work.Landing.Tip
+	if work.Landing.Commit == "" || wentOn {
+		return false
+	}
+	d, err := p.Git.Compare(repo.Hash(work.Landing.Commit), commit) // it fails for a commit that this clone lacks
+	return err == nil && d.Ahead == 0
 }
 
 func (p Planner) errNotPushed(req Request, remote repo.Remote) error {

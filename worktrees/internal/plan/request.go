@@ -21,7 +21,7 @@ type Request struct {
 	DefaultBases []schema.Branch
 	// StartedBy names who must push Branch, if another clone recorded it.
 	StartedBy string
-	// Work is what the board records of the branch, and Clone is this clone. Only a merge needs them.
+	// Work is what the board records of the branch, and Clone is this clone.
 	Work  *gitboard.WorkRecord
 	Clone schema.CloneID
 	// Fresh starts over from the base, on a new branch.
