@@ -11,15 +11,15 @@ import (
 
 // relabelMode is for a session that is kept although it leaves a read-only mode. Only a custom command is, since it
 // is never told its mode; but its card must not go on saying "plan".
-func (m *move) relabelMode(ctx context.Context, launch transition.Launch) {
-	record, _, _ := m.engine.Sessions.Latest(m.task.ID) // planning has just read it
-	if transition.ReadOnly(record.Permission) && record.Permission != launch.Permission {
-		_ = m.engine.Sessions.RelabelMode(ctx, m.task.ID, launch.Permission) // an older supervisor keeps its label
+func (s *Service) relabelMode(ctx context.Context, task schema.TaskID, mode schema.PermissionMode) {
+	record, _, _ := s.Sessions.Latest(task) // planning has just read it
+	if transition.ReadOnly(record.Permission) && record.Permission != mode {
+		_ = s.Sessions.RelabelMode(ctx, task, mode) // an older supervisor keeps its label
 	}
 }
 
 // mentionWithheldMode tells the agent, and the person, that the agent's own move has left it unable to edit files.
-func (m *move) mentionWithheldMode(ctx context.Context, launch transition.Launch) {
+func mentionWithheldMode(ctx context.Context, m *move, launch transition.Launch) {
 	if launch.Withheld == "" || !transition.ReadOnly(launch.Permission) {
 		return
 	}

@@ -32,8 +32,8 @@ func (m *move) limits() session.Limits {
 func (m *move) keepSession(ctx context.Context, launch transition.Launch) error {
 	admitted, err := m.engine.Sessions.EnterColumn(ctx, m.task.ID, m.limits())
 	if admitted {
-		m.relabelMode(ctx, launch)
-		m.mentionWithheldMode(ctx, launch)
+		m.engine.relabelMode(ctx, m.task.ID, launch.Permission)
+		mentionWithheldMode(ctx, m, launch)
 		return err
 	}
 	if err != nil && !errors.Is(err, session.ErrNotLive) {
@@ -74,7 +74,7 @@ func (m *move) startSession(ctx context.Context, launch transition.Launch, openi
 	if err := m.engine.Clone.Register(); err != nil {
 		return err
 	}
-	earlier := m.sessionToResume(launch.Resume)
+	earlier := m.engine.sessionToResume(m.task.ID, launch.Resume)
 	_, err = m.engine.Sessions.Start(ctx, spec)
 	if errors.Is(err, session.ErrFull) {
 		err = errQueueFull(spec.Limits)
@@ -84,8 +84,8 @@ func (m *move) startSession(ctx context.Context, launch transition.Launch, openi
 		return err
 	}
 	m.started = &launch
-	m.mentionStartingOver(earlier)
-	m.mentionWithheldMode(ctx, launch)
+	m.engine.mentionStartingOver(earlier)
+	mentionWithheldMode(ctx, m, launch)
 	m.noteGiven(launch, first)
 	m.task.Memory.Chosen = cmp.Or(m.change.Start.Agent, m.task.Memory.Chosen)
 	m.engine.Notices.Warn(m.engine.Agent.PassOnComments(ctx, m.task.ID))

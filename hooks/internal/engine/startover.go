@@ -7,12 +7,13 @@ import (
 
 	"kangentic/adapters"
 	"kangentic/adapters/session"
+	"kangentic/hooks/internal/transition"
 	"kangentic/schema"
 )
 
 // sessionToResume returns the zero Record for a new session.
-func (m *move) sessionToResume(id schema.SessionID) session.Record {
-	records, _ := m.engine.Sessions.History(m.task.ID) // planning has just read it
+func (s *Service) sessionToResume(task schema.TaskID, id schema.SessionID) session.Record {
+	records, _ := s.Sessions.History(task) // planning has just read it
 	for _, record := range records {
 		if record.ID == id {
 			return record
@@ -23,12 +24,12 @@ func (m *move) sessionToResume(id schema.SessionID) session.Record {
 
 // mentionStartingOver says at once what can be known of a resume that continues nothing.
 // Whether a CLI finds its conversation shows only later, and the supervisor announces that.
-func (m *move) mentionStartingOver(earlier session.Record) {
+func (s *Service) mentionStartingOver(earlier session.Record) {
 	neverRan := earlier.Command == nil
-	if neverRan || m.to.Kind == schema.KindScript {
+	if neverRan || earlier.Agent == transition.ScriptAgent {
 		return
 	}
-	notices := m.engine.Notices.About(schema.AboutSession)
+	notices := s.Notices.About(schema.AboutSession)
 	capabilities, _ := adapters.CapabilitiesOf(earlier.Agent)
 	switch {
 	case !capabilities.Resume:
