@@ -10,7 +10,7 @@ import (
 // A task is stacked on another if its base is that one's branch.
 
 // Having returns the cards that match, without their descriptions. matches must not keep the card.
-func (b *Board) Having(matches func(*Card) bool) []Card {
+func Having(b *Board, matches func(*Card) bool) []Card {
 	var cards []Card
 	for _, ref := range b.refs {
 		for card := range b.Outlines(ref) {
@@ -30,11 +30,11 @@ func (c *Card) Kept() Card {
 }
 
 // StackedOn returns the cards whose base is a card's own branch.
-func (b *Board) StackedOn(card *Card) []Card {
+func StackedOn(b *Board, card *Card) []Card {
 	if card.Branch == "" || card.Branch == card.Base {
 		return nil
 	}
-	return b.Having(func(other *Card) bool { return other.Base == card.Branch && other.ID != card.ID })
+	return Having(b, func(other *Card) bool { return other.Base == card.Branch && other.ID != card.ID })
 }
 
 // MadeItsBranch tells a branch that was made for a task, whatever it is called by now, from one that a person bound to it.
@@ -55,7 +55,7 @@ func (d *Draft) Unstack(id schema.TaskID) error {
 	if !task.MadeItsBranch() {
 		return nil
 	}
-	for _, stacked := range d.StackedOn(&task.Card) {
+	for _, stacked := range StackedOn(d.Board, &task.Card) {
 		if stacked.Branch == task.Base {
 			continue
 		}
@@ -68,7 +68,7 @@ func (d *Draft) Unstack(id schema.TaskID) error {
 
 // OwnerOf returns the task whose own branch has, or once had, a name. That task may be deleted. If the branch is no
 // longer the task's, the card has the base from when it was.
-func (b *Board) OwnerOf(branch schema.Branch) (Card, bool) {
+func OwnerOf(b *Board, branch schema.Branch) (Card, bool) {
 	for _, id := range b.OnBranch(branch) {
 		if card, _ := b.Card(id); card.Base != branch {
 			return card, true

@@ -20,9 +20,9 @@ type BranchMove struct {
 
 // BranchMoves returns the reflogs of some local branches, or with none named of all. Each branch's entries are
 // oldest first. Git may keep no reflog, and drops old entries.
-func (r *Repo) BranchMoves(ctx context.Context, branches ...schema.Branch) ([]BranchMove, error) {
-	if !r.keepsRefsInFiles() {
-		return r.branchMovesByGit(ctx, branches)
+func BranchMoves(ctx context.Context, r *Repo, branches ...schema.Branch) ([]BranchMove, error) {
+	if !keepsRefsInFiles(r) {
+		return branchMovesByGit(ctx, r, branches)
 	}
 	logs := filepath.Join(r.CommonDir, "logs")
 	if len(branches) == 0 {
@@ -48,7 +48,7 @@ func (r *Repo) BranchMoves(ctx context.Context, branches ...schema.Branch) ([]Br
 	return moves, nil
 }
 
-func (r *Repo) branchMovesByGit(ctx context.Context, branches []schema.Branch) ([]BranchMove, error) {
+func branchMovesByGit(ctx context.Context, r *Repo, branches []schema.Branch) ([]BranchMove, error) {
 	command := Command{Args: []string{
 		"log", "--walk-reflogs", "--no-show-signature", "--format=%gD %H %gs", "--ignore-missing", "--stdin",
 	}, Stdin: []byte{}}

@@ -13,8 +13,8 @@ import (
 
 // ResolveMany returns a Resolve for a long run of calls about the refs in some folders, such as "refs/heads/".
 // It reads the packed refs once, and does not look for a file that the folders lack.
-func (r *Repo) ResolveMany(ctx context.Context, folders ...string) (func(Ref) (Hash, error), error) {
-	if !r.keepsRefsInFiles() {
+func ResolveMany(ctx context.Context, r *Repo, folders ...string) (func(Ref) (Hash, error), error) {
+	if !keepsRefsInFiles(r) {
 		refs, err := r.Refs(ctx, folders...)
 		return func(ref Ref) (Hash, error) { return refs[ref], nil }, err
 	}
@@ -25,19 +25,19 @@ func (r *Repo) ResolveMany(ctx context.Context, folders ...string) (func(Ref) (H
 			return nil, err
 		}
 	}
-	packed, err := r.readPackedRefs()
+	packed, err := readPackedRefs(r)
 	if err != nil {
 		return nil, err
 	}
 	return func(ref Ref) (Hash, error) {
 		if loose[ref] {
-			return r.readLooseRef(ref)
+			return readLooseRef(r, ref)
 		}
 		return packed[ref], nil
 	}, nil
 }
 
-func (r *Repo) keepsRefsInFiles() bool {
+func keepsRefsInFiles(r *Repo) bool {
 	storage := r.config.last("extensions.refstorage")
 	return storage == "" || storage == "files"
 }
@@ -60,7 +60,7 @@ func listFiles(root, folder string, found func(name string)) error {
 	return nil
 }
 
-func (r *Repo) readPackedRefs() (map[Ref]Hash, error) {
+func readPackedRefs(r *Repo) (map[Ref]Hash, error) {
 	data, err := os.ReadFile(filepath.Join(r.CommonDir, "packed-refs"))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -75,7 +75,7 @@ func (r *Repo) readPackedRefs() (map[Ref]Hash, error) {
 	return refs, nil
 }
 
-func (r *Repo) readLooseRef(ref Ref) (Hash, error) {
+func readLooseRef(r *Repo, ref Ref) (Hash, error) {
 	data, _ := os.ReadFile(filepath.Join(r.CommonDir, string(ref))) // Resolve deals with all that is unusual
 	hash := strings.TrimSpace(string(data))
 	if !schema.CommitID(hash).Valid() {

@@ -11,7 +11,7 @@ import (
 // BranchesStamp returns a text that changes whenever a branch does, local or fetched, without reading any of them.
 // Git replaces a ref's file by a rename, which dates its folder. The text is empty just after a change, since
 // another could then follow within the same tick of the file system's clock.
-func (r *Repo) BranchesStamp() string {
+func BranchesStamp(r *Repo) string {
 	paths := []string{"config", "shallow", "packed-refs", "reftable/tables.list"}
 	for _, folder := range []string{"refs/heads", "refs/remotes", "refs/kangentic/fetched"} {
 		paths = appendFolders(paths, r.CommonDir, folder)

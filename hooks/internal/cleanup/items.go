@@ -73,7 +73,7 @@ func (s *Service) lookAt(ctx context.Context, id schema.TaskID) (*finishedTask, 
 		asker := s.Work.On(b)
 		found = &finishedTask{card: task.Card, shortID: b.ShortID(id), ownsBranch: task.MadeItsBranch()}
 		found.question = asker.Ask(&found.card)
-		for _, other := range b.StackedOn(&found.card) {
+		for _, other := range gitboard.StackedOn(b, &found.card) {
 			found.stacked = append(found.stacked, asker.Ask(&other))
 		}
 		return nil

@@ -92,7 +92,7 @@ func (m *move) startSession(ctx context.Context, launch transition.Launch, openi
 	for _, other := range m.unfinished {
 		m.engine.Notices.Notef("this task waits for %s, which is not done", other)
 	}
-	m.mentionUnlanded(ctx)
+	mentionUnlanded(ctx, m)
 	return nil
 }
 

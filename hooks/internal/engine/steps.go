@@ -29,7 +29,7 @@ func (m *move) runSteps(ctx context.Context) error {
 	if err := m.check(ctx); err != nil {
 		return err
 	}
-	m.recordWork(ctx)
+	recordWork(ctx, m)
 	if m.opensRun() {
 		unlock, err := m.markRunStarting()
 		if err != nil {
@@ -233,7 +233,7 @@ func (m *move) recordEvents(ctx context.Context, unpin []schema.Pin) error {
 				return err
 			}
 		}
-		if err := m.draftTip(d); err != nil {
+		if err := draftTip(d, m); err != nil {
 			return err
 		}
 		after = d.Current(id)

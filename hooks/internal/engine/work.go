@@ -18,13 +18,13 @@ type Landings interface {
 
 // recordWork brings the board up to date with the task's branch, so that the move acts on its present name and base.
 // A card must be movable whatever git says, so a failure only warns.
-func (m *move) recordWork(ctx context.Context) {
+func recordWork(ctx context.Context, m *move) {
 	card := &m.task.Card
 	m.hadBranch = card.Branch != "" && !m.from.Unstarted()
 	if m.change.Kind == Creation || !card.IsOnBranches() {
 		return
 	}
-	if m.finishes() {
+	if finishes(m) {
 		m.engine.Notices.Warn(m.engine.Landings.FollowWorktree(ctx, *card))
 	}
 	answer, err := m.engine.Landings.Record(ctx, card.ID)
@@ -44,18 +44,18 @@ func (m *move) recordWork(ctx context.Context) {
 	}
 }
 
-func (m *move) finishes() bool { return m.to.Role == schema.RoleDone && m.changesColumn() }
+func finishes(m *move) bool { return m.to.Role == schema.RoleDone && m.changesColumn() }
 
 // draftTip adds the tip of the task's branch to a move to Done.
-func (m *move) draftTip(d *gitboard.Draft) error {
-	if m.work == nil || !m.finishes() {
+func draftTip(d *gitboard.Draft, m *move) error {
+	if m.work == nil || !finishes(m) {
 		return nil
 	}
 	return landings.Finish(d, m.work)
 }
 
 // mentionUnlanded warns, of a card that leaves To Do, that its base lacks the work of a finished task that it waits for.
-func (m *move) mentionUnlanded(ctx context.Context) {
+func mentionUnlanded(ctx context.Context, m *move) {
 	if m.hadBranch || len(m.task.Card.Links) == 0 {
 		return
 	}

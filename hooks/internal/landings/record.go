@@ -12,7 +12,9 @@ import (
 
 // RecordAll records what git shows of every task's work, and reports whether any of that was news.
 func (s *Service) RecordAll(ctx context.Context) (recorded bool, err error) {
-	answers, err := s.ask(ctx, func(b *gitboard.Board) []gitboard.Card { return b.Having((*gitboard.Card).IsOnBranches) })
+	answers, err := s.ask(ctx, func(b *gitboard.Board) []gitboard.Card {
+		return gitboard.Having(b, (*gitboard.Card).IsOnBranches)
+	})
 	if err != nil {
 		return false, err
 	}
@@ -126,7 +128,7 @@ func (s *Service) askAbout(ctx context.Context, id schema.TaskID) (work.Answer, 
 func (s *Service) recordWithStacked(ctx context.Context, answer work.Answer) error {
 	answers := []work.Answer{answer}
 	if hasNewLanding(&answer) || hasNewName(&answer) {
-		stacked, err := s.ask(ctx, func(b *gitboard.Board) []gitboard.Card { return b.StackedOn(answer.Card) })
+		stacked, err := s.ask(ctx, func(b *gitboard.Board) []gitboard.Card { return gitboard.StackedOn(b, answer.Card) })
 		if err != nil {
 			return err
 		}

@@ -13,7 +13,7 @@ func followRewrite(d *gitboard.Draft, redaction *redact.Redaction) error {
 	copyOf := func(commit schema.CommitID) schema.CommitID {
 		return schema.CommitID(redaction.CopyOf(repo.Hash(commit)))
 	}
-	for _, card := range d.Having((*gitboard.Card).HasWork) {
+	for _, card := range gitboard.Having(d.Board, (*gitboard.Card).HasWork) {
 		landing := card.Work.Landing
 		landing.Commit = copyOf(landing.Commit)
 		landing.Tip = copyOf(landing.Tip)

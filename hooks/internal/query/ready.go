@@ -8,6 +8,7 @@ import (
 
 	"kangentic/gitboard"
 	"kangentic/gitboard/private"
+	"kangentic/gitboard/repo"
 	"kangentic/hooks/internal/view"
 	"kangentic/hooks/internal/waits"
 	"kangentic/schema"
@@ -97,7 +98,7 @@ func (s *Service) findFree(ctx context.Context) (free []schema.TaskID, linked in
 // readinessStamp changes with all that decides whether a task waits: the board, its columns, the bases and the branches.
 // It is empty if that cannot be told just now.
 func (s *Service) readinessStamp(ctx context.Context) (string, error) {
-	branches := s.Repo.BranchesStamp()
+	branches := repo.BranchesStamp(s.Repo)
 	board, err := s.Store.Version(ctx)
 	if err != nil || branches == "" {
 		return "", err

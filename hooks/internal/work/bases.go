@@ -70,7 +70,7 @@ func (a *Asker) BaseOf(card *gitboard.Card) Base {
 }
 
 func (a *Asker) follow(name schema.Branch) Base {
-	owner, found := a.board.OwnerOf(name)
+	owner, found := gitboard.OwnerOf(a.board, name)
 	if !found {
 		return Base{Name: name}
 	}

@@ -19,7 +19,7 @@ func (s *Service) AskRivals(b *gitboard.Board, card gitboard.Card) Rivalry {
 	if card.Branch == "" {
 		return rivalry
 	}
-	others := b.Having(func(other *gitboard.Card) bool {
+	others := gitboard.Having(b, func(other *gitboard.Card) bool {
 		return other.Branch != "" && other.ID != card.ID && !other.Canceled
 	})
 	for i := range others {

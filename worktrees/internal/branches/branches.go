@@ -56,7 +56,7 @@ func Continues(ctx context.Context, git *repo.Repo, branch, earlier schema.Branc
 		return false, err
 	}
 	// One that the agent only looked at, such as a teammate's, was not started here.
-	moves, err := git.BranchMoves(ctx, branch)
+	moves, err := repo.BranchMoves(ctx, git, branch)
 	return len(moves) > 0 && moves[0].To == earlierTip, err
 }
 

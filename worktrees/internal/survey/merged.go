@@ -63,7 +63,7 @@ func (e *examiner) reflogsOf(ctx context.Context, subjects []*subject) (map[sche
 	if len(names) == 0 {
 		return reflogs, nil
 	}
-	moves, err := e.git.BranchMoves(ctx, names...)
+	moves, err := repo.BranchMoves(ctx, e.git, names...)
 	for _, move := range moves {
 		reflogs[move.Branch] = append(reflogs[move.Branch], move)
 	}

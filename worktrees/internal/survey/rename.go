@@ -18,7 +18,7 @@ func (s *surveyor) followRenames(ctx context.Context, subjects []*subject) error
 	if len(gone) == 0 {
 		return nil
 	}
-	moves, err := s.git.BranchMoves(ctx)
+	moves, err := repo.BranchMoves(ctx, s.git)
 	if err != nil {
 		return err
 	}

@@ -82,7 +82,7 @@ func Run(ctx context.Context, git *repo.Repo, questions []Question) ([]Finding, 
 	s := &surveyor{git: git, resolve: git.Resolve, remotes: remotesOf(git), worktrees: worktrees{git: git}}
 	if len(questions) > fewQuestions {
 		var err error
-		s.resolve, err = git.ResolveMany(ctx, branches.RefFolders()...)
+		s.resolve, err = repo.ResolveMany(ctx, git, branches.RefFolders()...)
 		if err != nil {
 			return nil, err
 		}
