@@ -4,6 +4,7 @@ package survival
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -77,5 +78,6 @@ func (p *person) repeatWithoutRenames(line string) result {
 	if p.record("git rebase --abort").err != nil {
 		p.must(p.record("git reset --quiet --hard"))
 	}
-	return p.record("git -c merge.renames=false " + strings.TrimPrefix(line, "git "))
+	words := slices.Insert(strings.Fields(line), 2, "-X", "find-renames=100%")
+	return p.record(strings.Join(words, " "))
 }
