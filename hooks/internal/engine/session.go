@@ -63,9 +63,11 @@ func (m *move) startSession(ctx context.Context, launch transition.Launch, openi
 	if err != nil {
 		return err
 	}
-	first, err = m.takeBackUntaken(&launch, first)
-	if err != nil {
-		return err
+	if m.openedRun == "" { // a run's messages come with its brief, at each try
+		first, err = m.engine.takeBackUntaken(m.task, &launch, first)
+		if err != nil {
+			return err
+		}
 	}
 	spec, err := m.specify(ctx, launch, first)
 	if err != nil {
@@ -86,7 +88,7 @@ func (m *move) startSession(ctx context.Context, launch transition.Launch, openi
 	m.started = &launch
 	m.engine.mentionStartingOver(earlier)
 	mentionWithheldMode(ctx, m, launch)
-	m.noteGiven(launch, first)
+	noteGiven(m.task.Memory, launch, first)
 	m.task.Memory.Chosen = cmp.Or(m.change.Start.Agent, m.task.Memory.Chosen)
 	m.engine.Notices.Warn(m.engine.Agent.PassOnComments(ctx, m.task.ID))
 	for _, other := range m.unfinished {

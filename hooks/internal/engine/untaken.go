@@ -5,18 +5,20 @@ import (
 
 	"kangentic/adapters/session"
 	"kangentic/hooks/internal/automation"
+	"kangentic/hooks/internal/tasklock"
 	"kangentic/hooks/internal/transition"
 )
 
 // takeBackUntaken holds again the messages that the last session ended with, as a queued one does when it is paused.
 // If one was to be a part of the first prompt, it returns that as first, and has the launch join it again.
-func (m *move) takeBackUntaken(launch *transition.Launch, first session.Message) (session.Message, error) {
-	memory := m.task.Memory
-	// A run's messages come with its brief, at each try.
-	if len(memory.Given) == 0 || m.openedRun != "" {
+func (s *Service) takeBackUntaken(
+	task *tasklock.Held, launch *transition.Launch, first session.Message,
+) (session.Message, error) {
+	memory := task.Memory
+	if len(memory.Given) == 0 {
 		return first, nil
 	}
-	last, _, err := m.engine.Sessions.Latest(m.task.ID)
+	last, _, err := s.Sessions.Latest(task.ID)
 	if err != nil {
 		return first, err
 	}
@@ -36,8 +38,7 @@ func (m *move) takeBackUntaken(launch *transition.Launch, first session.Message)
 }
 
 // noteGiven remembers what a session has started with, in place of the messages that waited for it.
-func (m *move) noteGiven(launch transition.Launch, first session.Message) {
-	memory := m.task.Memory
+func noteGiven(memory *automation.Memory, launch transition.Launch, first session.Message) {
 	memory.Given = nil
 	if first.Text != "" {
 		opening := automation.HeldMessage{Run: automation.RunID(first.ID), Text: first.Text, InPrompt: launch.JoinsMessage}
