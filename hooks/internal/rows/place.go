@@ -29,7 +29,8 @@ func (s *Service) checkPlace(ctx context.Context, row schema.Automation, occasio
 	}
 	changed, err := s.Worktrees.UncommittedInMainCheckout(ctx)
 	if err != nil {
-		return skip{reason: fmt.Errorf("the task has no worktree, and the main checkout cannot be read: %w", err), alert: true}
+		reason := fmt.Errorf("the task has no worktree, and the main checkout cannot be read: %w", err)
+		return skip{reason: reason, alert: true}
 	}
 	if len(changed) == 0 {
 		return skip{}

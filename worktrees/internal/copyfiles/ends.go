@@ -173,5 +173,8 @@ func (e ends) copyLink(name string) error {
 // wouldLoseFile reports whether a link leads to a file that was not copied, as a package's .env to the shared one.
 func (e ends) wouldLoseFile(link, target string) bool {
 	info, err := e.from.Stat(link)
-	return err == nil && info.Mode().IsRegular() && !paths.Exists(filepath.Join(e.to.Name(), target)) && !isLauncher(link)
+	if err != nil || !info.Mode().IsRegular() || isLauncher(link) {
+		return false
+	}
+	return !paths.Exists(filepath.Join(e.to.Name(), target))
 }

@@ -14,7 +14,8 @@ const maxLauncherBytes = 256 << 10
 
 // pathFinder matches a path where it is whole, with what comes before and after it.
 func pathFinder(dir string) *regexp.Regexp {
-	return regexp.MustCompile(`(^|[^\w./-]|file://)` + regexp.QuoteMeta(strings.ToValidUTF8(dir, "")) + `([/"':\r\n]|$)`)
+	literal := regexp.QuoteMeta(strings.ToValidUTF8(dir, ""))
+	return regexp.MustCompile(`(^|[^\w./-]|file://)` + literal + `([/"':\r\n]|$)`)
 }
 
 // retargeted returns a file's text with the worktree's path in place of the checkout's, if an installer wrote it there.

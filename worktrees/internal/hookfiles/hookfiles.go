@@ -21,7 +21,9 @@ import (
 var managerSettings = []string{"lefthook*.*", ".lefthook*.*", ".config/lefthook*.*", ".pre-commit-config.y*ml"}
 
 // commitHooks are those that people count on to check an agent's work.
-var commitHooks = []string{"pre-commit", "prepare-commit-msg", "commit-msg", "post-commit", "pre-merge-commit", "pre-push"}
+var commitHooks = []string{
+	"pre-commit", "prepare-commit-msg", "commit-msg", "post-commit", "pre-merge-commit", "pre-push",
+}
 
 // Files are the hooks' files in a checkout, by their paths from its top.
 type Files struct {
@@ -121,7 +123,8 @@ func (f Files) ProblemAhead(ctx context.Context) (string, error) {
 func (f Files) problem(checkout string, missing []string) string {
 	switch {
 	case len(missing) > 0 && f.folder != "" && !f.folderIsInCheckout():
-		return fmt.Sprintf("core.hooksPath is %s, which leads nowhere from a worktree; make it an absolute path", f.folder)
+		return fmt.Sprintf("core.hooksPath is %s, which leads nowhere from a worktree; make it an absolute path",
+			f.folder)
 	case len(missing) > 0:
 		return fmt.Sprintf("it lacks %s; commit that to the base branch", report.Some(missing))
 	case f.isHuskys() && !paths.Exists(filepath.Join(checkout, f.folder)):

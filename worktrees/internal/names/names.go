@@ -77,7 +77,8 @@ func slug(text string) string {
 
 // plainLetters spells the Latin letters that are not a plain one with an accent.
 var plainLetters = strings.NewReplacer(
-	"ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "ð", "d", "þ", "th", "ı", "i", "ħ", "h", "ə", "e")
+	"ß", "ss", "æ", "ae", "œ", "oe", "ø", "o",
+	"ł", "l", "đ", "d", "ð", "d", "þ", "th", "ı", "i", "ħ", "h", "ə", "e")
 
 // simplify leaves lower-case letters and digits, with spaces between the words. Latin letters lose their accents.
 // Other scripts keep their marks, without which their words would be other words.

@@ -34,7 +34,8 @@ type Request struct {
 
 // FirstName is the name that a task's first branch gets.
 func FirstName(req Request) schema.Branch {
-	return names.Branch(req.BranchTemplate, names.Facts{Task: req.Task, Title: req.Title, Label: req.Label, User: req.User})
+	facts := names.Facts{Task: req.Task, Title: req.Title, Label: req.Label, User: req.User}
+	return names.Branch(req.BranchTemplate, facts)
 }
 
 // CheckNames refuses a request with a name that git would not take as a branch.

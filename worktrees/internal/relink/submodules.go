@@ -54,7 +54,8 @@ func linkSubmodule(ctx context.Context, admin gitadmin.Dir, submodule workdir.Di
 		return err
 	}
 	config := filepath.Join(gitDir, "config")
-	if _, err := submodule.Git.Git(ctx, "config", "--file", config, "core.worktree", filepath.ToSlash(toFiles)); err != nil {
+	_, err = submodule.Git.Git(ctx, "config", "--file", config, "core.worktree", filepath.ToSlash(toFiles))
+	if err != nil {
 		return err
 	}
 	link := "gitdir: " + filepath.ToSlash(toGitDir) + "\n"

@@ -14,7 +14,7 @@ import (
 )
 
 // LinkWorkspacePackages is for a worktree inside the main checkout. Node looks for a package in each folder above, and
-// the checkout's node_modules links a workspace's packages to the checkout's code. So the worktree gets links of its own.
+// the checkout's node_modules links a workspace's packages to the checkout's code. So the worktree gets its own.
 func LinkWorkspacePackages(ctx context.Context, mainCheckout string, worktree workdir.Dir) error {
 	if _, inside := paths.Inside(mainCheckout, worktree.Path); !inside {
 		return nil
