@@ -39,7 +39,7 @@ func (w *Rewriter) Rewrite(ctx context.Context, tips ...Hash) (map[Hash]Hash, er
 	if w.copies == nil {
 		w.copies = map[Hash]Hash{}
 	}
-	commits, err := w.Repo.RevList(ctx, tips, "--topo-order", "--reverse")
+	commits, err := RevList(ctx, w.Repo, tips, "--topo-order", "--reverse")
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func (w *Rewriter) Rewrite(ctx context.Context, tips ...Hash) (map[Hash]Hash, er
 }
 
 // RevList returns the lines of `git rev-list` for any number of tips, whatever `git replace` says.
-func (r *Repo) RevList(ctx context.Context, tips []Hash, args ...string) ([]string, error) {
+func RevList(ctx context.Context, r *Repo, tips []Hash, args ...string) ([]string, error) {
 	input := []byte{}
 	for _, tip := range tips {
 		input = append(input, tip+"\n"...)

@@ -54,7 +54,7 @@ func (h *History) list(ctx context.Context, tips []repo.Hash, options ...string)
 	if len(tips)+len(options) == 0 {
 		return listing{}, nil
 	}
-	lines, err := h.repo.RevList(ctx, tips, args...)
+	lines, err := repo.RevList(ctx, h.repo, tips, args...)
 	files := listing{}
 	for _, line := range lines {
 		blob, path, _ := strings.Cut(line, " ")

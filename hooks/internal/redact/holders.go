@@ -83,7 +83,7 @@ func (w Watch) Brings(ctx context.Context, task schema.TaskID, branch schema.Bra
 	for _, path := range paths {
 		args = append(args, ":(top,literal)"+string(path))
 	}
-	commits, err := w.Repo.RevList(ctx, []repo.Hash{tip}, args...)
+	commits, err := repo.RevList(ctx, w.Repo, []repo.Hash{tip}, args...)
 	if err != nil {
 		return false, err
 	}
