@@ -37,8 +37,8 @@ func appendFolders(paths []string, root, folder string) []string {
 	if err != nil {
 		return paths
 	}
-	defer dir.Close()
-	entries, _ := dir.ReadDir(-1) // unlike os.ReadDir, this does not sort thousands of names
+	defer func() { _ = dir.Close() }() // it was only read
+	entries, _ := dir.ReadDir(-1)      // unlike os.ReadDir, this does not sort thousands of names
 	for _, entry := range entries {
 		if entry.IsDir() {
 			paths = appendFolders(paths, root, folder+"/"+entry.Name())

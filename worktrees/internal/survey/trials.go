@@ -33,7 +33,7 @@ func tryMerges(ctx context.Context, git *repo.Repo, trials []*trial) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(scratch)
+	defer func() { _ = os.RemoveAll(scratch) }() // the system clears its temporary folder too
 	if err := borrowObjects(scratch, git); err != nil {
 		return err
 	}
