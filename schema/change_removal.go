@@ -2,6 +2,7 @@ package schema
 
 import (
 	"fmt"
+	"path"
 	"strings"
 	"time"
 
@@ -9,11 +10,23 @@ import (
 )
 
 // markerLetter starts the random part of a change file's name. No id has this letter, so it marks the files of builds
-// that announce removals. In a name, the marker takes no file or commit of its own, and outlasts a squash.
+// that announce removals. In a name, the marker usually needs no file of its own, and it outlasts a squash.
 const markerLetter = "u"
 
 // MarkedChanges is the glob, within the folder of change files, of those that carry the marker.
 const MarkedChanges = "**/*-" + markerLetter + "???????.yaml"
+
+// IsMarked reports whether the path carries the marker.
+func (p ChangePath) IsMarked() bool {
+	marked, _ := path.Match(path.Base(MarkedChanges), path.Base(string(p))) // the pattern is valid
+	return marked
+}
+
+// MarkerFile is the content of a change file that is there only for the marker in its name.
+func MarkerFile() []byte {
+	return []byte("# This file holds no change. From here on, kangentic announces a commit that removes change files.\n" +
+		changeHeader())
+}
 
 const acceptanceSuffix = ".accepted.yaml"
 

@@ -18,7 +18,7 @@ type batch struct {
 	leftOut int
 	// ofOtherTasks counts the events that onlyTask left out, and mixedIn the task's own in the same files.
 	ofOtherTasks, mixedIn int
-	// onlyMends is true if the paths are there only to keep git from converting the board's files.
+	// onlyMends is true if the paths are there only to keep git from converting the board's files, or for the marker.
 	onlyMends bool
 	// waitedOn is each change file's WaitsOn from before, to go back to on failure.
 	waitedOn map[schema.ChangePath]schema.Branch

@@ -36,7 +36,7 @@ func (y *syncer) build(ctx context.Context, onto, local repo.Hash) (builtCommit,
 		return builtCommit{}, err
 	}
 	if len(taken.paths) == 0 {
-		return builtCommit{batch: taken, parent: parent, tip: parent}, nil
+		return y.buildMarker(ctx, builtCommit{batch: taken, parent: parent, tip: parent})
 	}
 	tip, err := y.commitBatch(ctx, taken, parent)
 	if err != nil {
