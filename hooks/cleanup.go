@@ -10,7 +10,7 @@ import (
 type CleanRequest = cleanup.Request
 
 // Cleaned says what was removed or, in a dry run, what would be.
-type Cleaned = cleanup.Outcome
+type Cleaned = cleanup.Cleaned
 
 // CleanItem is one thing that a finished task has left.
 type CleanItem = cleanup.Item

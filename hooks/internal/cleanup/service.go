@@ -35,8 +35,8 @@ type Request struct {
 	DryRun bool
 }
 
-// Outcome says what was removed or, in a dry run, what would be.
-type Outcome struct {
+// Cleaned says what was removed or, in a dry run, what would be.
+type Cleaned struct {
 	DryRun  bool   `json:"dryRun"`
 	Removed []Item `json:"removed"`
 	// Kept is the work that exists nowhere else.
@@ -64,8 +64,8 @@ type Item struct {
 type Kind string
 
 // Clean goes on past a task that it cannot clean, and then returns that error with the outcome.
-func (s *Service) Clean(ctx context.Context, request Request) (Outcome, error) {
-	outcome := Outcome{DryRun: request.DryRun, Removed: []Item{}, Kept: []Item{}}
+func (s *Service) Clean(ctx context.Context, request Request) (Cleaned, error) {
+	outcome := Cleaned{DryRun: request.DryRun, Removed: []Item{}, Kept: []Item{}}
 	if err := s.check(request); err != nil {
 		return outcome, err
 	}
@@ -144,7 +144,7 @@ func isFinished(b *gitboard.Board, card gitboard.Card) bool {
 }
 
 // cleanTask holds the task's lock, so that the task cannot be started again meanwhile.
-func (s *Service) cleanTask(ctx context.Context, id schema.TaskID, request Request, outcome *Outcome) error {
+func (s *Service) cleanTask(ctx context.Context, id schema.TaskID, request Request, outcome *Cleaned) error {
 	unlock, err := s.Locks.Task(id)
 	if err != nil {
 		return err
