@@ -2,6 +2,7 @@ package sharecmd
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -66,6 +67,8 @@ func (o *recoverOptions) print(e *env.Env, outcome hooks.RemovalOutcome) {
 		printRemoval(e, "Accepted", removal)
 	}
 	switch {
+	case slices.ContainsFunc(outcome.Recovered, isStillUpstream):
+		e.Linef("The files are back in this clone; `kangentic commit` puts them back on the board branch.")
 	case len(outcome.Recovered) > 0:
 		e.Linef("The files are back in this clone; `kangentic sync` shares them.")
 	case len(outcome.Accepted) > 0:
@@ -78,6 +81,9 @@ func (o *recoverOptions) print(e *env.Env, outcome hooks.RemovalOutcome) {
 	printOthers(e, outcome.Others)
 	printRemovals(e, hooks.RemovalReport{RemovalsUnknown: outcome.RemovalsUnknown})
 }
+
+// isStillUpstream is true if the remote never lost the files, so that a sync has nothing to send.
+func isStillUpstream(removal hooks.Removal) bool { return removal.Local && removal.Pending }
 
 func printOthers(e *env.Env, others []hooks.Removal) {
 	headings := map[store.RemovalState]string{
