@@ -39,6 +39,7 @@ func (p *Project) Notifications(ctx context.Context, thenClear bool) ([]automati
 
 // Status reports on sharing, the layout and sessions.
 func (p *Project) Status(ctx context.Context) (Status, error) {
+	defer p.rooms.Purge.MentionRemains(ctx) // reading the board is what finds a new purge
 	return p.rooms.Status.Status(ctx)
 }
 

@@ -43,6 +43,12 @@ func (s *Service) MentionRemains(ctx context.Context) {
 	}
 }
 
+// BarsPull is true while a pull of the board branch could bring a purged task's text back.
+func (s *Service) BarsPull(ctx context.Context) bool {
+	unfinished, err := s.Watch.Unfinished(ctx)
+	return len(unfinished) > 0 || err != nil
+}
+
 func (s *Service) mentionBranches(ctx context.Context, task schema.TaskID) error {
 	branches, err := s.Repo.Refs(ctx, "refs/heads")
 	if err != nil {

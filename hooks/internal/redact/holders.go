@@ -75,11 +75,7 @@ func (w Watch) Brings(ctx context.Context, task schema.TaskID, branch schema.Bra
 	if len(paths) == 0 || err != nil {
 		return false, err
 	}
-	shared := repo.BranchRef(w.Layout.Branch)
-	if upstream, found := w.Repo.Upstream(w.Layout.Branch); found && upstream.Tracking != "" {
-		shared = upstream.Tracking
-	}
-	args := []string{"--full-history", "--ignore-missing", "^" + string(shared), "--"}
+	args := []string{"--full-history", "--ignore-missing", "^" + string(w.sharedRef()), "--"}
 	for _, path := range paths {
 		args = append(args, ":(top,literal)"+string(path))
 	}
@@ -93,6 +89,43 @@ func (w Watch) Brings(ctx context.Context, task schema.TaskID, branch schema.Bra
 		}
 	}
 	return false, nil
+}
+
+// Unfinished returns the purged tasks whose text the local board branch or its upstream still has.
+// While there is one, a pull may merge the old history with the new.
+func (w Watch) Unfinished(ctx context.Context) ([]schema.TaskID, error) {
+	var tasks []schema.TaskID
+	for _, purge := range w.Store.Purges() {
+		holds, err := w.boardHolds(ctx, purge.Task)
+		if err != nil {
+			return nil, err
+		}
+		if holds {
+			tasks = append(tasks, purge.Task)
+		}
+	}
+	return tasks, nil
+}
+
+func (w Watch) boardHolds(ctx context.Context, task schema.TaskID) (bool, error) {
+	if brings, err := w.Brings(ctx, task, w.Layout.Branch); brings || err != nil {
+		return brings, err
+	}
+	shared := w.sharedRef()
+	tip, err := w.Repo.Resolve(shared)
+	if tip == "" || err != nil {
+		return false, err
+	}
+	holders, err := w.Holders(ctx, task, map[repo.Ref]repo.Hash{shared: tip})
+	return len(holders) > 0, err
+}
+
+// sharedRef is the board branch's upstream, or the branch itself if it has none.
+func (w Watch) sharedRef() repo.Ref {
+	if upstream, found := w.Repo.Upstream(w.Layout.Branch); found && upstream.Tracking != "" {
+		return upstream.Tracking
+	}
+	return repo.BranchRef(w.Layout.Branch)
 }
 
 // CheckBranch refuses a branch whose push or merge would bring a purged task's text back.

@@ -22,6 +22,7 @@ type Engine interface {
 
 // Purges does this clone's part of a purge.
 type Purges interface {
+	BarsPull(ctx context.Context) bool
 	Follow(ctx context.Context)
 	MentionRemains(ctx context.Context)
 }

@@ -57,7 +57,7 @@ func (s *Service) Sync(ctx context.Context, sync Sync) (Synced, error) {
 		return Synced{Synced: synced}, err
 	}
 
-	s.mentionSynced(synced)
+	s.mentionSynced(ctx, synced)
 	s.Purges.MentionRemains(ctx)
 	s.Purges.Follow(ctx)
 	if sync.Branch != "" && sync.Branch != s.Layout.Branch && synced.Sent > 0 {
@@ -81,7 +81,7 @@ func (s *Service) FetchBoardBranch(ctx context.Context) (gone schema.Branch, err
 	return s.Layout.FetchBranch(ctx)
 }
 
-func (s *Service) mentionSynced(synced store.Synced) {
+func (s *Service) mentionSynced(ctx context.Context, synced store.Synced) {
 	s.mentionLeftOut(synced.LeftOut)
 	if synced.NotesProblem != "" {
 		s.Notices.Warnf("session pointers were not shared: %s", synced.NotesProblem)
@@ -89,7 +89,7 @@ func (s *Service) mentionSynced(synced store.Synced) {
 	if moved := synced.Moved; moved != nil {
 		s.Notices.Infof("Moved your local branch %s forward, from %.7s to %.7s.", moved.Branch, moved.From, moved.To)
 	}
-	if synced.PullDue {
+	if synced.PullDue && !s.Purges.BarsPull(ctx) {
 		s.Notices.Infof("Branch %s is behind its upstream: a `git pull` is due there.", s.Layout.Branch)
 	}
 	if synced.SentLayout {
