@@ -21,7 +21,8 @@ import (
 type Lookout struct {
 	watcher *watch.Watcher
 	// branches are those that the work of the last Overview's cards follows from.
-	branches []schema.Branch
+	// It is a pointer so that Lookout stays comparable, as it was released.
+	branches *[]schema.Branch
 }
 
 // NewLookout returns one whose Wait also ends on a value from wake.
@@ -30,7 +31,7 @@ func NewLookout(wake <-chan struct{}) (*Lookout, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Lookout{watcher: watcher}, nil
+	return &Lookout{watcher: watcher, branches: new([]schema.Branch)}, nil
 }
 
 // Close stops watching.
@@ -60,10 +61,10 @@ func (l *Lookout) Look(ctx context.Context, options open.Options, from status.Vi
 		overview.Sessions = AllSessions(ctx, rooms.Notices)
 	}
 	branches := branchesOf(overview)
-	if slices.Equal(branches, l.branches) {
+	if slices.Equal(branches, *l.branches) {
 		return overview, nil
 	}
-	l.branches = branches
+	*l.branches = branches
 	return overview, l.follow(rooms, from)
 }
 
@@ -93,7 +94,7 @@ func (l *Lookout) follow(rooms *open.Rooms, from status.Viewpoint) error {
 
 	set := inputsOf(rooms, sessions)
 	set.Files = append(set.Files, board.Notifications(), refFile(notes.Ref), refFile(notes.FetchedRef(upstream.Remote)))
-	for _, branch := range l.branches {
+	for _, branch := range *l.branches {
 		set.Files = append(set.Files, refFile(repo.BranchRef(branch)))
 	}
 	if from.Everywhere {

@@ -25,7 +25,8 @@ type Sync struct {
 // Synced says what Sync did.
 type Synced struct {
 	store.Synced
-	removals.Report
+	// Report is nil if Sync failed. It is a pointer so that Synced stays comparable, as it was released.
+	*removals.Report
 	LayoutUnshared bool `json:"layoutUnshared"`
 }
 
@@ -71,7 +72,8 @@ func (s *Service) Sync(ctx context.Context, sync Sync) (Synced, error) {
 		s.Notices.Infof("Your changes to %s are unshared: they reach teammates once they are committed and pushed to %s.",
 			schema.LayoutFile, s.Layout.Branch)
 	}
-	return Synced{Synced: synced, Report: s.Removals.Mention(ctx), LayoutUnshared: unshared}, nil
+	report := s.Removals.Mention(ctx)
+	return Synced{Synced: synced, Report: &report, LayoutUnshared: unshared}, nil
 }
 
 // FetchBoardBranch fetches the board branch if this clone lacks it: see layout.State.FetchBranch.
