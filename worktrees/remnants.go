@@ -31,6 +31,8 @@ type Finished struct {
 	Branch, Base schema.Branch
 	// Settled is true if the branch has landed, or has no work of its own.
 	Settled bool
+	// Doubtful is true if a settled branch may hold more than the base got. Its commits then need another copy.
+	Doubtful bool
 }
 
 // Remnants lists a finished task's branch, rescues, artifacts and the folders set aside for it. The caller holds the
@@ -102,7 +104,7 @@ func (m *Manager) branchRemnants(ctx context.Context, task Finished) ([]Remnant,
 		Kind:     remnant.Branch,
 		Name:     string(task.Branch),
 		Bytes:    bytes,
-		OnlyHere: !task.Settled,
+		OnlyHere: !task.Settled || (task.Doubtful && bytes > 0),
 		Remove:   func(ctx context.Context) error { return branches.Delete(ctx, m.repo, task.Branch) },
 	}}, nil
 }

@@ -97,6 +97,7 @@ func (s *Service) remnants(ctx context.Context, task *finishedTask) ([]Item, err
 	}
 	answer := answers[0]
 	finished := worktrees.Finished{Task: task.card.ID, Base: answer.Base.Name, Settled: !answer.State.IsOutstanding()}
+	finished.Doubtful = s.isDoubtful(&answer)
 	isABase := slices.ContainsFunc(task.stacked, func(q work.Question) bool { return q.Base.Name == answer.Branch })
 	if task.ownsBranch && !isABase {
 		finished.Branch = answer.Branch
@@ -120,6 +121,15 @@ func (s *Service) remnants(ctx context.Context, task *finishedTask) ([]Item, err
 		items = append(items, item)
 	}
 	return items, nil
+}
+
+// isDoubtful is true of work that only a teammate, who may never have seen it, has declared landed.
+// It is also true of commits that cancel each other out, since the earlier ones hold what the base never had.
+func (s *Service) isDoubtful(answer *work.Answer) bool {
+	if answer.State == schema.WorkNone {
+		return answer.Ahead > 0
+	}
+	return answer.How == schema.ByWord && answer.Card.Work.Landing.Clone != s.Clone.ID
 }
 
 // logs makes one item of what the task's agents and background processes have shown and logged.

@@ -84,6 +84,12 @@ func (m Merger) Merge(ctx context.Context, work plan.Plan, title string, author 
 		return done, fmt.Errorf("%s and %s share no history here; if this clone is shallow, run `git fetch --unshallow`",
 			work.Branch, work.Base)
 	}
+	// Only a person's word keeps work open whose commits are all in the base.
+	if d.Ahead == 0 && m.Finding.State == schema.WorkOpen && m.Finding.Tip == work.Tip {
+		return done, schema.Errorf("%s already has every commit of %s, and git merges no commit twice; "+
+			"if the work was reverted, bring it back with `git revert` of that revert; %s then says that it has landed",
+			work.Base, work.Branch, schema.OpEdit.On(m.Record.Task).With("landed", ""))
+	}
 	done.HeldBy = m.heldBy(ctx, work, base)
 	if done.HeldBy != "" {
 		return done, nil
@@ -124,7 +130,7 @@ func (m Merger) heldBy(ctx context.Context, work plan.Plan, base branches.Tips) 
 	if branches.Holds(ctx, m.Git, base.Local, work.Tip) {
 		return string(work.Base)
 	}
-	if base.Fetched != base.Local && branches.Holds(ctx, m.Git, base.Fetched, work.Tip) {
+	if m.pullWouldBring(ctx, base, work.Tip) {
 		return branches.Upstream(m.Git, work.Base).String()
 	}
 	// The base may have changed the same lines again since.
@@ -137,6 +143,19 @@ func (m Merger) heldBy(ctx context.Context, work plan.Plan, base branches.Tips) 
 		return branches.Upstream(m.Git, work.Base).String()
 	}
 	return string(work.Base)
+}
+
+// pullWouldBring reports whether the upstream has the changes of tip, in commits that the local base lacks.
+// A local base that had the changes and has reverted them gains nothing by a pull.
+func (m Merger) pullWouldBring(ctx context.Context, base branches.Tips, tip repo.Hash) bool {
+	if base.Fetched == base.Local || !branches.Holds(ctx, m.Git, base.Fetched, tip) {
+		return false
+	}
+	if base.Local == "" {
+		return true
+	}
+	d, err := m.Git.Compare(base.Local, base.Fetched)
+	return err != nil || !branches.Holds(ctx, m.Git, d.MergeBase, tip)
 }
 
 // lacksFetchedCode reports whether the base's upstream has code that into lacks, or may have.

@@ -26,6 +26,9 @@ func (e *examiner) judgeMerged(ctx context.Context, subjects []*subject) error {
 		switch {
 		case sub.isDenied():
 			sub.State = schema.WorkOpen
+		case sub.recordCounts && !wasSeenWithWork && !wasMergedByName && hasOnlyFollowed(reflogs[sub.Branch], sub):
+			sub.landAsRecorded()
+			continue
 		case wasSeenWithWork, wasMergedByName, wasRecorded, endsWithOwnWork(reflogs[sub.Branch], sub.Tip):
 			sub.land(e.holderOf(sub), schema.ByMerge)
 			continue
@@ -68,6 +71,17 @@ func (e *examiner) reflogsOf(ctx context.Context, subjects []*subject) (map[sche
 		reflogs[move.Branch] = append(reflogs[move.Branch], move)
 	}
 	return reflogs, err
+}
+
+// hasOnlyFollowed reports whether a branch has merely taken up the base since its recorded landing, as one does that
+// was made again for a task that had landed. The commit at which it stands is then not the task's.
+func hasOnlyFollowed(reflog []repo.BranchMove, sub *subject) bool {
+	if len(reflog) == 0 {
+		return false
+	}
+	landed := repo.Hash(sub.record.Landing.Tip)
+	at := slices.IndexFunc(reflog, func(move repo.BranchMove) bool { return move.To == landed })
+	return !endsWithOwnWork(reflog[at+1:], sub.Tip)
 }
 
 // endsWithOwnWork reports whether a branch that stands at tip holds a commit that was made on it.
