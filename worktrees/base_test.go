@@ -173,11 +173,14 @@ func TestOwnBranchIsGone(t *testing.T) {
 	w := p.start()
 	head := w.Commit("work.txt", "work")
 	w.Git("push", "origin", branch)
-	equal(t, p.release(worktrees.ReleaseOptions{DeleteBranch: true}).BranchDeleted, true)
+	// A pushed copy is no reason to delete the branch, since the host may delete that.
+	equal(t, p.release(worktrees.ReleaseOptions{DeleteBranch: true}).BranchDeleted, false)
+	p.Git("branch", "-D", branch)
 	equal(t, p.resume().head(), head)
 	p.noticed("starting again from origin/" + branch)
 
 	p.release(worktrees.ReleaseOptions{DeleteBranch: true})
+	p.Git("branch", "-D", branch)
 	remote.Git("branch", "-D", branch)
 	equal(t, p.resume().head(), p.Git("rev-parse", "main"))
 	p.noticed("starting again from main")
