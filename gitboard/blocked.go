@@ -11,7 +11,7 @@ type blockedIndex interface {
 func (c *Card) IsBlocked() bool { return c.Run.State == Blocked && !c.IsWorkflow() }
 
 // BlockedCards returns the cards that need a retry, in whatever column they are.
-func (b *Board) BlockedCards() []Card {
+func BlockedCards(b *Board) []Card {
 	index, keepsList := b.Index.(blockedIndex)
 	if !keepsList {
 		return filter(b.In(b.Columns...), func(card Card) bool { return card.IsBlocked() })

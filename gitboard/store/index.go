@@ -66,7 +66,7 @@ func (x *index) OnBranch(branch schema.Branch) []schema.TaskID {
 
 func (x *index) WithPermissionPin() []schema.TaskID { return x.tasksIn(pinnedBucket) }
 
-// BlockedTasks is what Board.BlockedCards reads.
+// BlockedTasks is what gitboard.BlockedCards reads.
 func (x *index) BlockedTasks() []schema.TaskID { return x.tasksIn(blockedBucket) }
 
 func (x *index) tasksIn(list bucket) []schema.TaskID {

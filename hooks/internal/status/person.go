@@ -33,7 +33,7 @@ func (s *Service) needingPerson(
 // in this clone.
 func mayNeedPerson(b *gitboard.Board, latest []session.Record, requests []local.DeleteRequest) []gitboard.Card {
 	gates := slices.DeleteFunc(slices.Clone(b.Columns), func(c *gitboard.Column) bool { return c.Kind != schema.KindGate })
-	cards := slices.Concat(b.In(gates...), b.BlockedCards())
+	cards := slices.Concat(b.In(gates...), gitboard.BlockedCards(b))
 	limited := slices.DeleteFunc(slices.Clone(b.Columns), func(c *gitboard.Column) bool { return c.WIPLimit == 0 })
 	for _, card := range b.In(limited...) {
 		if card.IsHeading() {

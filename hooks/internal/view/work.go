@@ -96,7 +96,7 @@ func (t *Task) WorkLine() string {
 		line = fmt.Sprintf("landed in %s, by a person's word", base)
 	case w.State == schema.WorkLanded:
 		line = fmt.Sprintf("landed in %s with commit %s", base, w.Commit.Short())
-	case w.State == schema.WorkNone && t.Branch == "":
+	case w.State == "" || w.State == schema.WorkNone && t.Branch == "":
 		return ""
 	case w.State == schema.WorkNone:
 		line = "nothing is committed"
