@@ -216,6 +216,7 @@ func (s *Store) exclude() error {
 	return s.repo.Exclude(
 		"/"+s.home.ChangesDir()+"/**/*.yaml",
 		"/"+s.home.AttachmentsDir()+"/*",
+		"/"+s.home.AttributesFile(),
 		"/"+home.UsualWorktreesDir+"/",
 		s.home.LocalLayoutFile(),
 	)
