@@ -51,7 +51,7 @@ func (r taskReader) readFields(t *task, f *fields) error {
 	readDetails(t, f)
 	// These describe the board or the clone that the task came from.
 	f.drop("headingfor", "pullrequeststatus", "waitsfor", "deleterequest",
-		"shortid", "blocked", "behind", "worktree", "session", "overridden")
+		"shortid", "blocked", "behind", "worktree", "work", "session", "attention", "waits", "overridden")
 	for _, key := range f.unreadKeys() {
 		r.ignored[key] = true
 	}

@@ -54,9 +54,6 @@ type Pulled struct {
 
 // RecordPulled records each merge once, if its task still has that pull request.
 func (s *Service) RecordPulled(ctx context.Context, merged []Pulled) error {
-	if len(merged) == 0 {
-		return nil
-	}
 	_, err := s.Board.UpdateUnchecked(ctx, func(d *gitboard.Draft) error {
 		for _, pulled := range merged {
 			task := d.Current(pulled.Task)

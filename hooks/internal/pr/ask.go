@@ -67,7 +67,11 @@ func (s *Service) askAndRecord(ctx context.Context, repos repositories, cards []
 			return err
 		}
 	}
-	return s.Landings.RecordPulled(ctx, mergesAmong(answers))
+	merged := mergesAmong(answers)
+	if len(merged) == 0 {
+		return nil
+	}
+	return s.Landings.RecordPulled(ctx, merged)
 }
 
 // mergesAmong returns what the answers say has landed.

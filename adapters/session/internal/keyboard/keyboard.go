@@ -4,6 +4,7 @@ package keyboard
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"time"
 )
 
@@ -36,7 +37,7 @@ func NewFilter(detach rune) *Filter { return &Filter{detach: detach} }
 
 // Take returns what the agent is to get of typed, and whether the detach key came after that.
 func (f *Filter) Take(typed []byte) (forAgent []byte, detached bool) {
-	rest := append(f.held, typed...)
+	rest := slices.Concat(f.held, typed)
 	f.held = nil
 	for len(rest) > 0 {
 		if rest[0] == '\x1b' && len(rest) < maxSequence && cutSequence.Match(rest) {
