@@ -159,6 +159,7 @@ func plannersSession(r session.Record) transition.Session {
 		ApprovesPlans: r.ApprovePlans,
 		HistoryFile:   r.HistoryFile,
 		InRun:         r.Run != "",
+		NeverBegan:    !r.State.Live() && r.Turns == 0 && r.Conversation == "" && r.LastMessage == "",
 	}
 }
 

@@ -19,6 +19,8 @@ type Session struct {
 	HistoryFile   string
 	// InRun is true if it was started for a run, and so has that run's limits.
 	InRun bool
+	// NeverBegan is true of one that ended before its agent had said anything, as when it is paused in the queue.
+	NeverBegan bool
 }
 
 // ScriptAgent is the agent of a script column's sessions.

@@ -197,6 +197,8 @@ func (m Move) handoffTo(agent schema.AgentName) *Handoff {
 	if !m.To.HandoffContext || m.Fresh {
 		return nil
 	}
+	// The agent has yet to hear what its own session that never began was to be told.
+	m.Sessions = slices.DeleteFunc(slices.Clone(m.Sessions), func(s Session) bool { return s.NeverBegan && s.Agent == agent })
 	latest := m.lastAgent()
 	if latest == nil || latest.Agent == agent {
 		return nil
