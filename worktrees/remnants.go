@@ -103,6 +103,7 @@ func (m *Manager) branchRemnants(ctx context.Context, task Finished) ([]Remnant,
 	return []Remnant{{
 		Kind:     remnant.Branch,
 		Name:     string(task.Branch),
+		Commit:   tip,
 		Bytes:    bytes,
 		OnlyHere: !task.Settled || (task.Doubtful && bytes > 0),
 		Remove:   func(ctx context.Context) error { return branches.Delete(ctx, m.repo, task.Branch) },

@@ -38,6 +38,8 @@ type Synced struct {
 	Sent     int       `json:"sent"`
 	Received int       `json:"received"`
 	LeftOut  int       `json:"leftOut"`
+	// Pushed is true if the target gained a commit, which may hold no change to a task.
+	Pushed bool `json:"pushed"`
 	// SentLayout is true if a commit of this tool's own that changed the layout went along.
 	SentLayout bool `json:"sentLayout"`
 	// PullDue is true if the local board branch lacks commits of its upstream.

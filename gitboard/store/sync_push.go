@@ -88,6 +88,7 @@ func (y *syncer) recordPush(ctx context.Context, onto repo.Hash, built builtComm
 		y.result.SentLayout = true
 	}
 	y.result.Commit = built.tip
+	y.result.Pushed = y.result.Pushed || built.tip != onto
 	y.result.LeftOut = built.batch.leftOut
 	sent, err := y.eventsAdded(ctx, onto, built.tip)
 	if err != nil {

@@ -109,6 +109,7 @@ func (s *Service) remnants(ctx context.Context, task *finishedTask) ([]Item, err
 	var items []Item
 	for _, r := range remnants {
 		item := Item{Kind: Kind(r.Kind), Name: r.Name, Bytes: r.Bytes, OnlyHere: r.OnlyHere, remove: r.Remove}
+		item.Commit = schema.CommitID(r.Commit)
 		if item.Kind == kindBranch {
 			item.remove = func(ctx context.Context) error {
 				// Without its branch, only the record says that the work has landed.

@@ -54,6 +54,8 @@ type Item struct {
 	// Name is a branch, a ref or a path.
 	Name  string `json:"name"`
 	Bytes int64  `json:"bytes"`
+	// Commit is where a branch or a rescue stands.
+	Commit schema.CommitID `json:"commit,omitempty"`
 	// OnlyHere is true of work that the base lacks.
 	OnlyHere bool `json:"onlyHere"`
 

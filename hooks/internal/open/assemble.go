@@ -128,6 +128,7 @@ func (r *Rooms) assembleReads() {
 	r.Query = &query.Service{
 		Board:    r.Board,
 		Cards:    r.Cards,
+		Removals: r.Removals,
 		Repo:     r.Repo,
 		Store:    r.Store,
 		Waits:    r.Waits,

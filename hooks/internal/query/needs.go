@@ -44,3 +44,8 @@ type Work interface {
 	AskRivals(b *gitboard.Board, card gitboard.Card) work.Rivalry
 	DefaultBases() []schema.Branch
 }
+
+// Removals knows which tasks went because a commit removed their change files.
+type Removals interface {
+	FindTask(ctx context.Context, name string) (id schema.TaskID, found bool, err error)
+}

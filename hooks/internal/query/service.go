@@ -11,12 +11,13 @@ import (
 
 // Service reads the board for front ends.
 type Service struct {
-	Board Board
-	Cards Cards
-	Repo  *repo.Repo
-	Store Store
-	Waits Waits
-	Work  Work
+	Board    Board
+	Cards    Cards
+	Removals Removals
+	Repo     *repo.Repo
+	Store    Store
+	Waits    Waits
+	Work     Work
 
 	Caller   policy.Caller
 	Clone    local.Clone

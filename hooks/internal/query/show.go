@@ -51,7 +51,7 @@ func (s *Service) Show(ctx context.Context, name string) (Detail, error) {
 		return append([]gitboard.Card{task.Card}, waits.BlockersOf(b, task.Card)...), nil
 	})
 	if err != nil {
-		return Detail{}, err
+		return Detail{}, s.explainRemoved(ctx, name, err)
 	}
 	detail := Detail{
 		Task:       presented[0],
@@ -89,4 +89,17 @@ func overridesOf(task *gitboard.Task) []view.Override {
 		overrides[i] = view.OverrideOf(override)
 	}
 	return overrides
+}
+
+// explainRemoved says so if a task is unknown because a commit removed its change files. Other errors stay as they are.
+func (s *Service) explainRemoved(ctx context.Context, name string, err error) error {
+	if schema.KindOf(err) != schema.Unknown.Kind() {
+		return err
+	}
+	id, removed, _ := s.Removals.FindTask(ctx, name) // if it cannot tell, the first error stands
+	if !removed {
+		return err
+	}
+	return schema.Unknown.Lookupf("task", name, "task %s went because a commit removed its change files; %s brings it back",
+		id, schema.OpRestore.On(id))
 }

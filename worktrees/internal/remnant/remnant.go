@@ -1,7 +1,11 @@
 // Package remnant describes what a task leaves in a clone once its worktree is gone.
 package remnant
 
-import "context"
+import (
+	"context"
+
+	"kangentic/gitboard/repo"
+)
 
 // Kind says what a Remnant is.
 type Kind string
@@ -21,6 +25,8 @@ type Remnant struct {
 	// Name is a branch, a ref or a path.
 	Name  string
 	Bytes int64
+	// Commit is where a branch or a rescue stands. It can be got back from there until git collects its garbage.
+	Commit repo.Hash
 	// OnlyHere is true if it holds work that exists nowhere else.
 	OnlyHere bool
 	Remove   func(context.Context) error

@@ -33,6 +33,7 @@ func (s Store) Remnants(ctx context.Context, holders []repo.Hash) ([]remnant.Rem
 		found = append(found, remnant.Remnant{
 			Kind:     remnant.Rescue,
 			Name:     string(ref),
+			Commit:   hash,
 			Bytes:    bytes,
 			OnlyHere: !spare,
 			Remove:   func(ctx context.Context) error { return s.Git.UpdateRef(ctx, ref, "", hash, "clean") },

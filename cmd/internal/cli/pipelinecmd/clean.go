@@ -86,7 +86,7 @@ func printCleaned(e *env.Env, cleaned hooks.Cleaned) {
 	}
 	printItems(e, cleaned.Removed)
 	if len(cleaned.Kept) > 0 {
-		e.Linef("Kept, since this work has not landed:")
+		e.Linef("Kept, since the base lacks this work:")
 		printItems(e, cleaned.Kept)
 		e.Linef("`kangentic clean TASK --force` destroys one task's work.")
 	}
@@ -96,7 +96,11 @@ func printItems(e *env.Env, items []hooks.CleanItem) {
 	var rows [][]string
 	for _, item := range items {
 		task := fmt.Sprintf("  %s %q", item.ShortID, gitboard.Excerpt(item.Title))
-		rows = append(rows, []string{task, string(item.Kind), fileSize(item.Bytes), schema.OneLine(item.Name)})
+		name := schema.OneLine(item.Name)
+		if item.Commit != "" {
+			name += " at " + item.Commit.Short()
+		}
+		rows = append(rows, []string{task, string(item.Kind), fileSize(item.Bytes), name})
 	}
 	render.Table(e, rows)
 }

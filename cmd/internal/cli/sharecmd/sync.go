@@ -43,5 +43,8 @@ func (o *syncOptions) run(ctx context.Context, e *env.Env, p *hooks.Project, _ [
 	return e.Show(synced, func() {
 		sent := gitboard.Count(synced.Sent, "change")
 		e.Linef("Sent %s to %s, and received %d.", sent, synced.Target, synced.Received)
+		if synced.Pushed && synced.Sent == 0 && !synced.SentLayout {
+			e.Linef("It did add commit %.7s there, which changes no task.", synced.Commit)
+		}
 	})
 }
