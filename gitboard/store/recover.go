@@ -110,7 +110,7 @@ func (v *view) recoverFiles(d *describer, l *ledger, files []lostFile) error {
 		if err := private.Write(v.home.OutboxFile(file.Path), content); err != nil {
 			return err
 		}
-		l.Recovered[file.Path] = append(l.Recovered[file.Path], file.By)
+		l.Recovered[file.Path] = slices.Concat(l.Recovered[file.Path], []removal.Commit{file.By}, file.alsoBy)
 		if isAttachment {
 			continue
 		}

@@ -19,6 +19,8 @@ type loss struct {
 	local, pending bool
 	// onlyInOutbox is true if the board branch's history does not have the file.
 	onlyInOutbox bool
+	// alsoBy is the local board branch's removal of a file that the upstream has lost too. One recovery answers both.
+	alsoBy []removal.Commit
 }
 
 // judge decides which files count as removed, and which of those still need an answer.
@@ -108,7 +110,9 @@ func (j *judge) collectFrom(ctx context.Context, found map[string]loss, own, oth
 		if compare && mayBeSettled && j.history.Reaches(ctx, other.Tip, file.By.Hash) {
 			continue
 		}
-		if _, known := found[file.Path]; known {
+		if first, known := found[file.Path]; known {
+			first.alsoBy = append(first.alsoBy, file.By)
+			found[file.Path] = first
 			continue
 		}
 		state := RemovalOpen

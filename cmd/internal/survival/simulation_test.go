@@ -182,7 +182,7 @@ func (s *simulation) converge() {
 		p.expectSound()
 		p.expectExactly(s.acknowledged)
 		if announced := p.look(); len(announced) > 0 {
-			s.t.Fatalf("%s is still told of the removal of %v", p.name, announced)
+			s.t.Fatalf("%s is still told of a removal:\n%s", p.name, p.kangentic("recover", "--dry-run", "--json"))
 		}
 		if got := p.kangentic("export"); got != want {
 			s.t.Fatalf("the board of %s is\n%s\nand that of a new clone is\n%s", p.name, got, want)
