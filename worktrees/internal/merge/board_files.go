@@ -94,8 +94,8 @@ func (m Merger) dropInherited(files map[string]repo.Hash, before, after repo.Has
 	return err
 }
 
-// boardDiff returns the change files and attachments that differ between two commits, each with its content in the
-// second: none if it is gone there.
+// boardDiff returns the change files, attachments and attributes that differ between two commits, each with its
+// content in the second: none if it is gone there.
 func (m Merger) boardDiff(before, after repo.Hash) (map[string]repo.Hash, error) {
 	board := m.Git.Home().Board()
 	files := map[string]repo.Hash{}
@@ -116,7 +116,15 @@ func (m Merger) boardDiff(before, after repo.Hash) (map[string]repo.Hash, error)
 			files[folder+"/"+name] = blob
 		}
 	}
-	return files, nil
+	was, err := m.Git.Lookup(before, board.AttributesFile())
+	if err != nil {
+		return nil, err
+	}
+	is, err := m.Git.Lookup(after, board.AttributesFile())
+	if was != is {
+		files[board.AttributesFile()] = is.Hash
+	}
+	return files, err
 }
 
 // folderIn is empty if the commit has no such folder.
