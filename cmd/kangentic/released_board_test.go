@@ -24,6 +24,9 @@ var optionalKeys = []string{
 	"backlog", "blockedReason", "deleteRequest", "headingFor", "pins", "pullRequest", "stage", "workflow",
 }
 
+// unknownEvent ends the old build's summary of a new kind of event, which the new build words.
+const unknownEvent = "(an event that this version does not know)"
+
 func (b builds) same(ts *testscript.TestScript, _ bool, args []string) {
 	oldClone, newClone := ".", "."
 	if len(args) > 0 {
@@ -90,7 +93,8 @@ func differences(path string, old, current node, ignored []string) []string {
 			found = append(found, differences(fmt.Sprintf("%s[%d]", path, i), item, node{items[i]}, ignored)...)
 		}
 	default:
-		if old.value != current.value {
+		text, _ := oldValue.(string)
+		if old.value != current.value && !strings.HasSuffix(text, unknownEvent) {
 			return different
 		}
 	}
