@@ -100,8 +100,9 @@ func (r *refresher) mayRetire(entry *outboxEntry, from source) bool {
 		return false
 	}
 	if from == fromHead {
-		// Another branch has a say only about the files that wait on it.
-		return entry.WaitsOn == now.checkedOut && now.tips[fromHead] != now.tips[fromBranch]
+		// Another branch has a say only about the files that wait on it, and that the board branch lacks.
+		waitsHere := entry.WaitsOn == now.checkedOut && now.tips[fromHead] != now.tips[fromBranch]
+		return waitsHere && !file.isIn(fromBranch)
 	}
 	return true
 }
