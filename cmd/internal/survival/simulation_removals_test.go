@@ -78,6 +78,6 @@ func (p *person) repeatWithoutRenames(line string) result {
 	if p.record("git rebase --abort").err != nil {
 		p.must(p.record("git reset --quiet --hard"))
 	}
-	words := slices.Insert(strings.Fields(line), 2, "-X", "find-renames=100%")
+	words := slices.Insert(strings.Fields(line), 2, "--strategy=recursive", "-X", "no-renames")
 	return p.record(strings.Join(words, " "))
 }
