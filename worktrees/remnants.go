@@ -31,6 +31,8 @@ type Finished struct {
 	Branch, Base schema.Branch
 	// Settled is true if the branch has landed, or has no work of its own.
 	Settled bool
+	// SettledTip is the commit that Settled speaks of. It may be from a teammate's copy of the branch.
+	SettledTip repo.Hash
 	// Doubtful is true if a settled branch may hold more than the base got. Its commits then need another copy.
 	Doubtful bool
 }
@@ -100,14 +102,24 @@ func (m *Manager) branchRemnants(ctx context.Context, task Finished) ([]Remnant,
 	if err != nil {
 		return nil, err
 	}
+	doubtful := task.Doubtful || !m.leadsTo(tip, task.SettledTip)
 	return []Remnant{{
 		Kind:     remnant.Branch,
 		Name:     string(task.Branch),
 		Commit:   tip,
 		Bytes:    bytes,
-		OnlyHere: !task.Settled || (task.Doubtful && bytes > 0),
+		OnlyHere: !task.Settled || (doubtful && bytes > 0),
 		Remove:   func(ctx context.Context) error { return branches.Delete(ctx, m.repo, task.Branch) },
 	}}, nil
+}
+
+// leadsTo reports whether a commit is known to be in the history of a later one, which this clone may lack.
+func (m *Manager) leadsTo(commit, later repo.Hash) bool {
+	if later == "" {
+		return false
+	}
+	d, err := m.repo.Compare(commit, later)
+	return err == nil && d.Ahead == 0
 }
 
 // versionsIn looks for a file in the main checkout, the base and the task's rescues.

@@ -8,6 +8,7 @@ import (
 
 	"kangentic/adapters/session"
 	"kangentic/gitboard"
+	"kangentic/gitboard/repo"
 	"kangentic/hooks/internal/work"
 	"kangentic/schema"
 	"kangentic/worktrees"
@@ -97,6 +98,10 @@ func (s *Service) remnants(ctx context.Context, task *finishedTask) ([]Item, err
 	}
 	answer := answers[0]
 	finished := worktrees.Finished{Task: task.card.ID, Base: answer.Base.Name, Settled: !answer.State.IsOutstanding()}
+	finished.SettledTip = answer.Tip
+	if answer.Recorded {
+		finished.SettledTip = repo.Hash(answer.Card.Work.Landing.Tip)
+	}
 	finished.Doubtful = s.isDoubtful(&answer)
 	isABase := slices.ContainsFunc(task.stacked, func(q work.Question) bool { return q.Base.Name == answer.Branch })
 	if task.ownsBranch && !isABase {
