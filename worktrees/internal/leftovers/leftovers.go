@@ -13,6 +13,7 @@ import (
 
 	"kangentic/gitboard/repo"
 	"kangentic/worktrees/internal/buildoutput"
+	"kangentic/worktrees/internal/paths"
 	"kangentic/worktrees/internal/workdir"
 )
 
@@ -65,7 +66,7 @@ func Stage(ctx context.Context, worktree workdir.Dir) (Leftovers, error) {
 	stage := []string{"."}
 	for _, file := range held {
 		unstage = append(unstage, ":(literal)"+file.Path)
-		stage = append(stage, ":(exclude,literal)"+file.Path)
+		stage = append(stage, excluding(file.Path))
 	}
 	const fromInput = "--pathspec-from-file=-"
 	const separatedByNul = "--pathspec-file-nul"
@@ -82,6 +83,19 @@ func Stage(ctx context.Context, worktree workdir.Dir) (Leftovers, error) {
 		return Leftovers{}, err
 	}
 	return Leftovers{Committed: workdir.SplitZ(staged), Held: held}, nil
+}
+
+// excluding returns the pathspec that leaves out a file or a folder. It is a pattern with each character escaped,
+// since `git add` fails on the plain name of an ignored path, even one that it is to leave out.
+func excluding(name string) string {
+	pattern := []byte(":(exclude)")
+	for _, character := range []byte(name) {
+		pattern = append(pattern, '\\', character)
+	}
+	if strings.HasSuffix(name, "/") {
+		pattern = append(pattern, '*')
+	}
+	return string(pattern)
 }
 
 func findHeld(ctx context.Context, worktree workdir.Dir) ([]HeldBack, error) {
@@ -121,7 +135,7 @@ type sorter struct {
 }
 
 func (s sorter) look(name string) error {
-	if folder := buildoutput.Folder(name, false); folder != "" && !s.isCommitted(folder) {
+	if folder := buildoutput.Folder(name, false); folder != "" && s.isInstalled(folder) {
 		s.held[folder] = Installed
 		return nil
 	}
@@ -140,6 +154,18 @@ func (s sorter) look(name string) error {
 		s.newFolderBytes[folder] += info.Size()
 	}
 	return nil
+}
+
+// isInstalled takes a folder that is named as a tool's.
+func (s sorter) isInstalled(folder string) bool {
+	if s.isCommitted(folder) {
+		return false
+	}
+	// A package of source code can have this name too.
+	if filepath.Base(folder) == "venv" {
+		return paths.Exists(filepath.Join(s.worktree.Path, folder, "pyvenv.cfg"))
+	}
+	return true
 }
 
 // reasonToHold judges only what is new: a file that the team has committed may be large, or named like a secret.
