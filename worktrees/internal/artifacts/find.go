@@ -41,9 +41,7 @@ func newCandidate(name, folder string, ignored bool, info fs.FileInfo) *candidat
 	default:
 		c.Bytes = info.Size()
 		c.mode = info.Mode()
-		if ignored && buildoutput.IsCompiled(name, info) {
-			c.skipped = SkippedBuildOutput
-		} else if c.Bytes > maxFileBytes {
+		if c.Bytes > maxFileBytes {
 			c.skipped = SkippedTooLarge
 		}
 	}
@@ -129,7 +127,11 @@ func ignoredFiles(ctx context.Context, worktree, name string) ([]*candidate, err
 			info, _ = entry.Info()
 		}
 		relative, _ := paths.Inside(worktree, file)
-		found = append(found, newCandidate(relative, folder, true, info))
+		c := newCandidate(relative, folder, true, info)
+		if info != nil && info.Mode().IsRegular() && buildoutput.IsCompiled(file, info) {
+			c.skipped = SkippedBuildOutput
+		}
+		found = append(found, c)
 		if entry != nil && entry.IsDir() {
 			return fs.SkipDir
 		}

@@ -53,10 +53,11 @@ func (a Artifacts) isSpare(file Artifact, elsewhere Versions) bool {
 	if err != nil {
 		return errors.Is(err, fs.ErrNotExist)
 	}
-	if buildoutput.Folder(file.Path, file.Ignored) != "" {
+	// What git does not ignore may be source code, whatever its folder is called.
+	if file.Ignored && buildoutput.Folder(file.Path, true) != "" {
 		return true
 	}
-	if file.Ignored && (path.Ext(file.Path) == ".log" || buildoutput.IsCompiled(file.Path, info)) {
+	if file.Ignored && (path.Ext(file.Path) == ".log" || buildoutput.IsCompiled(name, info)) {
 		return true
 	}
 	content, err := os.ReadFile(name)

@@ -2,8 +2,12 @@
 package buildoutput
 
 import (
+	"bytes"
+	"io"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -11,7 +15,7 @@ import (
 // CacheTag is the file by which Cargo, pytest and other tools mark a folder as theirs.
 const CacheTag = "CACHEDIR.TAG"
 
-// A script is never this large, so an executable file that is has been compiled.
+// An executable file of this size has been compiled, unless it is text.
 const largestScriptBytes = 1 << 20
 
 var (
@@ -27,9 +31,12 @@ var (
 		"vendor", "cmake-build-debug", "cmake-build-release",
 	}
 	compiledEndings = []string{
-		".o", ".obj", ".a", ".lib", ".so", ".dylib", ".dll", ".exe", ".pdb", ".rlib", ".rmeta", ".class", ".jar", ".pyc",
-		".beam", ".wasm",
+		".o", ".a", ".so", ".dylib", ".dll", ".exe", ".rlib", ".rmeta", ".class", ".jar", ".pyc", ".beam", ".wasm",
 	}
+	// sharedEndings are also those of text files, such as 3D models.
+	sharedEndings = []string{".obj", ".lib", ".pdb"}
+	// noteEndings are those of what an agent may write at the top of an output folder, to keep it out of git.
+	noteEndings = []string{".md", ".txt", ".rst", ".org", ".patch", ".diff"}
 )
 
 // Folder returns the outermost folder of build output that a file is in, with a slash at its end, or "".
@@ -37,7 +44,8 @@ var (
 func Folder(name string, ignored bool) string {
 	parts := strings.Split(name, "/")
 	for i, folder := range parts[:len(parts)-1] {
-		isOutput := ignored && slices.Contains(outputFolders, folder)
+		isNoteAtTop := i == len(parts)-2 && isNote(parts[i+1])
+		isOutput := ignored && slices.Contains(outputFolders, folder) && !isNoteAtTop
 		if isOutput || slices.Contains(toolFolders, folder) {
 			return strings.Join(parts[:i+1], "/") + "/"
 		}
@@ -45,11 +53,27 @@ func Folder(name string, ignored bool) string {
 	return ""
 }
 
-// IsCompiled reports whether an ignored file looks like a compiler's work.
-func IsCompiled(name string, info fs.FileInfo) bool {
-	if slices.Contains(compiledEndings, path.Ext(name)) {
+func isNote(name string) bool {
+	return slices.Contains(noteEndings, path.Ext(name)) && name != "CMakeCache.txt"
+}
+
+// IsCompiled reports whether an ignored file, at this path on disk, looks like a compiler's work.
+func IsCompiled(file string, info fs.FileInfo) bool {
+	ending := filepath.Ext(file)
+	if slices.Contains(compiledEndings, ending) {
 		return true
 	}
-	isExecutable := info.Mode()&0o100 != 0
-	return isExecutable && info.Size() > largestScriptBytes
+	isLargeProgram := info.Mode()&0o100 != 0 && info.Size() > largestScriptBytes
+	return (isLargeProgram || slices.Contains(sharedEndings, ending)) && isBinary(file)
+}
+
+// isBinary looks for a NUL near the start, as git does.
+func isBinary(name string) bool {
+	file, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	start, _ := io.ReadAll(io.LimitReader(file, 8000)) // what was read is enough to go by
+	return bytes.IndexByte(start, 0) >= 0
 }

@@ -4,11 +4,9 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"kangentic/gitboard/repo"
 	"kangentic/worktrees/internal/branches"
-	"kangentic/worktrees/internal/buildoutput"
 	"kangentic/worktrees/internal/remnant"
 	"kangentic/worktrees/internal/workdir"
 )
@@ -57,21 +55,11 @@ func (s Store) isSpare(ctx context.Context, hash repo.Hash, holders []repo.Hash)
 		return false, err
 	}
 	for _, name := range workdir.SplitZ(changed) {
-		if !s.isInstalled(name, head) && !s.isHeld(name, hash, holders) {
+		if !s.isHeld(name, hash, holders) {
 			return false, nil
 		}
 	}
 	return true, nil
-}
-
-// isInstalled reports whether a file is in a folder such as node_modules, which head does not track.
-func (s Store) isInstalled(name string, head repo.Hash) bool {
-	folder := buildoutput.Folder(name, false)
-	if folder == "" {
-		return false
-	}
-	tracked, err := s.Git.Lookup(head, strings.TrimSuffix(folder, "/"))
-	return err == nil && tracked.Hash == ""
 }
 
 // isHeld reports whether a holder has a file just as the rescue has it, or lacks it as the rescue does.
