@@ -132,10 +132,21 @@ func ignore(ctx context.Context, worktree workdir.Dir, names []string) error {
 	if err != nil || len(visible) == 0 {
 		return err
 	}
+	tracked, err := worktree.List(ctx)
+	if err != nil {
+		return err
+	}
+	holdsSource := map[string]bool{}
+	for _, name := range tracked {
+		holdsSource[buildoutput.Folder(name, false)] = true
+	}
 	patterns := map[string]bool{}
 	for _, name := range visible {
-		// Any other folder is left visible, since it may come to hold someone's new source file.
-		patterns[paths.IgnorePattern(cmp.Or(buildoutput.Folder(name, false), name))] = true
+		// Only a tool's folder is hidden whole. Any other may come to hold someone's new source file.
+		if folder := buildoutput.Folder(name, false); folder != "" && !holdsSource[folder] {
+			name = folder
+		}
+		patterns[paths.IgnorePattern(name)] = true
 	}
 	sorted := slices.Sorted(maps.Keys(patterns))
 	return gitadmin.Exclusively(worktree.Git, func() error { return worktree.Git.Exclude(sorted...) })
