@@ -105,6 +105,9 @@ func (f Folders) Delete(folder string, admins ...gitadmin.Dir) error {
 // removeEmptyParents removes the folders that were made only to hold worktrees, once they are empty.
 func (f Folders) removeEmptyParents(folder string) {
 	parent := filepath.Dir(folder)
+	if beside := Beside(f.Root); parent != beside && parent == paths.Canonical(beside) {
+		return // the person's link leads here, as to another disk
+	}
 	if strings.HasSuffix(parent, besideSuffix) {
 		_ = os.Remove(parent)
 		return
