@@ -27,8 +27,12 @@ func (s Store) Remnants(elsewhere Versions) ([]remnant.Remnant, error) {
 	}
 	var found []remnant.Remnant
 	for _, a := range copies {
+		added, err := a.unlisted()
+		if err != nil {
+			return nil, err
+		}
 		var spare, onlyHere []Artifact
-		for _, file := range a.Files {
+		for _, file := range slices.Concat(a.Files, added) {
 			if a.isSpare(file, elsewhere) {
 				spare = append(spare, file)
 			} else {
@@ -45,6 +49,30 @@ func (s Store) Remnants(elsewhere Versions) ([]remnant.Remnant, error) {
 		}
 	}
 	return found, nil
+}
+
+// unlisted finds the files that a person has added to a copy, or renamed in it.
+func (a Artifacts) unlisted() ([]Artifact, error) {
+	listed := map[string]bool{}
+	for _, file := range a.Files {
+		listed[file.Path] = true
+	}
+	var added []Artifact
+	err := fs.WalkDir(os.DirFS(a.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		// The Finder leaves a .DS_Store in each folder that it shows.
+		if err != nil || entry.IsDir() || listed[name] || entry.Name() == ".DS_Store" {
+			return err
+		}
+		info, err := entry.Info()
+		if err == nil {
+			added = append(added, Artifact{Path: name, Bytes: info.Size()})
+		}
+		return err
+	})
+	if errors.Is(err, fs.ErrNotExist) && !paths.Exists(a.Dir) {
+		return nil, nil
+	}
+	return added, err
 }
 
 func (a Artifacts) isSpare(file Artifact, elsewhere Versions) bool {
@@ -82,8 +110,14 @@ func (a Artifacts) remove(files []Artifact) error {
 	if _, err := private.ReadJSON(a.ManifestPath, &saved); err != nil {
 		return err
 	}
-	saved.Files = slices.DeleteFunc(saved.Files, func(file Artifact) bool { return slices.Contains(files, file) })
-	if len(saved.Files) == 0 {
+	added, err := a.unlisted()
+	if err != nil {
+		return err
+	}
+	goes := func(file Artifact) bool { return slices.Contains(files, file) }
+	saved.Files = slices.DeleteFunc(saved.Files, goes)
+	added = slices.DeleteFunc(added, goes)
+	if len(saved.Files) == 0 && len(added) == 0 {
 		return paths.RemoveAll(filepath.Dir(a.ManifestPath))
 	}
 	root, err := os.OpenRoot(a.Dir)
