@@ -31,11 +31,7 @@ func Merge(ctx context.Context, r *repo.Repo, remote repo.Remote, author schema.
 		return "", err
 	}
 	defer unlock()
-	ours, err := r.Resolve(Ref)
-	if err != nil {
-		return "", err
-	}
-	theirs, err := r.Resolve(FetchedRef(remote))
+	ours, theirs, err := readTips(r, remote)
 	if err != nil {
 		return "", err
 	}
@@ -78,11 +74,7 @@ func Squash(
 		return "", err
 	}
 	defer unlock()
-	ours, err := r.Resolve(Ref)
-	if err != nil {
-		return "", err
-	}
-	theirs, err := r.Resolve(FetchedRef(remote))
+	ours, theirs, err := readTips(r, remote)
 	if err != nil {
 		return "", err
 	}
@@ -104,6 +96,16 @@ func Squash(
 		return "", err
 	}
 	return squashed, r.UpdateRef(ctx, Ref, squashed, ours, "squash notes")
+}
+
+// readTips returns this clone's notes, and its copy of the remote's. The caller holds the lock.
+func readTips(r *repo.Repo, remote repo.Remote) (ours, theirs repo.Hash, err error) {
+	ours, err = r.Resolve(Ref)
+	if err != nil {
+		return "", "", err
+	}
+	theirs, err = r.Resolve(FetchedRef(remote))
+	return ours, theirs, err
 }
 
 // union matches notes by their commit, not their path: two trees can spread them over folders differently.
