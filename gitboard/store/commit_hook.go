@@ -66,8 +66,9 @@ func (s *staging) runPreCommit(ctx context.Context, author schema.Person) error 
 		return errors.Join(hookErr, err)
 	}
 	if _, refused := errors.AsType[*repo.HookError](hookErr); refused {
-		return fmt.Errorf("%w; if it minds the form of the board's files, make it pass over %s, "+
-			"or skip it with --no-verify", hookErr, s.home.TrackedDir()+"/")
+		return fmt.Errorf("%w; if that is a formatter, make it pass over the board's files, whose bytes are fixed "+
+			"(for Prettier, add the line %q to .prettierignore), or skip the hook with --no-verify",
+			hookErr, s.home.TrackedDir()+"/")
 	}
 	return hookErr
 }
