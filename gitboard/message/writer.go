@@ -98,7 +98,8 @@ func refusal(m Message, text string, cause error) error {
 		return schema.Errorf("%w; give another with -m, or leave -m out and set commitMessage in %s",
 			refused, schema.LayoutFile)
 	}
-	return schema.Errorf(`%w; set commitMessage (such as "chore: %s") or signOff in %s and run %s, `+
+	return schema.Errorf(`%w; set commitMessage (such as "chore: %s") or signOff in %s, `+
+		"or pull if your team has set them, and then run %s; "+
 		"or give this one commit a message with -m, if the command takes that",
 		refused, schema.SummaryPlace, schema.LayoutFile, schema.OpApply.Action())
 }

@@ -139,8 +139,10 @@ func (y *syncer) publish(ctx context.Context, onto, tip repo.Hash) (notesErr, er
 	}
 	if refused[branch] != nil {
 		return nil, schema.Errorf("%s refused the push to %s: %w; if that branch is protected, use %s; "+
-			"if it has rules for messages, set commitMessage or signOff in %s",
-			remote, y.target.Branch, refused[branch], schema.OpSync.Action().With("branch", "NAME"), schema.LayoutFile)
+			"if it has rules for messages, set commitMessage or signOff in %s, "+
+			"or pull if your team has set them, and then run %s",
+			remote, y.target.Branch, refused[branch], schema.OpSync.Action().With("branch", "NAME"),
+			schema.LayoutFile, schema.OpApply.Action())
 	}
 	return notesErr, y.moveTrackingRef(ctx, onto, tip)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"kangentic/gitboard"
+	"kangentic/gitboard/message"
 	"kangentic/gitboard/store"
 	"kangentic/schema"
 )
@@ -47,6 +48,7 @@ func (s *Service) Commit(ctx context.Context, commit Commit) (store.Committed, e
 		OnlyTask: commit.OnlyTask,
 	})
 	if err != nil {
+		s.mentionPendingRules()
 		return committed, err
 	}
 
@@ -107,6 +109,19 @@ func (s *Service) mentionOtherTasks(committed store.Committed, own schema.TaskID
 	}
 	s.Notices.Notef("the commit takes along changes to other tasks, which then share this branch's fate: %s. "+
 		"%s leaves such changes out.", nameTasks(others), schema.OpCommit.Action().With("task", ""))
+}
+
+// mentionPendingRules is for a failure that the team's rules for messages may have been set to prevent.
+func (s *Service) mentionPendingRules() {
+	if !s.Layout.Pending {
+		return
+	}
+	proposal, err := s.Layout.Propose()
+	if err != nil || message.RulesOf(proposal.Layout) == message.RulesOf(s.Layout.Layout) {
+		return // this only chooses a notice
+	}
+	s.Notices.Warnf("%s has new rules for commit messages, which are not in force in this clone until you run %s.",
+		schema.LayoutFile, schema.OpApply.Action())
 }
 
 func (s *Service) mentionLeftOut(events int) {

@@ -55,6 +55,7 @@ func (s *Service) Sync(ctx context.Context, sync Sync) (Synced, error) {
 	}
 	synced, err := s.exchange(ctx, options)
 	if err != nil {
+		s.mentionPendingRules()
 		return Synced{Synced: synced}, err
 	}
 
