@@ -34,6 +34,7 @@ func (s *Service) exchange(ctx context.Context, options store.SyncOptions) (stor
 	synced.Commit = again.Commit
 	synced.Sent += again.Sent
 	synced.Received += again.Received
+	synced.Pushed = synced.Pushed || again.Pushed
 	synced.PullDue = again.PullDue
 	if synced.Moved == nil {
 		synced.Moved = again.Moved
