@@ -60,7 +60,7 @@ func (s *Service) Purge(ctx context.Context, name string, confirm func(Purged) e
 		return purged, err
 	}
 
-	purged.Plan, err = s.carryOut(ctx, task, redaction)
+	purged.Plan, err = s.carryOut(ctx, task, redaction, purged.Plan)
 	if err != nil {
 		return purged, schema.Errorf("%w; the purge is not finished, so then run %s again", err, schema.OpPurge.On(task.id))
 	}
@@ -73,7 +73,12 @@ func (s *Service) Purge(ctx context.Context, name string, confirm func(Purged) e
 }
 
 // carryOut returns the plan that it followed.
-func (s *Service) carryOut(ctx context.Context, task target, redaction *redact.Redaction) (redact.Plan, error) {
+func (s *Service) carryOut(
+	ctx context.Context, task target, redaction *redact.Redaction, confirmed redact.Plan,
+) (redact.Plan, error) {
+	if err := redaction.RenameBranches(ctx, confirmed); err != nil {
+		return redact.Plan{}, err
+	}
 	if err := s.takeOff(ctx, task); err != nil {
 		return redact.Plan{}, err
 	}

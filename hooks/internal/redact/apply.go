@@ -37,7 +37,22 @@ func (r *Redaction) moveRef(ctx context.Context, move Move) error {
 			return err
 		}
 	}
-	if move.Renamed == "" {
+	return r.rename(ctx, move)
+}
+
+// RenameBranches gives the tasks' branches in this clone their new names ahead of Apply, so that no message about
+// them in between repeats the old ones. Plan again afterwards.
+func (r *Redaction) RenameBranches(ctx context.Context, plan Plan) error {
+	for _, move := range plan.Local {
+		if err := r.rename(ctx, move); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Redaction) rename(ctx context.Context, move Move) error {
+	if move.Renamed == "" || move.Renamed == move.Ref {
 		return nil
 	}
 	old := move.Ref.Short()
@@ -51,6 +66,7 @@ func (r *Redaction) moveRef(ctx context.Context, move Move) error {
 			return err
 		}
 	}
+	r.renamed[move.Renamed] = true
 	_, err = r.repo.Git(ctx, "branch", "--move", "--", old, move.Renamed.Short())
 	return err
 }

@@ -17,7 +17,7 @@ type Move struct {
 	Ref  repo.Ref  `json:"ref"`
 	From repo.Hash `json:"from"`
 	To   repo.Hash `json:"to"`
-	// Renamed is the new name of a branch that was named after the task.
+	// Renamed is the new name of a branch that was named after the task. Ref is the same if it has that name already.
 	Renamed repo.Ref `json:"renamed,omitempty"`
 }
 
@@ -69,12 +69,12 @@ func (r *Redaction) Plan(ctx context.Context) (Plan, error) {
 		}
 	}
 
-	plan.Local = r.moves(own, copies)
-	plan.Remote = r.moves(r.remote.refs, copies)
+	plan.Local = r.moves(own, copies, r.renamed)
+	plan.Remote = r.moves(r.remote.refs, copies, nil)
 	for _, move := range plan.Remote {
 		plan.Commands = append(plan.Commands, r.remote.push(move))
 	}
-	for _, move := range r.moves(others, copies) {
+	for _, move := range r.moves(others, copies, nil) {
 		plan.Left = append(plan.Left, move.Ref)
 	}
 	for _, goes := range r.attachments {
@@ -122,13 +122,17 @@ func (r *Redaction) localRefs(ctx context.Context) (own, others map[repo.Ref]rep
 
 func isUnder(ref repo.Ref, folder string) bool { return strings.HasPrefix(string(ref), folder+"/") }
 
-// moves lists the refs that change, by name.
-func (r *Redaction) moves(refs map[repo.Ref]repo.Hash, copies map[repo.Hash]repo.Hash) []Move {
+// moves lists the refs that change, by name. That includes those that are renamed already.
+func (r *Redaction) moves(
+	refs map[repo.Ref]repo.Hash, copies map[repo.Hash]repo.Hash, renamed map[repo.Ref]bool,
+) []Move {
 	moves := []Move{}
 	taken := slices.Collect(maps.Keys(refs))
 	for _, ref := range slices.Sorted(maps.Keys(refs)) {
 		move := Move{Ref: ref, From: refs[ref], To: copies[refs[ref]]}
-		if task, named := r.taskNaming(ref); named {
+		if renamed[ref] {
+			move.Renamed = ref
+		} else if task, named := r.taskNaming(ref); named {
 			move.Renamed = freeName(task, taken)
 			taken = append(taken, move.Renamed)
 		}

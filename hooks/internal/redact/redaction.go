@@ -23,6 +23,8 @@ type Redaction struct {
 	bystanders map[schema.TaskID]bool
 	// attachments is true of those that go, and false of those that another task has too.
 	attachments map[schema.ContentHash]bool
+	// renamed holds the new names of the branches that it has renamed in this clone.
+	renamed map[repo.Ref]bool
 
 	writer *repo.Rewriter
 	notes  *notes.Redactor
@@ -43,6 +45,7 @@ func (h *History) Redaction(purged []schema.TaskID, own []schema.Event) (*Redact
 		copies:      map[repo.Hash]redactedFile{},
 		bystanders:  map[schema.TaskID]bool{},
 		attachments: map[schema.ContentHash]bool{},
+		renamed:     map[repo.Ref]bool{},
 		notes:       notes.NewRedactor(h.repo, purged),
 	}
 	r.writer = &repo.Rewriter{Repo: h.repo, Folder: home.BoardsDir, File: r.file, Message: r.message}

@@ -3,6 +3,7 @@ package sharecmd
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -71,6 +72,9 @@ func printPurged(e *env.Env, purged hooks.Purged) {
 		e.Linef("%s still holds the text. Run these, which fail if anyone has pushed meanwhile; if so, purge again:",
 			purged.RemoteName)
 		e.Block("  ", "\n"+strings.Join(purged.Commands, "\n")+"\n")
+		if slices.ContainsFunc(purged.Remote, isRename) {
+			e.Linef("Git deletes a branch only by its name, so these repeat words of the task's title. Do not pass them on.")
+		}
 		e.Linef("Then run %s. Each teammate runs %s too, to put their own branches on the new history.",
 			sync, schema.OpPurge.On(purged.Task))
 	case purged.RemoteName != "":
@@ -82,12 +86,14 @@ func printPurged(e *env.Env, purged hooks.Purged) {
 	e.Linef("A purge cannot reach a forge's caches and pull requests, forks, or the agent CLIs' own transcripts.")
 }
 
+func isRename(move hooks.RefMove) bool { return move.Renamed != "" }
+
 func nameMoves(moves []hooks.RefMove) string {
 	const mostNamed = 12
 	var names []string
 	for _, move := range moves[:min(len(moves), mostNamed)] {
 		name := strings.TrimPrefix(move.Ref.Short(), "refs/")
-		if move.Renamed != "" {
+		if isRename(move) {
 			name = "the task's branch as " + move.Renamed.Short()
 		}
 		names = append(names, name)
