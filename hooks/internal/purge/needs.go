@@ -47,4 +47,5 @@ type Tasks interface {
 // Worktrees holds the tasks' checkouts.
 type Worktrees interface {
 	Lookup(task schema.TaskID) (worktrees.Worktree, bool, error)
+	Tasks() ([]schema.TaskID, error)
 }
