@@ -44,8 +44,12 @@ func (s *Service) Attach(ctx context.Context, name string, in *os.File, out io.W
 	if err != nil {
 		return false, err
 	}
-	s.Cards.NoteLook(task.ID)
+	// The person sees nothing of a session that has ended.
+	record, _, _ := s.Sessions.Latest(task.ID) // finding the task has just read it
+	if record.State.Live() {
+		s.Cards.NoteLook(task.ID)
+		defer s.Cards.NoteLook(task.ID) // at the replies that came meanwhile
+	}
 	detached, err = s.Sessions.AttachUntil(ctx, task.ID, s.DetachKey, in, out)
-	s.Cards.NoteLook(task.ID) // at the replies that came meanwhile
 	return detached, s.explainNotLive(task, err)
 }
