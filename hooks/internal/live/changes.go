@@ -52,14 +52,14 @@ func (f *follower) compare(ctx context.Context, rooms *open.Rooms) (Changes, err
 	if err != nil {
 		return Changes{}, err
 	}
-	// Follow before reading, so that no change falls between the two.
-	if err := f.watcher.Follow(inputsOf(rooms, inputs)); err != nil {
-		return Changes{}, err
-	}
 	isFirst := f.seen == nil
 	before := f.seen
 	if isFirst {
 		before = &snapshot{sessions: map[schema.TaskID]*view.Session{}, local: map[schema.TaskID]localFacts{}}
+	}
+	// Follow before reading, so that no change falls between the two.
+	if err := f.follow(rooms, inputs, before); err != nil {
+		return Changes{}, err
 	}
 	now := &snapshot{
 		sessions:      maps.Clone(before.sessions),
@@ -82,8 +82,14 @@ func (f *follower) compare(ctx context.Context, rooms *open.Rooms) (Changes, err
 	}
 	touched := f.tasksToRead(rooms, inputs)
 	changes.Sessions = updateSessions(rooms, touched, now.sessions)
+	touched = eachOnce(append(touched, before.dependentTasks()...))
 	if err := addLocalChanges(ctx, rooms, touched, now.local, &changes); err != nil {
 		return Changes{}, err
+	}
+	if !slices.Equal(now.branches(), before.branches()) {
+		if err := f.follow(rooms, inputs, now); err != nil {
+			return Changes{}, err
+		}
 	}
 	if now.layoutVersion != before.layoutVersion || !reflect.DeepEqual(now.layout, before.layout) {
 		changes.Layout = &LayoutChange{Pending: rooms.Layout.Pending}
@@ -95,9 +101,16 @@ func (f *follower) compare(ctx context.Context, rooms *open.Rooms) (Changes, err
 	return changes, nil
 }
 
-func eachOnce(ids []schema.TaskID) []schema.TaskID {
-	slices.Sort(ids)
-	return slices.Compact(ids)
+// follow watches all that a snapshot follows from.
+func (f *follower) follow(rooms *open.Rooms, sessions session.Inputs, seen *snapshot) error {
+	set := inputsOf(rooms, sessions)
+	set.Files = append(set.Files, branchFiles(rooms, seen.branches())...)
+	return f.watcher.Follow(set)
+}
+
+func eachOnce[Name ~string](names []Name) []Name {
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func taskChanges(ctx context.Context, rooms *open.Rooms, ids []schema.TaskID) (Changes, error) {
@@ -123,12 +136,14 @@ func taskChanges(ctx context.Context, rooms *open.Rooms, ids []schema.TaskID) (C
 }
 
 // tasksToRead returns the tasks that have a supervisor, have just had one, or have a local file that changed.
-// Nothing that this clone has of any other can differ.
 func (f *follower) tasksToRead(rooms *open.Rooms, inputs session.Inputs) []schema.TaskID {
 	changed := f.watcher.Take()
 	if f.seen == nil || changed.Incomplete {
 		all, err := rooms.Sessions.Tasks()
 		rooms.Notices.Warn(err)
+		withWorktree, err := rooms.Worktrees.Tasks()
+		rooms.Notices.Warn(err)
+		all = append(all, withWorktree...)
 		requests, err := rooms.Requests.List(schema.TaskID.Valid)
 		rooms.Notices.Warn(err)
 		for _, request := range requests {

@@ -38,10 +38,40 @@ func tasksNamedIn(rooms *open.Rooms, changed watch.Changes) []schema.TaskID {
 type localFacts struct {
 	worktree  string
 	attention *view.Attention
+	work      view.Work
+	branches  []schema.Branch
+	// isHeading is kept because another card's move can put this one in a jam, or end the jam.
+	isHeading bool
 }
 
 func localFactsOf(task *view.Task) localFacts {
-	return localFacts{worktree: task.Worktree, attention: task.Attention}
+	return localFacts{
+		worktree:  task.Worktree,
+		attention: task.Attention,
+		work:      task.Work,
+		branches:  branchesOf(task),
+		isHeading: task.Stage == view.Heading,
+	}
+}
+
+// dependentTasks returns the tasks whose localFacts can change while no file of their own does.
+func (s *snapshot) dependentTasks() []schema.TaskID {
+	var ids []schema.TaskID
+	for id, facts := range s.local {
+		if len(facts.branches) > 0 || facts.isHeading {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// branches returns those that the localFacts follow from.
+func (s *snapshot) branches() []schema.Branch {
+	var branches []schema.Branch
+	for _, facts := range s.local {
+		branches = append(branches, facts.branches...)
+	}
+	return eachOnce(branches)
 }
 
 // addLocalChanges adds to changes those of some tasks whose localFacts differ, and brings known up to date.
@@ -52,6 +82,9 @@ func addLocalChanges(
 		known[changes.Tasks[i].ID] = localFactsOf(&changes.Tasks[i])
 	}
 	read, err := taskChanges(ctx, rooms, ids)
+	for _, id := range read.Removed {
+		delete(known, id)
+	}
 	for _, task := range read.Tasks {
 		facts := localFactsOf(&task)
 		if reflect.DeepEqual(facts, known[task.ID]) {

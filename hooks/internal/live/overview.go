@@ -3,13 +3,11 @@ package live
 import (
 	"context"
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"kangentic/adapters/session"
 	"kangentic/gitboard/home"
 	"kangentic/gitboard/notes"
-	"kangentic/gitboard/repo"
 	"kangentic/gitboard/watch"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/open"
@@ -60,25 +58,16 @@ func (l *Lookout) Look(ctx context.Context, options open.Options, from status.Vi
 	if from.Everywhere {
 		overview.Sessions = AllSessions(ctx, rooms.Notices)
 	}
-	branches := branchesOf(overview)
+	var branches []schema.Branch
+	for _, card := range overview.Cards {
+		branches = append(branches, branchesOf(&card.Task)...)
+	}
+	branches = eachOnce(branches)
 	if slices.Equal(branches, *l.branches) {
 		return overview, nil
 	}
 	*l.branches = branches
 	return overview, l.follow(rooms, from)
-}
-
-// branchesOf returns the branches and bases of the cards whose work is this clone's to go on with.
-func branchesOf(overview status.Overview) []schema.Branch {
-	var branches []schema.Branch
-	for _, card := range overview.Cards {
-		if card.Worktree != "" || card.Work.Due {
-			branches = append(branches, card.Branch, card.Base)
-		}
-	}
-	branches = slices.DeleteFunc(branches, func(branch schema.Branch) bool { return !branch.Valid() })
-	slices.Sort(branches)
-	return slices.Compact(branches)
 }
 
 // follow watches all that an Overview shows.
@@ -88,15 +77,12 @@ func (l *Lookout) follow(rooms *open.Rooms, from status.Viewpoint) error {
 	if err != nil {
 		return err
 	}
-	board := rooms.Clone.Home
-	refFile := func(name repo.Ref) string { return filepath.Join(board.Clone.GitDir, string(name)) }
 	upstream, _ := rooms.Repo.Upstream(rooms.Layout.Branch)
 
 	set := inputsOf(rooms, sessions)
-	set.Files = append(set.Files, board.Notifications(), refFile(notes.Ref), refFile(notes.FetchedRef(upstream.Remote)))
-	for _, branch := range *l.branches {
-		set.Files = append(set.Files, refFile(repo.BranchRef(branch)))
-	}
+	set.Files = append(set.Files, rooms.Clone.Home.Notifications())
+	set.Files = append(set.Files, refFile(rooms, notes.Ref), refFile(rooms, notes.FetchedRef(upstream.Remote)))
+	set.Files = append(set.Files, branchFiles(rooms, *l.branches)...)
 	if from.Everywhere {
 		addAllSessions(&set)
 	}

@@ -20,7 +20,7 @@ const gatherTime = 20 * time.Millisecond
 
 // Changes is how the board differs from when a watcher last looked. Quick changes to one thing come as one.
 type Changes struct {
-	// Tasks are new or changed, if only by a comment, their pull request's status, their worktree or their attention.
+	// Tasks are new or changed, if only by a comment, their pull request's status, their worktree, work or attention.
 	Tasks []view.Task
 	// Removed were deleted, or left with a branch or a revert.
 	Removed  []schema.TaskID
