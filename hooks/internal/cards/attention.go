@@ -1,6 +1,8 @@
 package cards
 
 import (
+	"time"
+
 	"kangentic/adapters/session"
 	"kangentic/gitboard"
 	"kangentic/hooks/internal/local"
@@ -24,6 +26,7 @@ func (s *Service) NoteLook(id schema.TaskID) {
 type attendant struct {
 	board    *gitboard.Board
 	looks    local.Looks
+	now      time.Time
 	requests []local.DeleteRequest
 	shifts   map[schema.TaskID]local.Shift
 }
@@ -31,14 +34,14 @@ type attendant struct {
 func (s *Service) newAttendant(b *gitboard.Board) attendant {
 	requests, err := s.Requests.List(schema.TaskID.Valid)
 	s.Notices.Warn(err)
-	return attendant{board: b, looks: s.Looks, requests: requests, shifts: s.Shifts.All()}
+	return attendant{board: b, looks: s.Looks, now: s.Now(), requests: requests, shifts: s.Shifts.All()}
 }
 
 // attentionOf takes a task that is otherwise complete, and the record of its Session, which may be nil.
 func (a *attendant) attentionOf(
 	task *view.Task, card *gitboard.Card, column *gitboard.Column, record *session.Record,
 ) *view.Attention {
-	c := view.Circumstances{Card: card, Column: column, Record: record, Shifting: a.shifts[card.ID] != ""}
+	c := view.Circumstances{Card: card, Column: column, Now: a.now, Record: record, Shifting: a.shifts[card.ID] != ""}
 	c.Jammed = waits.IsInJam(a.board, card)
 	if record != nil && record.LastTurn == session.TurnOver {
 		c.Looked = a.looks.Last(card.ID)

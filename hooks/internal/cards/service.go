@@ -3,6 +3,8 @@
 package cards
 
 import (
+	"time"
+
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
@@ -20,6 +22,7 @@ type Service struct {
 	Clone    local.Clone
 	Looks    local.Looks
 	Notices  notify.Sink
+	Now      func() time.Time
 	Requests local.DeleteRequests
 	Shifts   local.Shifts
 	Pulls    local.Pulls

@@ -97,6 +97,7 @@ func (r *Rooms) assembleBase() {
 		Clone:     r.Clone,
 		Looks:     local.Looks{Home: r.Clone.Home},
 		Notices:   r.Notices,
+		Now:       r.Now,
 		Pulls:     r.Pulls,
 		Requests:  r.Requests,
 		Shifts:    r.Shifts,

@@ -61,7 +61,7 @@ func (s *Service) interruptedTasks(ctx context.Context) ([]schema.TaskID, error)
 		ids = nil
 		for i := range latest {
 			card, known := b.Card(latest[i].Task)
-			if known && view.WasInterrupted(&latest[i], &card, b.Columns.Of(card.Column)) {
+			if known && view.WasInterrupted(&latest[i], &card, b.Columns.Of(card.Column), s.Now()) {
 				ids = append(ids, card.ID)
 			}
 		}

@@ -72,6 +72,7 @@ func (t *Task) Needs(kind AttentionKind) bool { return t.Attention != nil && t.A
 type Circumstances struct {
 	Card   *gitboard.Card
 	Column *gitboard.Column
+	Now    time.Time
 	// Record is that of Task.Session, or nil.
 	Record *session.Record
 	// Looked is the RepliedAt of the last reply that the person has looked at.
@@ -131,7 +132,7 @@ func agentTrouble(task *Task, c *Circumstances) *Attention {
 		kind = AttentionLimited
 	case hasFailed, isIdle && record.LastTurn == session.TurnFailed:
 		kind = AttentionFailed
-	case isIdle && record.LastTurn == session.TurnCut, WasInterrupted(record, c.Card, c.Column):
+	case isIdle && record.LastTurn == session.TurnCut, WasInterrupted(record, c.Card, c.Column, c.Now):
 		kind = AttentionInterrupted
 	default:
 		return nil
@@ -141,11 +142,12 @@ func agentTrouble(task *Task, c *Circumstances) *Attention {
 
 // WasInterrupted reports whether a restart stopped a session that its card still calls for. To move the card is to
 // decide about its agent.
-func WasInterrupted(record *session.Record, card *gitboard.Card, column *gitboard.Column) bool {
+func WasInterrupted(record *session.Record, card *gitboard.Card, column *gitboard.Column, now time.Time) bool {
 	if record.Cause != session.CauseInterrupted || card.Deleted || column.Role != "" {
 		return false
 	}
-	return card.IsBlocked() || card.Since.Before(record.Since.Truncate(time.Millisecond))
+	byWrongClock := card.Since.After(now) // a teammate's, so the date does not say which came first
+	return card.IsBlocked() || byWrongClock || card.Since.Before(record.Since.Truncate(time.Millisecond))
 }
 
 // unseenReply leaves out a reply that a pipeline reads, and one that was dealt with by stopping the session.

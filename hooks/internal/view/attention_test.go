@@ -56,7 +56,7 @@ func TestAttentionOf(t *testing.T) {
 		"deleted":                 {record: waiting, change: func(_ *Task, c *Circumstances) { c.Card.Deleted = true }},
 	} {
 		task := Task{Worktree: "worktree", Session: SessionOf(test.record)}
-		c := Circumstances{Card: &gitboard.Card{}, Column: &gitboard.Column{}, Record: &test.record}
+		c := Circumstances{Card: &gitboard.Card{}, Column: &gitboard.Column{}, Now: noon, Record: &test.record}
 		if test.change != nil {
 			test.change(&task, &c)
 		}
