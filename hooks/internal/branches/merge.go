@@ -3,6 +3,7 @@ package branches
 import (
 	"context"
 
+	"kangentic/hooks/internal/work"
 	"kangentic/schema"
 	"kangentic/worktrees"
 )
@@ -31,7 +32,8 @@ func (s *Service) Merge(ctx context.Context, name string, options worktrees.Merg
 		return Merged{}, err
 	}
 	defer unlock()
-	if _, err := s.Landings.Record(ctx, task.ID); err != nil {
+	before, err := s.Landings.Record(ctx, task.ID)
+	if err != nil {
 		return Merged{}, err
 	}
 	// That, or the command that held the lock, may have changed the task's branch or base.
@@ -44,16 +46,16 @@ func (s *Service) Merge(ctx context.Context, name string, options worktrees.Merg
 	}
 	merged, err := s.Worktrees.MergeWith(ctx, s.Request(task.Card), person, options)
 	if err == nil {
-		s.Notices.Warn(s.recordMerge(context.WithoutCancel(ctx), task.ID, merged))
+		s.Notices.Warn(s.recordMerge(context.WithoutCancel(ctx), &before, merged))
 	}
 	return Merged{Task: task.ID, Merged: merged}, err
 }
 
 // recordMerge also records after a merge that had nothing to do, since its fetch may have shown a landing.
-func (s *Service) recordMerge(ctx context.Context, id schema.TaskID, merged worktrees.Merged) error {
+func (s *Service) recordMerge(ctx context.Context, before *work.Answer, merged worktrees.Merged) error {
 	if merged.Commits > 0 {
-		return s.Landings.RecordMerge(ctx, id, merged.Tip)
+		return s.Landings.RecordMerge(ctx, before, merged.Tip)
 	}
-	_, err := s.Landings.Record(ctx, id)
+	_, err := s.Landings.Record(ctx, before.Card.ID)
 	return err
 }

@@ -25,7 +25,7 @@ type Cards interface {
 // Landings records what has become of tasks' work.
 type Landings interface {
 	Record(ctx context.Context, id schema.TaskID) (work.Answer, error)
-	RecordMerge(ctx context.Context, id schema.TaskID, tip repo.Hash) error
+	RecordMerge(ctx context.Context, before *work.Answer, tip repo.Hash) error
 }
 
 // Work describes tasks' work.

@@ -31,8 +31,9 @@ func (s *Service) Record(ctx context.Context, id schema.TaskID) (work.Answer, er
 }
 
 // RecordMerge is Record after tip was merged into the task's base. That overrules a person's word that it has not landed.
-func (s *Service) RecordMerge(ctx context.Context, id schema.TaskID, tip repo.Hash) error {
-	answer, err := s.askAbout(ctx, id)
+// before is the answer from before the merge, after which git no longer shows where the work began.
+func (s *Service) RecordMerge(ctx context.Context, before *work.Answer, tip repo.Hash) error {
+	answer, err := s.askAbout(ctx, before.Card.ID)
 	if err != nil {
 		return err
 	}
@@ -41,6 +42,10 @@ func (s *Service) RecordMerge(ctx context.Context, id schema.TaskID, tip repo.Ha
 		answer.State = schema.WorkLanded
 		answer.Commit = tip
 		answer.How = schema.ByMerge
+	}
+	if answer.Tip == before.Tip {
+		answer.Fork = before.Fork
+		answer.Patch = before.Patch
 	}
 	return s.recordWithStacked(ctx, answer)
 }
@@ -199,6 +204,12 @@ func draft(d *gitboard.Draft, a *work.Answer) error {
 	isRepeat := task.Work.Landing.Commit != "" && task.Work.Landing.Tip == landing.Tip && task.EverLandedWith(landing.Commit)
 	if !hasNewLanding(a) || isRepeat {
 		return nil
+	}
+	// A rebase may replace the landing's commit before it is pushed. The patch then lets other clones find the work.
+	if a.How == schema.ByMerge && a.Patch != "" {
+		if err := d.SeeBranch(id, sightingOf(a)); err != nil {
+			return err
+		}
 	}
 	return d.SetLanding(id, landing)
 }

@@ -124,7 +124,8 @@ func (w *Work) advice(task schema.TaskID, branch schema.Branch, base string) str
 		return fmt.Sprintf("it has landed, but this shallow clone lacks that commit of %s; "+
 			"`git fetch --unshallow` brings it once it is pushed", base)
 	case w.Missing == MissingLanding && teammate != "":
-		return fmt.Sprintf("it has landed for %s, who must push %s; then `git pull` brings it", teammate, base)
+		return fmt.Sprintf("it has landed for %s, who must push %s, and sync again if they have rebased it; "+
+			"then `git pull` brings it", teammate, base)
 	case w.Missing == MissingLanding:
 		return fmt.Sprintf("it has landed, but %s lacks that commit here; `git pull` brings it", base)
 	case w.Missing == MissingBranch && teammate != "":

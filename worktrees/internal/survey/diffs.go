@@ -19,7 +19,8 @@ type span struct{ from, to repo.Hash }
 type change struct {
 	span
 	// results has, for each path in git's order, the mode and the blob that it is left with.
-	paths, results []string
+	// origins has those that it had before.
+	paths, origins, results []string
 }
 
 // pathsKey is the same for all changes to the same files.
@@ -69,6 +70,7 @@ func readChanges(ctx context.Context, git *repo.Repo, changes []*change) error {
 		words := strings.Fields(fields[i])
 		i++
 		changes[at].paths = append(changes[at].paths, fields[i])
+		changes[at].origins = append(changes[at].origins, strings.TrimPrefix(words[0], ":")+words[2])
 		changes[at].results = append(changes[at].results, words[1]+words[3])
 	}
 	return nil

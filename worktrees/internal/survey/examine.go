@@ -3,6 +3,7 @@ package survey
 import (
 	"context"
 	"slices"
+	"time"
 
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
@@ -133,16 +134,10 @@ func (e *examiner) landingCovers(sub *subject) bool {
 }
 
 // findForks finds where each subject's work leaves the base, and settles those for which there is no such place.
-func (e *examiner) findForks(ctx context.Context, subjects []*subject) (err error) {
-	forks := make([][]repo.Hash, len(subjects))
-	for i, sub := range subjects {
-		seen := sub.record.Seen
-		switch {
-		case e.graph.has(sub.Tip):
-			sub.own, forks[i] = e.graph.below(sub.Tip)
-		case sub.Tip == repo.Hash(seen.Tip) && seen.Patch != "" && e.graph.inBase(repo.Hash(seen.Fork)):
-			forks[i] = []repo.Hash{repo.Hash(seen.Fork)}
-		}
+func (e *examiner) findForks(ctx context.Context, subjects []*subject) error {
+	forks, err := e.forksOf(ctx, subjects)
+	if err != nil {
+		return err
 	}
 	e.history, err = readHistory(ctx, e.git, e.graph, e.baseTip, slices.Concat(forks...))
 	if err != nil {
@@ -165,6 +160,34 @@ func (e *examiner) findForks(ctx context.Context, subjects []*subject) (err erro
 		e.leaveOutLanded(sub)
 	}
 	return nil
+}
+
+// forksOf lists, for each subject, the commits of the base that its work builds on. It also fills in their own commits.
+func (e *examiner) forksOf(ctx context.Context, subjects []*subject) ([][]repo.Hash, error) {
+	forks := make([][]repo.Hash, len(subjects))
+	var forkless []int
+	var times []time.Time
+	for i, sub := range subjects {
+		seen := sub.record.Seen
+		switch {
+		case e.graph.has(sub.Tip):
+			sub.own, forks[i] = e.graph.below(sub.Tip)
+		case sub.Tip != repo.Hash(seen.Tip) || seen.Patch == "":
+		case e.graph.inBase(repo.Hash(seen.Fork)):
+			forks[i] = []repo.Hash{repo.Hash(seen.Fork)}
+		case sub.Awaited:
+			forkless = append(forkless, i)
+			times = append(times, seen.At)
+		}
+	}
+	if len(forkless) == 0 {
+		return forks, nil
+	}
+	standIn, err := forkBefore(ctx, e.git, e.baseTip, slices.MinFunc(times, time.Time.Compare))
+	for _, i := range forkless {
+		forks[i] = []repo.Hash{standIn}
+	}
+	return forks, err
 }
 
 // leaveOutLanded sets Since for a branch that goes on from work which was squashed or rebased into the base.

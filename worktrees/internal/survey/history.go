@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"kangentic/gitboard/repo"
@@ -15,6 +16,8 @@ type baseCommit struct {
 	commit
 	tree    repo.Hash
 	subject string
+	// time is when it was committed, in seconds.
+	time int64
 	// place is its index in the history.
 	place int
 	// change is empty for a merge, and until readChanges has read it.
@@ -49,16 +52,18 @@ func readHistory(ctx context.Context, git *repo.Repo, g graph, baseTip repo.Hash
 }
 
 func walkBase(ctx context.Context, git *repo.Repo, revisions ...repo.Hash) (*history, error) {
-	lines, err := revList(ctx, git, revisions, "--topo-order", "--no-commit-header", "--format=%H %T %P%x00%s")
+	lines, err := revList(ctx, git, revisions, "--topo-order", "--no-commit-header", "--format=%H %T %P%x00%ct%x00%s")
 	return newHistory(lines), err
 }
 
 func newHistory(lines []string) *history {
 	h := &history{byHash: make(map[repo.Hash]*baseCommit, len(lines)), held: map[repo.Hash][]bool{}}
 	for place, line := range lines {
-		header, subject, _ := strings.Cut(line, "\x00")
+		header, rest, _ := strings.Cut(line, "\x00")
+		date, subject, _ := strings.Cut(rest, "\x00")
 		hashes := hashesOf(strings.Fields(header))
 		c := &baseCommit{commit: commit{hash: hashes[0], parents: hashes[2:]}, tree: hashes[1], subject: subject, place: place}
+		c.time, _ = strconv.ParseInt(date, 10, 64) // git also reads a broken date as 0
 		h.commits = append(h.commits, c)
 		h.byHash[c.hash] = c
 	}

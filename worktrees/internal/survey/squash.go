@@ -3,7 +3,6 @@ package survey
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"kangentic/gitboard/repo"
@@ -22,7 +21,7 @@ type search struct {
 // searchHistory settles all the remaining subjects.
 func (e *examiner) searchHistory(ctx context.Context, subjects []*subject) error {
 	s := search{examiner: e, wholes: map[*subject]*change{}, parts: map[*subject][]*change{}}
-	steps := []func(context.Context, []*subject) error{s.read, s.matchResults, s.matchPatches, s.tryMerges}
+	steps := []func(context.Context, []*subject) error{s.read, s.matchResults, s.matchPatches, s.matchSeries, s.tryMerges}
 	for _, step := range steps {
 		if len(subjects) == 0 {
 			break
@@ -113,7 +112,7 @@ func (s search) matchResults(_ context.Context, subjects []*subject) error {
 }
 
 // matchPatches finds the commits that make the same edits as the work does, in files that the base had changed too.
-// It settles the subjects whose commits this clone lacks, since their recorded patch is all there is to go by.
+// For a subject whose commits this clone lacks, it goes by the recorded patch.
 func (s search) matchPatches(ctx context.Context, subjects []*subject) error {
 	var changes []*change
 	wanted := map[string]bool{}
@@ -145,9 +144,6 @@ func (s search) matchPatches(ctx context.Context, subjects []*subject) error {
 			sub.Patch = ids[whole.span]
 		}
 		s.match(sub, byPatch, string(sub.Patch), idOf)
-		if whole == nil && !sub.isSettled() {
-			sub.State = schema.WorkUnknown
-		}
 	}
 	return nil
 }
@@ -169,28 +165,37 @@ func (s search) match(sub *subject, index map[string][]*baseCommit, whole string
 	if sub.isDenied() {
 		return
 	}
-	used := map[*baseCommit]bool{}
-	take := func(key string) *baseCommit {
-		for _, c := range index[key] {
-			if !used[c] && s.history.isAfter(c, sub.Fork) {
-				used[c] = true
-				return c
-			}
-		}
-		return nil
-	}
-	if squash := take(whole); squash != nil {
-		sub.land(squash.hash, schema.BySquash)
-		return
-	}
+	var parts []string
 	for _, part := range s.parts[sub] {
-		if len(part.paths) > 0 && take(keyOf(part)) == nil {
-			return
+		if len(part.paths) > 0 {
+			parts = append(parts, keyOf(part))
 		}
 	}
-	if len(used) > 0 {
-		sub.land(slices.MinFunc(slices.Collect(maps.Keys(used)), newestFirst).hash, schema.ByRebase)
+	squash := s.findAll(sub, index, whole)
+	picks := s.findAll(sub, index, parts...)
+	switch {
+	case len(picks) > 1: // before the squash, since the last of them may leave the same files as one does
+		sub.land(slices.MinFunc(picks, newestFirst).hash, schema.ByRebase)
+	case len(squash) > 0:
+		sub.land(squash[0].hash, schema.BySquash)
+	case len(picks) > 0:
+		sub.land(picks[0].hash, schema.ByRebase)
 	}
+}
+
+// findAll returns a different commit after a subject's fork for each key, or nothing if the base lacks one of them.
+func (s search) findAll(sub *subject, index map[string][]*baseCommit, keys ...string) []*baseCommit {
+	var found []*baseCommit
+	for _, key := range keys {
+		at := slices.IndexFunc(index[key], func(c *baseCommit) bool {
+			return !slices.Contains(found, c) && s.history.isAfter(c, sub.Fork)
+		})
+		if at < 0 {
+			return nil
+		}
+		found = append(found, index[key][at])
+	}
+	return found
 }
 
 func newestFirst(a, b *baseCommit) int { return cmp.Compare(a.place, b.place) }

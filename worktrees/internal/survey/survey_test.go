@@ -181,3 +181,23 @@ func TestADamagedCacheIsPassedOver(t *testing.T) {
 		t.Errorf("found %+v, want %+v", got, want)
 	}
 }
+
+func TestCherryPicksOfOneFileAreNoSquash(t *testing.T) {
+	cases := map[schema.LandedBy]func(gittest.Dir){
+		schema.ByRebase: func(d gittest.Dir) { d.Git("cherry-pick", "task~1", "task") },
+		schema.BySquash: squash,
+	}
+	for want, land := range cases {
+		d := gittest.Init(t)
+		d.Commit("app.txt", numbered(nil))
+		d.Git("switch", "-q", "-c", "task")
+		d.Commit("app.txt", numbered(map[int]string{5: "task"}))
+		d.Commit("app.txt", numbered(map[int]string{5: "task", 15: "task"}))
+		d.Git("switch", "-q", "main")
+		d.Commit("other.txt", "other")
+		land(d)
+		if got := find(t, d); got.How != want {
+			t.Errorf("found %+v, want a %s", got, want)
+		}
+	}
+}
