@@ -84,7 +84,7 @@ func (e *examiner) checkRecords(ctx context.Context, subjects []*subject) (err e
 		if landing.Commit == "" || e.baseTip == "" {
 			continue
 		}
-		isOwnWord := landing.How == schema.ByWord && landing.Clone == sub.clone
+		isOwnWord := landing.How == schema.ByWord && landing.Clone == sub.clone && e.isLandingForBase(sub)
 		isHeld := e.graph.inBase(repo.Hash(landing.Commit))
 		if !isHeld && !isOwnWord && trailers == nil {
 			trailers, err = tasksInTrailers(ctx, e.git, e.baseTip)
@@ -105,6 +105,16 @@ func (e *examiner) checkRecords(ctx context.Context, subjects []*subject) (err e
 		}
 	}
 	return nil
+}
+
+// isLandingForBase reports whether a recorded landing was in a subject's base, or in a task's branch that has landed there.
+func (e *examiner) isLandingForBase(sub *subject) bool {
+	landing := sub.record.Landing
+	if landing.Base == sub.base {
+		return true
+	}
+	inherited := sub.record.Inherited
+	return e.graph.inBase(repo.Hash(inherited.Commit)) && e.graph.leadsTo(repo.Hash(landing.Commit), repo.Hash(inherited.Tip))
 }
 
 // landingCovers reports whether a branch has gained no commit since its recorded landing.
