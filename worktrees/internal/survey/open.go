@@ -82,7 +82,7 @@ func (s search) suspects(sub *subject, touches map[string][]touch) []*baseCommit
 	for i, path := range whole.paths {
 		touched := false
 		for _, t := range touches[path] {
-			if !s.history.isAfter(t.commit, sub.Fork) {
+			if !s.mayHold(t.commit, sub) {
 				continue
 			}
 			touched = true

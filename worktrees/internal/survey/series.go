@@ -55,7 +55,7 @@ func (s search) matchSeries(ctx context.Context, subjects []*subject) error {
 	}
 	for _, sub := range subjects {
 		at := slices.IndexFunc(candidates, func(c *series) bool {
-			return ids[c.span] == sub.Patch && s.history.isAfter(c.first, sub.Fork)
+			return ids[c.span] == sub.Patch && s.mayHold(c.first, sub)
 		})
 		if at >= 0 && !sub.isDenied() {
 			sub.land(candidates[at].to, schema.ByRebase)

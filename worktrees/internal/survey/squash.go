@@ -21,7 +21,9 @@ type search struct {
 // searchHistory settles all the remaining subjects.
 func (e *examiner) searchHistory(ctx context.Context, subjects []*subject) error {
 	s := search{examiner: e, wholes: map[*subject]*change{}, parts: map[*subject][]*change{}}
-	steps := []func(context.Context, []*subject) error{s.read, s.matchResults, s.matchPatches, s.matchSeries, s.tryMerges}
+	steps := []func(context.Context, []*subject) error{
+		s.read, s.findReverts, s.matchResults, s.matchPatches, s.matchSeries, s.tryMerges,
+	}
 	for _, step := range steps {
 		if len(subjects) == 0 {
 			break
@@ -183,12 +185,12 @@ func (s search) match(sub *subject, index map[string][]*baseCommit, whole string
 	}
 }
 
-// findAll returns a different commit after a subject's fork for each key, or nothing if the base lacks one of them.
+// findAll returns a different commit that may hold a subject's work for each key, or nothing if the base lacks one of them.
 func (s search) findAll(sub *subject, index map[string][]*baseCommit, keys ...string) []*baseCommit {
 	var found []*baseCommit
 	for _, key := range keys {
 		at := slices.IndexFunc(index[key], func(c *baseCommit) bool {
-			return !slices.Contains(found, c) && s.history.isAfter(c, sub.Fork)
+			return !slices.Contains(found, c) && s.mayHold(c, sub)
 		})
 		if at < 0 {
 			return nil

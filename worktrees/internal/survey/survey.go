@@ -180,6 +180,8 @@ type subject struct {
 	own []*commit
 	// recordCounts is true if the base holds the commit of a recorded landing, whatever the branch has gained since.
 	recordCounts bool
+	// revert is the commit of the base that took an earlier landing back. Only an awaited landing has one.
+	revert repo.Hash
 }
 
 func commitsIn(r *gitboard.WorkRecord) [6]schema.CommitID {
