@@ -33,6 +33,11 @@ func (r Removals) Report(ctx context.Context) RemovalReport { return r.room.Repo
 // List changes nothing, and gives every removal among the outcome's Others.
 func (r Removals) List(ctx context.Context) (RemovalOutcome, error) { return r.room.List(ctx) }
 
+// ListOf is List for the commits whose hashes start with these names.
+func (r Removals) ListOf(ctx context.Context, names []string) (RemovalOutcome, error) {
+	return r.room.ListOf(ctx, names)
+}
+
 // Recover brings removed files back as unshared changes. It starts no agent.
 func (r Removals) Recover(ctx context.Context, answer RemovalAnswer) (RemovalOutcome, error) {
 	return r.room.Recover(ctx, answer)

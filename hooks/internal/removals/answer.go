@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"kangentic/gitboard/repo"
 	"kangentic/gitboard/store"
 	"kangentic/schema"
 )
@@ -43,6 +44,22 @@ func (s *Service) List(ctx context.Context) (Outcome, error) {
 	var err error
 	outcome.Others, err = s.Store.Removals(ctx, append(unrecovered(), store.RemovalRecovered)...)
 	return outcome, err
+}
+
+// ListOf is List for the commits whose hashes start with these names.
+func (s *Service) ListOf(ctx context.Context, names []string) (Outcome, error) {
+	outcome, err := s.List(ctx)
+	if err != nil {
+		return outcome, err
+	}
+	commits, err := commitsNamed(outcome.Others, names)
+	if err != nil {
+		return Outcome{}, err
+	}
+	outcome.Others = slices.DeleteFunc(outcome.Others, func(removal store.Removal) bool {
+		return !slices.Contains(commits, removal.Commit)
+	})
+	return outcome, nil
 }
 
 // Recover brings removed files back as unshared changes. It starts no agent.
@@ -121,14 +138,20 @@ func (s *Service) choose(ctx context.Context, answer Answer) (store.RemovalChoic
 	if err != nil {
 		return choice, err
 	}
-	for _, name := range answer.Commits {
-		named, err := byCommit(known.Others, name)
+	choice.Commits, err = commitsNamed(known.Others, answer.Commits)
+	return choice, err
+}
+
+func commitsNamed(removals []store.Removal, names []string) ([]repo.Hash, error) {
+	var commits []repo.Hash
+	for _, name := range names {
+		named, err := byCommit(removals, name)
 		if err != nil {
-			return choice, err
+			return nil, err
 		}
-		choice.Commits = append(choice.Commits, commitsOf(named)...)
+		commits = append(commits, commitsOf(named)...)
 	}
-	return choice, nil
+	return commits, nil
 }
 
 // byCommit returns the removals of the one commit whose hash starts with name.

@@ -51,6 +51,8 @@ func (o *recoverOptions) answer(
 	ctx context.Context, removals hooks.Removals, answer hooks.RemovalAnswer,
 ) (hooks.RemovalOutcome, error) {
 	switch {
+	case o.dryRun && len(answer.Commits) > 0:
+		return removals.ListOf(ctx, answer.Commits)
 	case o.dryRun:
 		return removals.List(ctx)
 	case o.accept:
