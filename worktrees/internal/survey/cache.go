@@ -15,7 +15,7 @@ import (
 )
 
 // cacheVersion must change with the file's layout, and with any rule by which a finding is made.
-const cacheVersion = "4"
+const cacheVersion = "5"
 
 // cache holds the last finding for each task, about one base. Whatever goes wrong with it only costs time.
 // It takes no lock: the file is replaced whole, and each entry says what it depends on.

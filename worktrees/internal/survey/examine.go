@@ -18,16 +18,25 @@ type examiner struct {
 	history *history
 }
 
-// examine settles every subject. Each step settles what it can, and leaves the rest to the next and costlier one.
+// examine settles every subject.
 func examine(ctx context.Context, git *repo.Repo, baseTip repo.Hash, subjects []*subject) error {
 	if len(subjects) == 0 {
 		return nil
 	}
 	defer git.Close() // a partial clone may have fetched a pack
 	e := &examiner{git: git, baseTip: baseTip}
-	steps := []func(context.Context, []*subject) error{
-		e.chooseTips, e.checkRecords, e.findForks, e.judgeMerged, e.searchHistory,
+	if err := e.chooseTips(ctx, subjects); err != nil {
+		return err
 	}
+	if err := e.settle(ctx, subjects); err != nil {
+		return err
+	}
+	return e.checkOwnCopies(ctx, subjects)
+}
+
+// settle judges the subjects' tips. Each step settles what it can, and leaves the rest to the next and costlier one.
+func (e *examiner) settle(ctx context.Context, subjects []*subject) error {
+	steps := []func(context.Context, []*subject) error{e.checkRecords, e.findForks, e.judgeMerged, e.searchHistory}
 	for _, step := range steps {
 		if err := step(ctx, subjects); err != nil {
 			return err
