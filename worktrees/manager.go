@@ -118,6 +118,25 @@ func (m *Manager) ForeseeFor(req Request) (Worktree, error) {
 // Tasks lists the tasks that have, or once had, a checkout in this clone.
 func (m *Manager) Tasks() ([]schema.TaskID, error) { return record.Tasks(m.repo.Home()) }
 
+// RecordedBase returns the base of a task's checkout, even of one that is gone. It is empty if the task never had one.
+func (m *Manager) RecordedBase(task schema.TaskID) (schema.Branch, error) {
+	rec, err := record.Read(m.repo, task)
+	if err != nil {
+		return "", err
+	}
+	return rec.Base, nil
+}
+
+// RenameRecordedBase changes the name that RecordedBase gives, if that is still from. The caller holds the task's lock.
+func (m *Manager) RenameRecordedBase(task schema.TaskID, from, to schema.Branch) error {
+	rec, err := record.Read(m.repo, task)
+	if err != nil || rec.Base != from {
+		return err
+	}
+	rec.Base = to
+	return rec.Save()
+}
+
 // Behind counts the commits of the base, as last fetched, that the branch lacks.
 func (m *Manager) Behind(w Worktree) (int, error) { return branches.Behind(m.repo, w.Branch, w.Base) }
 

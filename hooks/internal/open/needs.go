@@ -95,6 +95,7 @@ type Worktrees interface {
 	landings.Worktrees
 	engine.Worktrees
 	pr.Worktrees
+	purge.Worktrees
 	status.Worktrees
 	turnend.Worktrees
 

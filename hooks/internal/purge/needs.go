@@ -48,4 +48,6 @@ type Tasks interface {
 type Worktrees interface {
 	Lookup(task schema.TaskID) (worktrees.Worktree, bool, error)
 	Tasks() ([]schema.TaskID, error)
+	RecordedBase(task schema.TaskID) (schema.Branch, error)
+	RenameRecordedBase(task schema.TaskID, from, to schema.Branch) error
 }
