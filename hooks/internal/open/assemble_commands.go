@@ -1,0 +1,66 @@
+package open
+
+import (
+	"kangentic/hooks/internal/share"
+	"kangentic/hooks/internal/task"
+	"kangentic/hooks/internal/workflow"
+	"kangentic/schema"
+)
+
+// assembleCommands builds the rooms whose commands move cards.
+func (r *Rooms) assembleCommands() {
+	r.Tasks = &task.Service{
+		Agent:     r.Agent,
+		Board:     r.Board,
+		Branches:  r.Branches,
+		Cards:     r.Cards,
+		Consent:   r.Consent,
+		Engine:    r.Engine,
+		Inbox:     r.Inbox,
+		Landings:  r.Landings,
+		Records:   r.Records,
+		Repo:      r.Repo,
+		Sessions:  r.Sessions,
+		Store:     r.Store,
+		TaskLocks: r.TaskLocks,
+		Waits:     r.Waits,
+		Caller:    r.Caller,
+		Clone:     r.Clone,
+		Config:    r.Config,
+		Layout:    r.Layout,
+		Notices:   r.Notices,
+		Pending:   r.Pending,
+		Ports:     r.Ports,
+		Requests:  r.Requests,
+		Now:       r.Now,
+	}
+	r.Workflows = &workflow.Service{
+		Advance:   r.Advance,
+		Board:     r.Board,
+		Engine:    r.Engine,
+		Query:     r.Query,
+		Release:   r.Release,
+		Sessions:  r.Sessions,
+		TaskLocks: r.TaskLocks,
+		Caller:    r.Caller,
+		Notices:   r.Notices,
+		Pending:   r.Pending,
+	}
+	r.assemblePurge()
+	r.Share = &share.Service{
+		Purges:   r.Purge,
+		Board:    r.Board,
+		Engine:   r.Engine,
+		Removals: r.Removals,
+		Landings: r.Landings,
+		Repo:     r.Repo,
+		Store:    r.Store,
+		Caller:   r.Caller,
+		Clone:    r.Clone,
+		Identity: r.Identity,
+		Layout:   r.Layout,
+		Notices:  r.Notices.About(schema.AboutSharing),
+
+		FollowLayout: r.followLayout,
+	}
+}

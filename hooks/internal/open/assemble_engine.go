@@ -1,0 +1,98 @@
+package open
+
+import (
+	"kangentic/hooks/internal/block"
+	"kangentic/hooks/internal/engine"
+	"kangentic/hooks/internal/release"
+	"kangentic/hooks/internal/rows"
+	"kangentic/hooks/internal/shortcut"
+	"kangentic/hooks/internal/tasklock"
+	"kangentic/hooks/internal/variables"
+	"kangentic/schema"
+)
+
+// assembleEngine builds the engine, and the rooms that carry out its steps.
+func (r *Rooms) assembleEngine() {
+	r.TaskLocks = &tasklock.Service{
+		Board: r.Board,
+		Locks: r.Locks,
+		Clone: r.Clone,
+	}
+	r.Variables = &variables.Service{
+		Board:     r.Board,
+		Branches:  r.Branches,
+		Cards:     r.Cards,
+		Worktrees: r.Worktrees,
+		Ports:     r.Ports,
+		Pulls:     r.Pulls,
+		Clone:     r.Clone,
+		Notices:   r.Notices,
+	}
+	r.Shortcuts = &shortcut.Service{
+		Board:     r.Board,
+		Consent:   r.Consent,
+		Variables: r.Variables,
+		Layout:    r.Layout,
+	}
+	r.Block = &block.Service{
+		Board:     r.Board,
+		Inbox:     r.Inbox,
+		Worktrees: r.Worktrees,
+		Clone:     r.Clone,
+	}
+	r.Release = &release.Service{
+		Board:         r.Board,
+		Landings:      r.Landings,
+		Processes:     r.Processes,
+		Sessions:      r.Sessions,
+		Worktrees:     r.Worktrees,
+		Layout:        r.Layout,
+		Clone:         r.Clone,
+		Notices:       r.Notices.About(schema.AboutWorktree),
+		LeaveCheckout: r.leaveCheckout,
+	}
+	r.Rows = &rows.Service{
+		Board:      r.Board,
+		Inbox:      r.Inbox,
+		Records:    r.Records,
+		Sessions:   r.Sessions,
+		TaskLocks:  r.TaskLocks,
+		Variables:  r.Variables,
+		Worktrees:  r.Worktrees,
+		Caller:     r.Caller,
+		Clone:      r.Clone,
+		Config:     r.Config,
+		Layout:     r.Layout,
+		Notices:    r.Notices.About(schema.AboutAutomation),
+		Now:        r.Now,
+		Unattended: r.unattended,
+	}
+	r.Engine = &engine.Service{
+		Agent:      r.Agent,
+		Block:      r.Block,
+		Board:      r.Board,
+		Branches:   r.Branches,
+		Cards:      r.Cards,
+		Consent:    r.Consent,
+		Inbox:      r.Inbox,
+		Landings:   r.Landings,
+		Release:    r.Release,
+		Rows:       r.Rows,
+		Sessions:   r.Sessions,
+		TaskLocks:  r.TaskLocks,
+		Waits:      r.Waits,
+		Worktrees:  r.Worktrees,
+		Caller:     r.Caller,
+		Clone:      r.Clone,
+		Config:     r.Config,
+		Locks:      r.Locks,
+		Notices:    r.Notices,
+		Pending:    r.Pending,
+		Shifts:     r.Shifts,
+		Now:        r.Now,
+		Detach:     r.Detach,
+		Unattended: r.unattended,
+	}
+	// A move runs rows, and a row may make a move.
+	r.Rows.Mover = r.Engine
+}
