@@ -34,6 +34,15 @@ type Layout struct {
 	// BranchTemplate names the tasks' branches.
 	BranchTemplate string `json:"branchTemplate,omitempty"`
 
+	// Checks are what work must pass to land. They are incomplete if ChecksUnreadable says why.
+	Checks           []Check  `json:"checks,omitempty"`
+	ChecksUnreadable *Warning `json:"-"`
+	// LandStrategy and LandVia are empty for their defaults, LandSquash and LandLocal.
+	LandStrategy LandStrategy `json:"landStrategy,omitempty"`
+	LandVia      LandVia      `json:"landVia,omitempty"`
+	// DevCommand starts a task's dev server.
+	DevCommand string `json:"devCommand,omitempty"`
+
 	// TeamBaseBranch is the team file's own defaultBaseBranch. Finding the
 	// board branch needs it, since no personal setting may move the board.
 	TeamBaseBranch Branch `json:"-"`
@@ -71,6 +80,11 @@ type Column struct {
 	PlanExitTarget       string // the exact name of a column, or empty
 
 	Stage
+
+	// RunChecks runs the team's checks when a card arrives.
+	RunChecks bool
+	// Land offers a card for landing, and with AutoLand that needs no person.
+	Land, AutoLand bool
 
 	Automations Automations
 	// KeepAutomations reports that the file does not say what this column's

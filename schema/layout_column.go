@@ -12,7 +12,7 @@ func (d *columnDrafts) read() []Column {
 	columns := make([]Column, len(d.list))
 	for i, draft := range d.list {
 		o := d.object(draft)
-		o.known = append(make([]string, 0, 24), "id", "name", "role")
+		o.known = append(make([]string, 0, 32), "id", "name", "role")
 		column := &columns[i]
 		*column = Column{
 			ID:                   draft.id,
@@ -36,6 +36,7 @@ func (d *columnDrafts) read() []Column {
 			column.Archived = draft.role == RoleDone
 			ignoreAgentSettings(o)
 		}
+		readFinishing(o, column)
 		column.Automations, column.KeepAutomations = d.readAutomations(o, draft)
 		o.checkKeys()
 	}

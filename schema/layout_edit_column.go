@@ -28,7 +28,8 @@ func columnKeys() []string {
 		"autoCommand", "autoCommandMode",
 		"agentOverride", "modelOverride", "effortOverride", "handoffContext", "maxAgents",
 		"sessionTarget", "sessionSpawnStrategy", "planApproval", "planExitTarget",
-		"kind", "onSuccess", "onFailure", "wipLimit", "timeoutMs", "agentDefinition", "automations",
+		"kind", "onSuccess", "onFailure", "wipLimit", "timeoutMs", "agentDefinition",
+		"runChecks", "land", "autoLand", "automations",
 	}
 }
 

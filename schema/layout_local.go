@@ -88,10 +88,14 @@ func (l *Layout) overrideLocally(local *layoutObject) {
 	if script := local.typed("setupScript", jsontree.String, "text"); script != nil {
 		l.SetupScript = script.Text
 	}
+	if command := local.typed("devCommand", jsontree.String, "text"); command != nil {
+		l.DevCommand = command.Text
+	}
 	if template, usable := local.branchTemplate(); usable {
 		l.BranchTemplate = template
 	}
-	for _, key := range []string{"boardBranch", "profiles", "commitMessage", "signOff"} {
+	teamOnly := []string{"boardBranch", "profiles", "commitMessage", "signOff", "checks", "landStrategy", "landVia"}
+	for _, key := range teamOnly {
 		if node := local.get(key); node != nil {
 			local.warn(node, "only %s can set %s; ignored", LayoutFile, key)
 		}

@@ -149,7 +149,11 @@ func readLayoutTrees(teamRoot, localRoot *jsontree.Node) (Layout, []layoutWarnin
 		SetupScript:    team.text("setupScript"),
 		CommitMessage:  readCommitMessage(team),
 		SignOff:        team.flag("signOff", false),
+		DevCommand:     team.text("devCommand"),
+		LandStrategy:   readChoice(team, "landStrategy", LandSquash, LandRebase, LandMerge),
+		LandVia:        readChoice(team, "landVia", LandLocal, LandPush, LandPR),
 	}
+	layout.Checks, layout.ChecksUnreadable = readChecks(team)
 	layout.BranchTemplate, _ = team.branchTemplate()
 	layout.overrideLocally(local)
 	if slices.ContainsFunc(layout.Columns, needsVersion2) {

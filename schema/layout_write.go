@@ -29,6 +29,9 @@ func (c Column) MarshalJSON() ([]byte, error) {
 		PlanApproval         PlanApproval   `json:"planApproval,omitempty"`
 		PlanExitTarget       string         `json:"planExitTarget,omitempty"`
 		Stage
+		RunChecks   bool        `json:"runChecks,omitempty"`
+		Land        bool        `json:"land,omitempty"`
+		AutoLand    bool        `json:"autoLand,omitempty"`
 		Automations Automations `json:"automations,omitzero"`
 	}{
 		ID: c.ID, Name: c.Name, Role: c.Role, Description: c.Description, Icon: c.Icon, Color: c.Color,
@@ -45,6 +48,9 @@ func (c Column) MarshalJSON() ([]byte, error) {
 		PlanApproval:         unlessDefault(c.PlanApproval, PlanManual),
 		PlanExitTarget:       c.PlanExitTarget,
 		Stage:                c.Stage,
+		RunChecks:            c.RunChecks,
+		Land:                 c.Land,
+		AutoLand:             c.AutoLand,
 		Automations:          c.Automations,
 	})
 }

@@ -154,6 +154,8 @@ func TestSchemasHaveTheReadersChoices(t *testing.T) {
 		{"kangentic", "sessionTarget", "SessionTarget", nil},
 		{"kangentic", "spawnStrategy", "SpawnStrategy", nil},
 		{"kangentic", "messageMode", "MessageMode", nil},
+		{"kangentic", "landStrategy", "LandStrategy", nil},
+		{"kangentic", "landVia", "LandVia", nil},
 		{"kangentic", "display", "ShortcutDisplay", nil},
 	} {
 		listed := violation{keyword: "enum", rule: sources[c.file].Get("definitions").Get(c.definition)}.listed()

@@ -76,6 +76,26 @@ func SetupScriptRisk(script string) Risk {
 	return newRisk(fmt.Sprintf("setupScript runs %q", script), "setupScript", script)
 }
 
+// DevCommandRisk is that of the layout's devCommand.
+func DevCommandRisk(command string) Risk {
+	return newRisk(fmt.Sprintf("devCommand runs %q", command), "devCommand", command)
+}
+
+// LandViaRisk is that of a landing that reaches the remote although the person gave no flag for it.
+func LandViaRisk(via schema.LandVia) Risk {
+	description := "landing pushes the base to the remote (landVia push)"
+	if via == schema.LandPR {
+		description = "landing pushes the task's branch and opens a pull request (landVia pr)"
+	}
+	return newRisk(description, "landVia", string(via))
+}
+
+// AutoLandRisk is that of a column whose cards land with no person.
+func AutoLandRisk(column schema.Column) Risk {
+	description := fmt.Sprintf("cards in %s land on their base with no person (autoLand)", column.Name)
+	return newRisk(description, "autoLand", string(column.ID))
+}
+
 // Risks lists a layout's risks. A row that is switched off has none, so switching it on asks for approval.
 func Risks(layout schema.Layout) []Risk {
 	var risks []Risk
@@ -85,6 +105,9 @@ func Risks(layout schema.Layout) []Risk {
 		}
 		if column.PlanApproval == schema.PlanAutomatic {
 			risks = append(risks, PlanRisk(column))
+		}
+		if column.AutoLand {
+			risks = append(risks, AutoLandRisk(column))
 		}
 		for _, profile := range layout.Profiles {
 			mode := profile.Columns[column.ID].PermissionMode.Value
@@ -107,7 +130,13 @@ func Risks(layout schema.Layout) []Risk {
 	if layout.StopScript != "" {
 		risks = append(risks, StopScriptRisk(layout.StopScript))
 	}
-	return risks
+	if layout.DevCommand != "" {
+		risks = append(risks, DevCommandRisk(layout.DevCommand))
+	}
+	if layout.LandVia == schema.LandPush || layout.LandVia == schema.LandPR {
+		risks = append(risks, LandViaRisk(layout.LandVia))
+	}
+	return append(risks, checkRisks(layout)...)
 }
 
 func (r *record) approve(risks []Risk) {
@@ -121,7 +150,7 @@ func (r *record) approve(risks []Risk) {
 // sharedRisks are those that came through git: the personal file is left out.
 func (r *record) sharedRisks() []Risk {
 	shared, _, _ := r.inForce(nil) // it was read when it was applied
-	risks := Risks(shared)
+	risks := append(Risks(shared), r.removalRisks(shared.Checks)...)
 	if r.Local != "" {
 		// A personal file can stand in for the tracked one, and uncover what that overrode.
 		for _, risk := range Risks(r.team()) {

@@ -16,7 +16,8 @@ func Difference(before, after schema.Layout) []string {
 		columnDifference(before.Columns, after.Columns),
 		profileDifference(before, after),
 		shortcutDifference(before.Shortcuts, after.Shortcuts),
-		changedKeys(before, after, "columns", "profiles", "shortcuts", "version"),
+		checkDifference(before, after),
+		changedKeys(before, after, "columns", "profiles", "shortcuts", "checks", "version"),
 	)
 }
 

@@ -45,6 +45,8 @@ type record struct {
 	Trusted schema.Branch `json:"trusted,omitempty"`
 	// Approved holds the digest of each Risk that a person has accepted.
 	Approved []schema.ContentHash `json:"approved,omitempty"`
+	// KnownChecks holds every check that has been in force, so that removing one needs approval too.
+	KnownChecks []schema.Check `json:"knownChecks,omitempty"`
 	// Written is the digest of the team file as this tool last wrote it.
 	Written string `json:"written,omitempty"`
 	// Ignored is true if this tool added the personal file to .gitignore.
@@ -69,9 +71,11 @@ func update(r *repo.Repo, change func(*record) error) (record, error) {
 	if _, err := private.ReadJSON(recordPath(r), &current); err != nil {
 		return current, err
 	}
+	current.rememberChecks(current.team().Checks)
 	if err := change(&current); err != nil {
 		return current, err
 	}
+	current.rememberChecks(current.team().Checks)
 	current.Versioned = private.Current()
 	return current, private.WriteJSON(recordPath(r), current)
 }
@@ -109,6 +113,7 @@ func load(r *repo.Repo) (*State, error) {
 	if err := s.readApplied(); err != nil {
 		return nil, err
 	}
+	s.applied.rememberChecks(s.Layout.Checks) // an older build keeps no such list
 	if r.Checkout == "" {
 		if s.incoming, err = readBoardBranch(r, s.Branch); err != nil {
 			return nil, err

@@ -18,6 +18,14 @@ func (r *record) inForce(personal []byte) (schema.Layout, []schema.Warning, erro
 	}
 	// An older build stored only the keys that it knew, so the others are taken from the file.
 	reconciled, _, err := teamFiles{Team: r.Reconciled, Local: r.Local}.read(personal)
+	for i := range reconciled.Columns {
+		column := &reconciled.Columns[i]
+		if at := indexOfColumn(layout.Columns, *column); at >= 0 {
+			column.RunChecks = layout.Columns[at].RunChecks
+			column.Land = layout.Columns[at].Land
+			column.AutoLand = layout.Columns[at].AutoLand
+		}
+	}
 	layout.Version = reconciled.Version
 	layout.Canonical = reconciled.Canonical
 	layout.Columns = reconciled.Columns

@@ -25,6 +25,7 @@ func (s *Service) DropUnapproved(plain schema.Column, card gitboard.Card) (schem
 		column.PlanApproval = schema.PlanManual
 		s.warnSkipped("automatic plan approval in " + column.Name)
 	}
+	column.AutoLand = s.AutoLands(column)
 	return column, s.approvedPins(column, card)
 }
 
