@@ -61,6 +61,10 @@ type Start struct {
 	Here bool
 	// Fresh starts over from the base when the task's branch cannot be found.
 	Fresh bool
+	// Conversation is the session to go on with, whichever the column would choose.
+	Conversation schema.SessionID
+	// Opening is the first message of the agent that the move starts, in place of the column's.
+	Opening automation.HeldMessage
 }
 
 // Moved is a task after a command that may have changed its column.

@@ -108,6 +108,7 @@ func (m *move) gatherFacts(tried trial) (transition.Move, error) {
 		Fresh:  m.change.Start.Fresh,
 		Config: *m.engine.Config,
 	}
+	facts.Conversation = m.change.Start.Conversation
 	facts.ByOwnAgent = m.change.Kind == handover || m.engine.Caller.OwnsTask(m.task.ID)
 	// Unapproved permissions must not reach the plan: it decides the agent's flags.
 	facts.To, facts.Pins = m.engine.Consent.DropUnapproved(m.to, m.task.Card)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"kangentic/adapters"
 	"kangentic/adapters/session"
 	"kangentic/gitboard/home"
 	"kangentic/hooks/internal/automation"
@@ -62,6 +63,11 @@ func (m *move) startSession(ctx context.Context, launch transition.Launch, openi
 	first, err := m.admitOpening(ctx, opening)
 	if err != nil {
 		return err
+	}
+	if own := m.change.Start.Opening; own.Text != "" {
+		first = whenIdle(own.Run, own.Text)
+		capabilities, _ := adapters.CapabilitiesOf(launch.Agent)
+		launch.JoinsMessage = launch.Resume == "" || capabilities.OneTurn
 	}
 	if m.openedRun == "" { // a run's messages come with its brief, at each try
 		first, err = m.engine.takeBackUntaken(m.task, &launch, first)

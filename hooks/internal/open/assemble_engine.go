@@ -1,6 +1,7 @@
 package open
 
 import (
+	"kangentic/hooks/internal/author"
 	"kangentic/hooks/internal/block"
 	"kangentic/hooks/internal/engine"
 	"kangentic/hooks/internal/release"
@@ -95,4 +96,14 @@ func (r *Rooms) assembleEngine() {
 	}
 	// A move runs rows, and a row may make a move.
 	r.Rows.Mover = r.Engine
+	r.Author = &author.Service{
+		Board:     r.Board,
+		Engine:    r.Engine,
+		Rows:      r.Rows,
+		Sessions:  r.Sessions,
+		TaskLocks: r.TaskLocks,
+		Caller:    r.Caller,
+		Clone:     r.Clone,
+		Now:       r.Now,
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"kangentic/gitboard/store"
 	"kangentic/hooks/internal/advance"
 	"kangentic/hooks/internal/agent"
+	"kangentic/hooks/internal/author"
 	"kangentic/hooks/internal/block"
 	"kangentic/hooks/internal/board"
 	"kangentic/hooks/internal/branches"
@@ -109,6 +110,7 @@ type Rooms struct {
 	Release   *release.Service
 	Rows      *rows.Service
 	Engine    *engine.Service
+	Author    *author.Service
 
 	// These act as an automation, whoever the caller is.
 	Advance  *advance.Service

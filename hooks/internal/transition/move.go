@@ -54,6 +54,8 @@ type Move struct {
 	Pins          schema.Pins
 	// Fresh starts over, with a new branch and a new conversation.
 	Fresh bool
+	// Conversation is the one of Sessions to go on with, whichever the column would choose. It may be empty.
+	Conversation schema.SessionID
 	// Sessions are those that the task can continue, the latest last.
 	Sessions []Session
 	// HadWorktree is true if this clone has ever made a checkout for the task.
@@ -70,6 +72,16 @@ func (m Move) latest() *Session {
 		return nil
 	}
 	return &m.Sessions[len(m.Sessions)-1]
+}
+
+// named is the session that Conversation names, or nil.
+func (m Move) named() *Session {
+	for i, session := range m.Sessions {
+		if m.Conversation != "" && session.ID == m.Conversation {
+			return &m.Sessions[i]
+		}
+	}
+	return nil
 }
 
 func (m Move) live() bool {

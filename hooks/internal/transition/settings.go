@@ -49,6 +49,9 @@ func ReadOnly(mode schema.PermissionMode) bool {
 
 // agent resolves from the person's word, the task's pin, the column and the config. A card that stays keeps its agent.
 func (m Move) agent() schema.AgentName {
+	if named := m.named(); named != nil {
+		return named.Agent
+	}
 	pinned := schema.AgentName(m.Pins[schema.PinAgent])
 	return cmp.Or(m.Agent, pinned, m.keptAgent(), m.To.AgentOverride, m.Chosen, m.Config.Agent.Default)
 }
@@ -68,7 +71,7 @@ func (m Move) keptAgent() schema.AgentName {
 // changesAgent is true when another agent takes over a task that has not pinned one.
 // The task's model and effort pins then make no sense.
 func (m Move) changesAgent() bool {
-	if m.To.Kind == schema.KindScript || m.Pins[schema.PinAgent] != "" {
+	if m.To.Kind == schema.KindScript || m.Pins[schema.PinAgent] != "" || m.named() != nil {
 		return false
 	}
 	latest := m.lastAgent()
@@ -99,18 +102,26 @@ func (m Move) permission() schema.PermissionMode {
 }
 
 func (m Move) track() schema.Track {
-	if m.To.SessionTarget == schema.TargetIsolated {
-		return m.columnTrack()
+	if named := m.named(); named != nil {
+		return named.Track
+	}
+	return TrackOf(m.To)
+}
+
+// TrackOf is the conversation that a column's agent has.
+func TrackOf(column schema.Column) schema.Track {
+	if column.SessionTarget == schema.TargetIsolated {
+		return ownTrack(column)
 	}
 	return schema.MainTrack
 }
 
-func (m Move) columnTrack() schema.Track { return schema.Track("column:" + m.To.ID) }
+func ownTrack(column schema.Column) schema.Track { return schema.Track("column:" + column.ID) }
 
 // launch is how to start the destination's agent, resuming the conversation that it has on that track.
 func (m Move) launch() Launch {
 	if m.To.Kind == schema.KindScript {
-		return Launch{Agent: ScriptAgent, Track: m.columnTrack(), PromptTemplate: "{{taskId}}"}
+		return Launch{Agent: ScriptAgent, Track: ownTrack(m.To), PromptTemplate: "{{taskId}}"}
 	}
 	launch := Launch{
 		Agent:          m.agent(),
@@ -184,7 +195,7 @@ func (m Move) startsOver(agent schema.AgentName) bool {
 	if m.Fresh {
 		return true
 	}
-	if !m.stays() && m.To.SessionSpawnStrategy == schema.SpawnAlwaysNew {
+	if m.named() == nil && !m.stays() && m.To.SessionSpawnStrategy == schema.SpawnAlwaysNew {
 		return true
 	}
 	// An agent that cannot resume would answer the task before it had read the run's brief.
@@ -194,7 +205,7 @@ func (m Move) startsOver(agent schema.AgentName) bool {
 
 // handoffTo is nil unless the column hands another agent's work over to this one.
 func (m Move) handoffTo(agent schema.AgentName) *Handoff {
-	if !m.To.HandoffContext || m.Fresh {
+	if !m.To.HandoffContext || m.Fresh || m.named() != nil {
 		return nil
 	}
 	// The agent has yet to hear what its own session that never began was to be told.
