@@ -51,6 +51,12 @@ func (b Board) Looks() string { return b.path("looks") }
 // Look is the file in Looks for one task.
 func (b Board) Look(task schema.TaskID) string { return filepath.Join(b.Looks(), string(task)) }
 
+// Viewed lists the files of a task's diff that the person has marked as read.
+func (b Board) Viewed(task schema.TaskID) string { return b.path("viewed", string(task)+".json") }
+
+// ViewedLock guards every Viewed.
+func (b Board) ViewedLock() string { return b.path("viewed.lock") }
+
 // Shifts holds a file for each card that is in the middle of a move.
 func (b Board) Shifts() string { return b.path("shifts") }
 

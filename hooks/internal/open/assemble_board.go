@@ -4,6 +4,7 @@ import (
 	"kangentic/hooks/internal/board"
 	"kangentic/hooks/internal/branches"
 	"kangentic/hooks/internal/cards"
+	"kangentic/hooks/internal/changes"
 	"kangentic/hooks/internal/consent"
 	"kangentic/hooks/internal/inbox"
 	"kangentic/hooks/internal/landings"
@@ -55,6 +56,14 @@ func (r *Rooms) assembleBase() {
 		Config:    r.Config,
 		Layout:    r.Layout,
 		Notices:   r.Notices.About(schema.AboutWorktree),
+	}
+	r.Changes = &changes.Service{
+		Board:     r.Board,
+		Repo:      r.Repo,
+		Work:      r.Work,
+		Worktrees: r.Worktrees,
+		Caller:    r.Caller,
+		Clone:     r.Clone,
 	}
 	r.Landings = &landings.Service{
 		Board:     r.Board,

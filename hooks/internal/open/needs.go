@@ -13,6 +13,7 @@ import (
 	"kangentic/hooks/internal/board"
 	"kangentic/hooks/internal/branches"
 	"kangentic/hooks/internal/cards"
+	"kangentic/hooks/internal/changes"
 	"kangentic/hooks/internal/cleanup"
 	"kangentic/hooks/internal/engine"
 	"kangentic/hooks/internal/importexport"
@@ -86,6 +87,7 @@ type Worktrees interface {
 	cards.Worktrees
 	cleanup.Worktrees
 	branches.Worktrees
+	changes.Worktrees
 	block.Worktrees
 	proc.Worktrees
 	release.Worktrees

@@ -13,6 +13,7 @@ import (
 	"kangentic/hooks/internal/board"
 	"kangentic/hooks/internal/branches"
 	"kangentic/hooks/internal/cards"
+	"kangentic/hooks/internal/changes"
 	"kangentic/hooks/internal/cleanup"
 	"kangentic/hooks/internal/consent"
 	"kangentic/hooks/internal/edit"
@@ -88,6 +89,7 @@ type Rooms struct {
 	Landings *landings.Service
 	Cards    *cards.Service
 	Branches *branches.Service
+	Changes  *changes.Service
 	Waits    *waits.Service
 	Removals *removals.Service
 

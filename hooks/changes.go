@@ -1,0 +1,83 @@
+package hooks
+
+import (
+	"context"
+
+	"kangentic/hooks/internal/changes"
+	"kangentic/hooks/internal/patch"
+)
+
+// A task's diff, and its parts.
+type (
+	DiffRequest    = changes.DiffRequest
+	TaskDiff       = changes.TaskDiff
+	DiffSpan       = changes.DiffSpan
+	DiffGap        = changes.DiffGap
+	DiffStamp      = changes.Stamp
+	DiffFile       = patch.DiffFile
+	DiffHunk       = patch.DiffHunk
+	DiffLine       = patch.DiffLine
+	ViewedMark     = changes.ViewedMark
+	FinishedReview = changes.FinishedReview
+)
+
+// What can happen to a file, the modes of those that are not ordinary, and the kinds of lines.
+const (
+	FileAdded    = patch.FileAdded
+	FileModified = patch.FileModified
+	FileRenamed  = patch.FileRenamed
+	FileDeleted  = patch.FileDeleted
+
+	ModeLink      = patch.ModeLink
+	ModeSubmodule = patch.ModeSubmodule
+
+	LineContext = patch.LineContext
+	LineAdded   = patch.LineAdded
+	LineRemoved = patch.LineRemoved
+)
+
+// Why a diff leaves something out.
+const (
+	GapMerging        = changes.GapMerging
+	GapElsewhere      = changes.GapElsewhere
+	GapEarlierCommits = changes.GapEarlierCommits
+	GapTooLarge       = changes.GapTooLarge
+	GapUnreadable     = changes.GapUnreadable
+	GapRepository     = changes.GapRepository
+)
+
+// Diffs holds the operations on what tasks change.
+type Diffs struct {
+	room *changes.Service
+}
+
+// Diffs returns the operations on what tasks change.
+func (p *Project) Diffs() Diffs { return Diffs{room: p.rooms.Changes} }
+
+// Read returns a task's change against its base, uncommitted files included. For work that has landed, it is what landed.
+func (d Diffs) Read(ctx context.Context, task string, request DiffRequest) (*TaskDiff, error) {
+	return d.room.Diff(ctx, task, request)
+}
+
+// Stamp differs from the Stamp of a diff that is out of date. It costs much less than Read.
+func (d Diffs) Stamp(ctx context.Context, task string) (DiffStamp, error) {
+	return d.room.Stamp(ctx, task)
+}
+
+// Patch returns a diff in the form that `git apply` takes.
+func (d Diffs) Patch(ctx context.Context, diff *TaskDiff) (string, error) {
+	return d.room.Patch(ctx, diff)
+}
+
+// Whole returns a file's change as one hunk, which has every line of the file.
+func (d Diffs) Whole(file *DiffFile) (DiffHunk, error) { return d.room.Whole(file) }
+
+// Mark records whether the person has read a file's change.
+func (d Diffs) Mark(ctx context.Context, task string, mark ViewedMark) (ViewedMark, error) {
+	return d.room.Mark(ctx, task, mark)
+}
+
+// FinishReview records that the person has reviewed the diff that had a span, or with none the diff as it is now.
+func (d Diffs) FinishReview(ctx context.Context, task string, seen DiffSpan) (FinishedReview, error) {
+	return d.room.FinishReview(ctx, task, seen)
+}
