@@ -41,6 +41,7 @@ const (
 	OpAuthorize   Op = "authorize"
 	OpArtifacts   Op = "artifacts"
 	OpClean       Op = "clean"
+	OpVerify      Op = "verify"
 	OpMerge       Op = "merge"
 	OpPullRequest Op = "pr"
 	OpWork        Op = "work"

@@ -7,11 +7,13 @@ import (
 	"os"
 	"os/exec"
 	"syscall"
+	"time"
 )
 
 // watched runs $1 beside a watcher that kills the whole process group if
 // descriptor 3 closes without a line, as it does when this process is killed.
-const watched = `(read -r _ <&3 || kill -s KILL 0) &
+// It outlasts a SIGTERM to the group, and holds none of the script's output open.
+const watched = `(trap '' TERM; read -r _ <&3 || kill -s KILL 0) >/dev/null 2>&1 &
 exec /bin/sh -c "$1" 3<&-`
 
 func shellCommand(ctx context.Context, script string) *exec.Cmd {
@@ -38,5 +40,32 @@ func runGroup(cmd *exec.Cmd) error {
 		return err
 	}
 	_, err = alive.WriteString("\n")
+	return err
+}
+
+// stopGrace is how long a script gets to tidy up after SIGTERM.
+const stopGrace = 2 * time.Second
+
+// runContained runs a shellCommand away from the terminal. Once that has ended it calls settle, and then kills all
+// that the command started, whether or not it succeeded.
+func runContained(cmd *exec.Cmd, settle func()) error {
+	watcher, alive, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer func() {
+		_ = watcher.Close()
+		_ = alive.Close()
+	}()
+	cmd.ExtraFiles = []*os.File{watcher}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
+	cmd.WaitDelay = stopGrace
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	err = cmd.Wait()
+	settle()
+	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // the group may be gone already
 	return err
 }

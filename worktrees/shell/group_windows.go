@@ -18,3 +18,10 @@ func runGroup(cmd *exec.Cmd) error {
 	}
 	return cmd.Run()
 }
+
+// runContained is runGroup, which then calls settle. Windows cannot find what a command that has ended left running.
+func runContained(cmd *exec.Cmd, settle func()) error {
+	err := runGroup(cmd)
+	settle()
+	return err
+}

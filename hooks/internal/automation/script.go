@@ -96,6 +96,21 @@ func (s Script) Run(ctx context.Context, row string, limit time.Duration) (outpu
 	defer func() { _ = os.Remove(path) }()
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it was stopped at its time limit of %s", limit))
 	defer cancel()
-	env := append(s.environ(), "KANGENTIC_SHELL="+interpreter(), "KANGENTIC_SCRIPT="+path, EnvRow+"="+schema.OneLine(row))
-	return shell.Run(ctx, `exec "$KANGENTIC_SHELL" "$KANGENTIC_SCRIPT"`, s.Dir, env)
+	return shell.Run(ctx, runScriptFile, s.Dir, s.unattendedEnviron(path, row))
+}
+
+// Stream runs the script with nobody watching, copies its output to out, and ends all that it started.
+func (s Script) Stream(ctx context.Context, name string, out io.Writer) (shell.Strays, error) {
+	path, err := s.write()
+	if err != nil {
+		return shell.NoStrays, err
+	}
+	defer func() { _ = os.Remove(path) }()
+	return shell.Stream(ctx, runScriptFile, s.Dir, s.unattendedEnviron(path, name), out)
+}
+
+const runScriptFile = `exec "$KANGENTIC_SHELL" "$KANGENTIC_SCRIPT"`
+
+func (s Script) unattendedEnviron(path, row string) []string {
+	return append(s.environ(), "KANGENTIC_SHELL="+interpreter(), "KANGENTIC_SCRIPT="+path, EnvRow+"="+schema.OneLine(row))
 }

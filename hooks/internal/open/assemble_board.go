@@ -5,6 +5,7 @@ import (
 	"kangentic/hooks/internal/branches"
 	"kangentic/hooks/internal/cards"
 	"kangentic/hooks/internal/changes"
+	"kangentic/hooks/internal/checkstate"
 	"kangentic/hooks/internal/consent"
 	"kangentic/hooks/internal/inbox"
 	"kangentic/hooks/internal/landings"
@@ -72,6 +73,7 @@ func (r *Rooms) assembleBase() {
 		Caller:    r.Caller,
 		Notices:   r.Notices.About(schema.AboutWorktree),
 	}
+	r.CheckStates = &checkstate.Service{Store: checkstate.Store{Home: r.Clone.Home}, Repo: r.Repo, Layout: r.Layout}
 	r.Cards = &cards.Service{
 		Board:     r.Board,
 		Sessions:  r.Sessions,

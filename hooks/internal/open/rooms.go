@@ -14,6 +14,8 @@ import (
 	"kangentic/hooks/internal/branches"
 	"kangentic/hooks/internal/cards"
 	"kangentic/hooks/internal/changes"
+	"kangentic/hooks/internal/checks"
+	"kangentic/hooks/internal/checkstate"
 	"kangentic/hooks/internal/cleanup"
 	"kangentic/hooks/internal/consent"
 	"kangentic/hooks/internal/edit"
@@ -92,6 +94,9 @@ type Rooms struct {
 	Changes  *changes.Service
 	Waits    *waits.Service
 	Removals *removals.Service
+
+	CheckStates *checkstate.Service
+	Checks      *checks.Service
 
 	Query   *query.Service
 	Status  *status.Service

@@ -22,8 +22,8 @@ type Work struct {
 	// so they are nil except in a task's details.
 	Uncommitted   *int            `json:"uncommitted"`
 	ConflictsWith []schema.TaskID `json:"conflictsWith"`
-	// Checks is nil, since a board has no checks to run.
-	Checks *struct{} `json:"checks"`
+	// Checks is nil for a task that has no code to check in this clone.
+	Checks *Checks `json:"checks"`
 
 	// Commit is the commit of the base that holds work which has landed, and LandedBy says how that is known.
 	Commit   schema.CommitID `json:"commit,omitempty"`

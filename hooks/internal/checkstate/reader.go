@@ -1,0 +1,131 @@
+package checkstate
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+
+	"kangentic/gitboard/layout"
+	"kangentic/gitboard/repo"
+	"kangentic/hooks/internal/view"
+	"kangentic/schema"
+)
+
+// Service says how tasks' checks stand.
+type Service struct {
+	Store
+	Repo   *repo.Repo
+	Layout *layout.State
+}
+
+// Tasks returns the tasks of which anything is stored.
+func (s Store) Tasks() map[schema.TaskID]bool {
+	files, _ := os.ReadDir(s.Home.CheckStates()) // there is no folder before the first
+	tasks := map[schema.TaskID]bool{}
+	for _, file := range files {
+		name, _, _ := strings.Cut(file.Name(), ".")
+		if id := schema.TaskID(name); id.Valid() {
+			tasks[id] = true
+		}
+	}
+	return tasks
+}
+
+// Reader describes the checks of any number of tasks, and reads what they share only once.
+type Reader struct {
+	service *Service
+	checks  func() ([]schema.Check, error)
+	stored  func() map[schema.TaskID]bool
+}
+
+// Reader returns a Reader for one reading of the board.
+func (s *Service) Reader() *Reader {
+	return &Reader{service: s, checks: sync.OnceValues(s.Layout.Checks), stored: sync.OnceValue(s.Tasks)}
+}
+
+// Stores reports whether anything is stored of a task.
+func (r *Reader) Stores(task schema.TaskID) bool { return r.stored()[task] }
+
+// Describe says how a task's checks stand. What it cannot find out makes a result stale, and is said in the Detail.
+func (r *Reader) Describe(ctx context.Context, task schema.TaskID, code Code) *view.Checks {
+	described := &view.Checks{State: view.ChecksUnchecked, Results: view.CheckResults{}}
+	checks, err := r.checks()
+	switch {
+	case err != nil:
+		described.State = view.ChecksUnapproved
+		described.Detail = schema.OneLine(err.Error())
+	case len(checks) == 0:
+		described.State = view.ChecksNone
+		described.Detail = "the board has no checks"
+	case r.Stores(task):
+		r.addResults(ctx, described, task, code, checks)
+	default:
+		described.Detail = notRun
+	}
+	return described
+}
+
+const notRun = "they have not run in this clone"
+
+func (r *Reader) addResults(
+	ctx context.Context, described *view.Checks, task schema.TaskID, code Code, checks []schema.Check,
+) {
+	// Progress is read first, since a run that ends saves its results before it stops showing.
+	if progress := r.service.progress(task); progress != "" {
+		described.State = view.ChecksRunning
+		described.Detail = progress
+		return
+	}
+	saved, found, err := r.service.read(task)
+	if err != nil {
+		described.Detail = schema.OneLine(err.Error())
+		return
+	}
+	if !found {
+		described.Detail = notRun
+		return
+	}
+	run := saved.deciding(checks)
+	described.Results = run.Results
+	described.At = run.At
+	described.MergedWith = run.MergedWith
+
+	if reason := r.whyStale(ctx, task, code, saved, checks); reason != "" {
+		described.State = view.ChecksStale
+		described.Detail = schema.OneLine(reason)
+		return
+	}
+	described.State = view.ChecksFailed
+	if run.Results.Passed() {
+		described.State = view.ChecksPassed
+	}
+	described.Detail = run.Results.Summary()
+	if run.MergedWith != "" {
+		described.Detail = fmt.Sprintf("as merged with %s, %s", schema.OneLine(string(run.MergedWith)), described.Detail)
+	}
+}
+
+func (r *Reader) whyStale(
+	ctx context.Context, task schema.TaskID, code Code, saved record, checks []schema.Check,
+) string {
+	run := saved.deciding(checks)
+	switch {
+	case len(run.Changed) > 0:
+		return strings.Join(run.Changed, ", ") + " changed while the checks ran; " +
+			"have git ignore any file that a check writes"
+	case !run.isOf(checks):
+		return "the board's checks have changed since they ran"
+	case !code.Exists():
+		return "the code that was checked is no longer in this clone"
+	}
+	differs, err := r.service.difference(ctx, r.service.Repo, task, saved.Tree, code)
+	switch {
+	case err != nil:
+		return "the code cannot be compared with what was checked: " + err.Error()
+	case differs != "":
+		return differs + " has changed since the checks ran"
+	}
+	return ""
+}

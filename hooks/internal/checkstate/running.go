@@ -1,0 +1,65 @@
+package checkstate
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"kangentic/gitboard/private"
+	"kangentic/hooks/internal/view"
+	"kangentic/schema"
+)
+
+// Lock makes the runs of a task's checks take turns, and shows them as running until unlock is called.
+// It calls waiting once if it has to wait for long.
+func (s Store) Lock(ctx context.Context, task schema.TaskID, waiting func()) (unlock func(), err error) {
+	const triesInSilence = 5 // a reader holds the lock for a moment
+	retry := time.NewTicker(50 * time.Millisecond)
+	defer retry.Stop()
+	for tries := 0; ; tries++ {
+		release, locked, err := private.TryLock(s.Home.CheckLock(task))
+		if err != nil {
+			return nil, err
+		}
+		if locked {
+			return func() {
+				_ = os.Remove(s.Home.CheckProgress(task)) // the next reader removes one that stays
+				release()
+			}, nil
+		}
+		if tries == triesInSilence {
+			waiting()
+		}
+		select {
+		case <-retry.C:
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}
+}
+
+// ShowProgress tells other processes which check is running. That is a courtesy, and so it cannot fail.
+// The caller holds the task's Lock.
+func (s Store) ShowProgress(task schema.TaskID, step view.CheckProgress) {
+	if step.Result != nil {
+		return
+	}
+	text := fmt.Sprintf("%s is running (%d of %d)", step.Name, step.Number, step.Total)
+	_ = private.Write(s.Home.CheckProgress(task), []byte(text))
+}
+
+// progress is empty unless a living process runs the task's checks.
+func (s Store) progress(task schema.TaskID) string {
+	text, _ := private.Read(s.Home.CheckProgress(task))
+	if len(text) == 0 {
+		return ""
+	}
+	unlock, abandoned, _ := private.TryLock(s.Home.CheckLock(task))
+	if !abandoned {
+		return string(text)
+	}
+	_ = os.Remove(s.Home.CheckProgress(task))
+	unlock()
+	return ""
+}
