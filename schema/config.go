@@ -22,6 +22,8 @@ type Config struct {
 	StaleSeconds int
 	MCP          MCPConfig
 	CardPreview  CardPreview
+	// CompactCards has the live board start with compact cards in every column.
+	CompactCards bool
 	// DetachKey ends an attachment to an agent's terminal.
 	DetachKey ControlKey
 	// FollowPullRequests lets the live board use the network.

@@ -1,13 +1,11 @@
 package tui
 
 import (
-	"cmp"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 	"charm.land/huh/v2"
 
-	"kangentic/cmd/internal/editor"
 	"kangentic/cmd/internal/tui/dialog"
 	"kangentic/cmd/internal/tui/feed"
 	"kangentic/cmd/internal/tui/jobs"
@@ -35,14 +33,17 @@ func (a *actions) selectCard(id schema.TaskID) {
 	a.cursor.Seek(id)
 }
 
-// move asks the board to put a card where it was dropped. It does nothing with nil.
-func (a *actions) move(dropped *lanes.Dropped) tea.Cmd {
-	if dropped == nil {
+// move asks the board to put cards where they were dropped.
+func (a *actions) move(dropped []*lanes.Dropped) tea.Cmd {
+	if len(dropped) == 0 {
 		return nil
 	}
-	job := jobs.Move(dropped.Move)
-	job.Then = func(error) { dropped.Ended(a.feed.Ask()) }
-	return a.queue.Start(job)
+	moves := make([]jobs.Job, len(dropped))
+	for i, each := range dropped {
+		moves[i] = jobs.Move(each.Move)
+		moves[i].Then = func(error) { each.Ended(a.feed.Ask()) }
+	}
+	return a.queue.Start(jobs.Several("Moved "+gitboard.Count(len(moves), "card")+".", moves...))
 }
 
 // confirm starts a job if the person says yes.
@@ -73,40 +74,6 @@ func (a *actions) openJobForm(title string, fields []huh.Field, makeJob func() j
 			}
 		}
 		return a.queue.Start(job)
-	})
-}
-
-// blankTask is a task for the column under the cursor. It starts no agent: that takes a move, or p.
-func (a *actions) blankTask() hooks.NewTask {
-	lane := a.cursor.Lanes()[a.cursor.Lane()]
-	if lane.Ghost || lane.Role == schema.RoleDone {
-		return hooks.NewTask{}
-	}
-	return hooks.NewTask{Column: lane.Name, Backlog: lane.Role == schema.RoleBacklog, NoSpawn: true}
-}
-
-func (a *actions) add() tea.Cmd {
-	blank := a.blankTask()
-	column := cmp.Or(blank.Column, a.cursor.Lanes()[0].Name)
-	task := dialog.NewTaskFields(schema.TaskDocument{Priority: schema.PriorityNone})
-	return a.openJobForm("New task in "+column, task.Fields, func() jobs.Job {
-		return jobs.Add(editor.Fill(blank, task.Document()), a.selectCard)
-	})
-}
-
-func (a *actions) addInEditor() tea.Cmd {
-	return a.queue.Start(jobs.AddInEditor(a.blankTask(), a.selectCard))
-}
-
-func (a *actions) edit(card *hooks.Card) tea.Cmd {
-	task := dialog.NewTaskFields(editor.DocumentOf(card.Task))
-	shown := task.Document()
-	title := "Edit " + card.ShortID
-	if !task.HasDescription {
-		title += " (E edits its description)"
-	}
-	return a.openJobForm(title, task.Fields, func() jobs.Job {
-		return jobs.Edit(card, editor.Difference(card.Task, shown, task.Document()))
 	})
 }
 

@@ -48,6 +48,14 @@ func (b *banners) draw(area canvas.Area, filter string) string {
 			click: b.actions.showAll,
 		})
 	}
+	if marked := b.actions.cursor.CountMarked(); marked > 0 {
+		all = slices.Insert(all, 0, &banner{
+			brief: fmt.Sprintf("%d selected", marked),
+			style: c.Accent,
+			hint:  keys.Hint{Key: "esc", Word: "none"},
+			click: b.actions.unmarkAll,
+		})
+	}
 	line := ""
 	for _, each := range all {
 		text := " " + each.style.Styled("▌"+each.brief)

@@ -62,6 +62,7 @@ func (b *boardScreen) load() tea.Cmd {
 
 func (b *boardScreen) leave() {
 	b.cursor.PutBack()
+	b.cursor.ClearMarks()
 	b.pane.Close()
 }
 

@@ -57,8 +57,8 @@ func (b *boardScreen) agentKeys() []keys.Binding {
 			InBarIf(selectedCard(canAttach), attachWord(b.overview)),
 		b.jobOnCard("y", jobs.Approve).Help("approve").InBarIf(selectedCard(awaitsAnswer), "approve"),
 		b.onCard("n", b.actions.reject).Help("reject").InBarIf(selectedCard(awaitsAnswer), "reject"),
-		b.jobOnCard("r", jobs.Retry).Help("retry a blocked card").InBarIf(selectedCard(isBlocked), "retry"),
-		b.jobOnCard("p", pauseOrStart).Help("pause, resume or start").InBarIf(selectedCard(isPaused), "resume"),
+		b.onCards("r", b.actions.retry).Help("retry a blocked card").InBarIf(selectedCard(isBlocked), "retry"),
+		b.onCards("p", b.actions.pauseOrStart).Help("pause, resume or start").InBarIf(selectedCard(isPaused), "resume"),
 		b.onCard("P", b.actions.openPullRequest).Help("open a pull request"),
 		b.onCard("x", b.actions.runShortcut).Help("run a shortcut"),
 	}
@@ -66,22 +66,28 @@ func (b *boardScreen) agentKeys() []keys.Binding {
 
 func (b *boardScreen) cardKeys() []keys.Binding {
 	hasCard := b.cursor.Card() != nil
-	moving := func(names string, lanes, rows int) keys.Binding {
-		return keys.Bind(names, func() tea.Cmd { return b.actions.move(b.cursor.MoveBy(lanes, rows)) })
+	sideways := func(names string, lanes int) keys.Binding {
+		return b.onCards(names, func(chosen []*hooks.Card) tea.Cmd {
+			return b.actions.move(b.cursor.MoveSideways(chosen, lanes))
+		})
+	}
+	upOrDown := func(names string, rows int) keys.Binding {
+		return keys.Bind(names, func() tea.Cmd { return b.actions.move(b.cursor.MoveWithinLane(rows)) })
 	}
 	return []keys.Binding{
-		b.onCard("space m", b.pickUp).Help("pick up; or drag").InBarIf(hasCard, "move"),
-		moving("H shift+left", -1, 0).HelpAs("H L", "move by a column"),
-		moving("L shift+right", 1, 0),
-		moving("K shift+up", 0, -1).HelpAs("J K", "move down, up"),
-		moving("J shift+down", 0, 1),
+		b.onCards("space m", b.pickUp).Help("pick up; or drag").InBarIf(hasCard, "move"),
+		sideways("H shift+left", -1).HelpAs("H L", "move by a column"),
+		sideways("L shift+right", 1),
+		upOrDown("K shift+up", -1).HelpAs("J K", "move down, up"),
+		upOrDown("J shift+down", 1),
 		b.onCard("tab i", b.openDetails).HelpAs("tab i", "details").InBarIf(hasCard, "details"),
 		keys.Bind("a", b.actions.add).HelpAs("a A", "add: form, editor").InBar("add"),
 		keys.Bind("A", b.actions.addInEditor),
-		b.onCard("e", b.actions.edit).HelpAs("e E", "edit: form, editor").InBarIf(hasCard, "edit"),
+		b.onOneOrSeveral("e", b.actions.edit, b.actions.editSeveral).
+			HelpAs("e E", "edit: form, editor").InBarIf(hasCard, "edit"),
 		b.jobOnCard("E", jobs.EditInEditor),
 		b.onCard("c", b.actions.comment).Help("comment").InBarIf(hasCard, "comment"),
-		b.onCard("d delete", b.actions.delete).Help("delete"),
+		b.onOneOrSeveral("d delete", b.actions.delete, b.actions.deleteSeveral).Help("delete"),
 	}
 }
 
@@ -89,8 +95,18 @@ func (b *boardScreen) filterKeys() []keys.Binding {
 	return []keys.Binding{
 		keys.Bind("/ ctrl+f", b.actions.search).Help("search").InBar("search"),
 		keys.Bind("f", b.actions.chooseFilter).Help("filter").InBar("filter"),
-		keys.Bind("esc", b.actions.showAll).Help("show all again"),
+		keys.Bind("esc", b.stepBack).Help("unselect, or show all"),
+		keys.Do("v", b.markAndStep).Help("select several"),
+		keys.Do("z", b.lanes.ToggleCompact).Help("compact cards"),
 	}
+}
+
+// stepBack takes the marks away, or else the filter.
+func (b *boardScreen) stepBack() tea.Cmd {
+	if b.cursor.CountMarked() == 0 {
+		return b.actions.showAll()
+	}
+	return b.actions.unmarkAll()
 }
 
 // onCard binds keys that do nothing unless a card is selected.
@@ -109,8 +125,11 @@ func (b *boardScreen) jobOnCard(names string, jobFor func(*hooks.Card) jobs.Job)
 	return b.onCard(names, func(selected *hooks.Card) tea.Cmd { return b.queue.Start(jobFor(selected)) })
 }
 
-func (b *boardScreen) pickUp(*hooks.Card) tea.Cmd {
+func (b *boardScreen) pickUp(chosen []*hooks.Card) tea.Cmd {
 	b.pane.Close()
+	if !slices.Contains(chosen, b.cursor.Card()) {
+		b.cursor.Seek(chosen[0].ID)
+	}
 	b.cursor.PickUp()
 	return nil
 }
@@ -125,16 +144,6 @@ func (b *boardScreen) attachOrOpen(selected *hooks.Card) tea.Cmd {
 		return b.openDetails(selected)
 	}
 	return b.queue.Start(jobs.Attach(selected.ID, ""))
-}
-
-func pauseOrStart(c *hooks.Card) jobs.Job {
-	switch {
-	case card.IsLive(c):
-		return jobs.Pause(c.ID, "")
-	case c.Session == nil:
-		return jobs.Spawn(c)
-	}
-	return jobs.Resume(c)
 }
 
 func canAttach(c *hooks.Card) bool { return card.IsLive(c) && c.Session.State != schema.SessionQueued }

@@ -132,6 +132,8 @@ var namedKeys = strings.NewReplacer(
 	"<ctrl-]>", "\x1d",
 	"<ctrl-q>", "\x11",
 	"<ctrl-s>", "\x13",
+	"<ctrl-u>", "\x15",
+	"<shift-tab>", "\x1b[Z",
 	"<up>", "\x1b[A",
 	"<down>", "\x1b[B",
 	"<right>", "\x1b[C",

@@ -27,6 +27,7 @@ type Cards interface {
 
 // Consent knows what the person has approved.
 type Consent interface {
+	AgentNames() []schema.AgentName
 	Shortcuts() []consent.Shortcut
 	UnapprovedDefinitions(columns []schema.Column) []layout.Risk
 	UnapprovedPins(ctx context.Context) ([]layout.Risk, error)

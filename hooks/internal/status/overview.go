@@ -22,11 +22,14 @@ type Overview struct {
 	Shortcuts     []consent.Shortcut
 	Sessions      []records.SessionPointer
 	Config        schema.Config
+	// Agents are those that a task can be pinned to.
+	Agents []schema.AgentName
 }
 
 // Overview reads the board from a viewpoint. It leaves Sessions to the caller, since those are of all projects.
 func (s *Service) Overview(ctx context.Context, from Viewpoint) (Overview, error) {
 	overview := Overview{Project: s.Clone.Name(), Shortcuts: s.Consent.Shortcuts(), Config: *s.Config}
+	overview.Agents = s.Consent.AgentNames()
 	var err error
 	overview.Status, err = s.Status(ctx)
 	if err != nil {

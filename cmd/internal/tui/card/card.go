@@ -28,6 +28,15 @@ const (
 	Carried
 )
 
+// Look says how to draw a card.
+type Look struct {
+	Width int
+	// Rows is the most lines that a compact card takes. It is 0 for a card in full.
+	Rows   int
+	Focus  Focus
+	Marked bool
+}
+
 // Painter draws the cards of an overview. It keeps what it drew, since wrapping text is most of a frame's cost.
 type Painter struct {
 	canvas   *canvas.Canvas
@@ -36,8 +45,8 @@ type Painter struct {
 }
 
 type drawing struct {
-	task  schema.TaskID
-	width int
+	task schema.TaskID
+	look Look
 }
 
 // NewPainter returns a painter. Call its Forget whenever the overview or the theme changes.
@@ -49,35 +58,46 @@ func NewPainter(c *canvas.Canvas, overview *hooks.Overview) *Painter {
 func (p *Painter) Forget() { clear(p.drawn) }
 
 // Lines returns a card with its border. A card that has not been read yet is an ellipsis.
-func (p *Painter) Lines(id schema.TaskID, focus Focus, width int) []string {
+func (p *Painter) Lines(id schema.TaskID, look Look) []string {
 	card := p.overview.Cards[id]
-	if card == nil || focus != Unselected || IsAnimated(card) {
-		return p.draw(card, focus, width)
+	if card == nil || look.Focus != Unselected || IsAnimated(card) {
+		return p.draw(card, look)
 	}
-	key := drawing{task: id, width: width}
+	key := drawing{task: id, look: look}
 	if p.drawn[key] == nil {
-		p.drawn[key] = p.draw(card, focus, width)
+		p.drawn[key] = p.draw(card, look)
 	}
 	return p.drawn[key]
 }
 
-func (p *Painter) draw(card *hooks.Card, focus Focus, width int) []string {
-	t := &p.canvas.Theme
-	frame := border(t, card, focus)
-	if card == nil {
-		return t.Framed(frame, []string{t.Dim.Styled("…")}, width)
+func (p *Painter) draw(card *hooks.Card, look Look) []string {
+	if look.Rows > 0 {
+		return p.drawCompact(card, look)
 	}
-	frame.Title = t.Dim.Styled(card.ShortID)
+	t := &p.canvas.Theme
+	frame := border(t, card, look.Focus)
+	if card == nil {
+		return t.Framed(frame, []string{t.Dim.Styled("…")}, look.Width)
+	}
+	frame.Title = name(t, card, look)
 	frame.TopRight = priority(t, card.Priority)
 	frame.Footer = tags(t, card)
 
-	inner := width - theme.FrameWidth
+	inner := look.Width - theme.FrameWidth
 	title := t.Excerpt(card.Title, inner, titleLines)
-	if focus != Unselected {
+	if look.Focus != Unselected {
 		theme.StyleAll(t.Strong, title)
 	}
 	lines := slices.Concat(title, standing(p.canvas, card, inner), p.preview(card, inner), t.Flow(badges(t, card), inner))
-	return t.Framed(frame, lines, width)
+	return t.Framed(frame, lines, look.Width)
+}
+
+// name is the card's id, after its mark if it has one.
+func name(t *theme.Theme, card *hooks.Card, look Look) string {
+	if look.Marked {
+		return t.ChosenTab("◉ " + card.ShortID)
+	}
+	return t.Dim.Styled(card.ShortID)
 }
 
 func border(t *theme.Theme, card *hooks.Card, focus Focus) theme.Frame {

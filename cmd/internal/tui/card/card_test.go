@@ -33,7 +33,7 @@ func TestIndicatorsNeedNoColour(t *testing.T) {
 	} {
 		overview := hooks.Overview{Cards: map[schema.TaskID]*hooks.Card{"card": &card}}
 		overview.Config.CardPreview = schema.PreviewRecent
-		lines := NewPainter(canvas.New(), &overview).Lines("card", Unselected, 22)
+		lines := NewPainter(canvas.New(), &overview).Lines("card", Look{Width: 22})
 		drawn := ansi.Strip(strings.Join(lines, "\n"))
 		if !strings.Contains(strings.Join(strings.Fields(drawn), " "), want) {
 			t.Errorf("no %q in\n%s", want, drawn)

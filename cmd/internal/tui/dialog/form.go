@@ -61,6 +61,9 @@ func formStyles(t *theme.Theme) *huh.Styles {
 	focused.Title = focused.Title.Foreground(t.AccentColor).Bold(true)
 	focused.TextInput.Cursor = focused.TextInput.Cursor.Foreground(t.AccentColor)
 	styles.Blurred.Title = styles.Blurred.Title.Foreground(t.DimColor)
+	hint := lipgloss.NewStyle().Foreground(t.DimColor).Italic(true)
+	focused.TextInput.Placeholder = hint
+	styles.Blurred.TextInput.Placeholder = hint
 	return styles
 }
 

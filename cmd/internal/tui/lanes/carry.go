@@ -77,42 +77,81 @@ func (c *Cursor) PutBack() {
 	c.arrange()
 }
 
-// Drop lets go of the carried card. It returns nil if the card is where it was.
-func (c *Cursor) Drop() *Dropped {
+// Drop lets go of the carried card. If that has a mark, the other marked cards go with it.
+// It returns nothing if the card is where it was.
+func (c *Cursor) Drop() []*Dropped {
 	to := c.here()
 	if c.carried == nil || to == c.carried.origin {
 		c.PutBack()
 		return nil
 	}
-	lane := c.lanes[c.lane]
-	move := hooks.Move{
-		Task:    string(to.task),
-		Column:  lane.Name,
-		Backlog: lane.Role == schema.RoleBacklog,
-		Side:    gitboard.Bottom,
+	under := c.lanes[c.lane].IDs[to.row+1:]
+	lane := c.lane
+	c.PutBack()
+	if !c.IsMarked(to.task) {
+		return []*Dropped{c.put(to.task, lane, firstOf(under))}
 	}
-	if below := to.row + 1; below < len(lane.IDs) {
-		move.Side = gitboard.Before
-		move.Other = string(lane.IDs[below])
+
+	below := firstOf(slices.DeleteFunc(slices.Clone(under), c.IsMarked))
+	var dropped []*Dropped
+	for _, card := range c.Marked() {
+		dropped = append(dropped, c.put(card.ID, lane, below))
 	}
-	dropped := &Dropped{placement: to, Move: move}
-	c.carried = nil
-	c.dropped = append(c.dropped, dropped)
 	return dropped
 }
 
-// MoveBy picks up the selected card and drops it at once: at the bottom of another lane, or rows away in its own.
-// It returns nil if there is no such card or place.
-func (c *Cursor) MoveBy(lanes, rows int) *Dropped {
-	lane := c.lane + lanes
-	if c.Card() == nil || lane < 0 || lane >= len(c.lanes) {
+func firstOf(ids []schema.TaskID) schema.TaskID {
+	if len(ids) == 0 {
+		return ""
+	}
+	return ids[0]
+}
+
+// put shows a card above another one, or at the bottom of the lane if below is empty.
+func (c *Cursor) put(task schema.TaskID, laneIndex int, below schema.TaskID) *Dropped {
+	lane := c.lanes[laneIndex]
+	others := slices.DeleteFunc(slices.Clone(lane.IDs), func(id schema.TaskID) bool { return id == task })
+	dropped := &Dropped{
+		placement: placement{task: task, column: lane.ID, row: len(others)},
+		Move: hooks.Move{
+			Task:    string(task),
+			Column:  lane.Name,
+			Backlog: lane.Role == schema.RoleBacklog,
+			Side:    gitboard.Bottom,
+		},
+	}
+	if below != "" {
+		dropped.row = slices.Index(others, below)
+		dropped.Move.Side = gitboard.Before
+		dropped.Move.Other = string(below)
+	}
+	c.dropped = append(c.dropped, dropped)
+	c.arrange()
+	return dropped
+}
+
+// MoveSideways drops each card at the bottom of the lane that is so many to its right, if there is one.
+func (c *Cursor) MoveSideways(cards []*hooks.Card, lanes int) []*Dropped {
+	var dropped []*Dropped
+	for _, card := range cards {
+		from, _, found := locate(c.lanes, card.ID)
+		if to := from + lanes; found && to >= 0 && to < len(c.lanes) {
+			dropped = append(dropped, c.put(card.ID, to, ""))
+		}
+	}
+	return dropped
+}
+
+// MoveWithinLane drops the cursor's card so many rows further down, as far as its lane goes.
+func (c *Cursor) MoveWithinLane(rows int) []*Dropped {
+	if c.Card() == nil {
 		return nil
 	}
-	row := c.rowIn(c.lane) + rows
-	if lanes != 0 {
-		row = len(c.lanes[lane].IDs)
+	from := c.rowIn(c.lane)
+	others := slices.Delete(slices.Clone(c.lanes[c.lane].IDs), from, from+1)
+	to := clamp(from+rows, len(others))
+	if to == from {
+		return nil
 	}
-	c.PickUp()
-	c.carryTo(lane, row)
-	return c.Drop()
+	return []*Dropped{c.put(c.selected, c.lane, firstOf(others[to:]))}
 }

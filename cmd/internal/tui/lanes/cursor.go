@@ -24,6 +24,8 @@ type Cursor struct {
 	selected schema.TaskID
 	// sought is a card to select as soon as an overview has it.
 	sought schema.TaskID
+	// marked holds the cards that the person has picked to act on together, as they were last read.
+	marked map[schema.TaskID]*hooks.Card
 
 	carried *carried
 	dropped []*Dropped
@@ -31,7 +33,7 @@ type Cursor struct {
 
 // NewCursor returns a cursor. Call its Refresh before any other use, and whenever the overview changes.
 func NewCursor(overview *hooks.Overview) *Cursor {
-	return &Cursor{overview: overview, rows: map[schema.ColumnID]int{}}
+	return &Cursor{overview: overview, rows: map[schema.ColumnID]int{}, marked: map[schema.TaskID]*hooks.Card{}}
 }
 
 // Refresh takes in the overview, which has the given serial number.
@@ -40,6 +42,7 @@ func (c *Cursor) Refresh(serial int) (lostCard bool) {
 	c.dropped = slices.DeleteFunc(c.dropped, func(d *Dropped) bool { return d.isOnBoardAt(serial) })
 	wasCarrying := c.Carrying()
 	c.arrange()
+	c.refreshMarks()
 	return wasCarrying && !c.Carrying()
 }
 
@@ -102,6 +105,23 @@ func (c *Cursor) goTo(lane, row int) {
 }
 
 func (c *Cursor) rowIn(lane int) int { return c.lanes[lane].Row(c.rows) }
+
+func (c *Cursor) hasCards() bool {
+	return slices.ContainsFunc(c.lanes, func(lane hooks.Stack) bool { return len(lane.IDs) > 0 })
+}
+
+// isVacant reports whether a lane needs no room for cards. A card that the mouse holds changes the answer for no lane,
+// or the lanes would shift under the mouse.
+func (c *Cursor) isVacant(index int) bool {
+	lane := &c.lanes[index]
+	switch {
+	case c.carried != nil && c.carried.origin.column == lane.ID:
+		return false
+	case c.Dragging() && c.carried.column == lane.ID:
+		return len(lane.IDs) == 1
+	}
+	return len(lane.IDs) == 0
+}
 
 // Lanes returns the lanes from left to right. They are only for reading.
 func (c *Cursor) Lanes() []hooks.Stack { return c.lanes }
