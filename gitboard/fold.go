@@ -34,6 +34,7 @@ func Fold(events []schema.Event) *Task {
 			last = e
 		}
 	}
+	f.settleThreads()
 	f.UpdatedAt = last.When()
 	f.arrival = f.columnSetter.ID
 	if f.Since.IsZero() {
@@ -125,6 +126,8 @@ func (f *folder) apply(e *schema.Event) {
 		f.comment(e)
 	case schema.Retracted:
 		f.Comments = slices.DeleteFunc(f.Comments, func(c Comment) bool { return c.ID == e.Comment })
+	case schema.Resolved, schema.Reopened:
+		f.markThread(e)
 	case schema.Pinned:
 		f.pin(e.Setting, e.Value)
 	case schema.Branched:
@@ -226,6 +229,7 @@ func (f *folder) comment(e *schema.Event) {
 		Author: cmp.Or(e.Author, Byline(e)),
 		Text:   e.Text,
 		At:     timeOr(e.Written, e.When()),
+		Thread: f.joinThread(e),
 	})
 }
 

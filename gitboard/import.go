@@ -24,7 +24,7 @@ func (b *Board) Portable(task *Task, after []schema.TaskID) schema.PortableTask 
 		// No list is nil, so that an empty one is [] in JSON.
 		Labels:      append([]schema.Label{}, task.Labels...),
 		After:       append([]schema.TaskID{}, after...),
-		Comments:    []schema.PortableComment{},
+		Comments:    task.PortableComments(),
 		Attachments: []schema.PortableAttachment{},
 	}
 	if !portable.IsWorkflow {
@@ -43,11 +43,6 @@ func (b *Board) Portable(task *Task, after []schema.TaskID) schema.PortableTask 
 				portable.Skip = append(portable.Skip, column.Name)
 			}
 		}
-	}
-	for _, comment := range task.Comments {
-		portable.Comments = append(portable.Comments, schema.PortableComment{
-			Author: comment.Author, Text: comment.Text, At: comment.At.UTC(),
-		})
 	}
 	for _, attachment := range task.Attachments {
 		portable.Attachments = append(portable.Attachments, schema.PortableAttachment{
@@ -77,6 +72,9 @@ func (d *Draft) Import(task schema.PortableTask, column *Column, skips []schema.
 	if err != nil {
 		return "", err
 	}
+	if err := d.importComments(id, task.Comments); err != nil {
+		return "", err
+	}
 	if err := d.emitAll(id, importedEvents(task, d.Current(id).Column)); err != nil {
 		return "", err
 	}
@@ -89,19 +87,11 @@ func (d *Draft) Import(task schema.PortableTask, column *Column, skips []schema.
 	return id, d.Enroll(id, task.Workflow, skips)
 }
 
-// importedEvents returns a task's links and comments, and the mark that it is cancelled or blocked in its column.
+// importedEvents returns a task's links, and the mark that it is cancelled or blocked in its column.
 func importedEvents(task schema.PortableTask, at ColumnRef) []schema.Event {
 	var events []schema.Event
 	for _, other := range task.After {
 		events = append(events, schema.Event{Kind: schema.Linked, After: other})
-	}
-	for _, comment := range task.Comments {
-		events = append(events, schema.Event{
-			Kind:    schema.Commented,
-			Text:    cleanText(comment.Text),
-			Author:  cleanLine(comment.Author),
-			Written: timeText(comment.At),
-		})
 	}
 	switch {
 	case task.Canceled && at.Role == schema.RoleDone:

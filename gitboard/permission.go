@@ -26,6 +26,8 @@ func needsNoPermission(e *schema.Event) bool {
 	switch {
 	case e.Kind == schema.Commented, e.Kind == schema.Blocked:
 		return true
+	case e.Kind == schema.Resolved, e.Kind == schema.Reopened:
+		return true // on its own task; the room that marks threads asks for more on another
 	case e.Undoes != "":
 		return true // it takes back what the same author was allowed to do
 	case e.Kind == schema.BranchSeen:

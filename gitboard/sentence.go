@@ -54,7 +54,9 @@ func describeEvent(e *schema.Event) string {
 	case schema.Reordered:
 		return "reordered in " + e.To
 	case schema.Commented:
-		return "commented: " + Excerpt(e.Text)
+		return describeComment(e)
+	case schema.Resolved, schema.Reopened:
+		return string(e.Kind) + " thread " + string(e.Thread)
 	case schema.Retracted:
 		return "comment retracted"
 	case schema.Pinned:

@@ -31,6 +31,8 @@ type Card struct {
 	Work      WorkRecord
 
 	PullRequest schema.PullRequest
+	// OpenThreads counts the threads that are not resolved.
+	OpenThreads int
 
 	// Since is when it arrived in its column, or was last blocked there.
 	Since time.Time
@@ -51,6 +53,7 @@ type Card struct {
 type Task struct {
 	Card
 	Comments  []Comment
+	Threads   []Thread
 	Overrides []Override
 	Events    []schema.Event // in fold order
 
@@ -69,6 +72,8 @@ type Comment struct {
 	Author string
 	Text   string
 	At     time.Time
+	// Thread is empty unless it is a line comment, or a reply to one.
+	Thread schema.EventID
 }
 
 // Field names a part of a task that two people can set at once.

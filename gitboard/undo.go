@@ -73,6 +73,10 @@ func (d *Draft) Undo(command []schema.Event) error {
 			continue // its commit was reverted
 		}
 		if later := supersededBy(e, task.Events[at+1:]); later != nil {
+			if later.Thread != "" && e.Kind != schema.Created {
+				return schema.Conflict.Errorf("", "cannot undo: %s has since taken part in thread %s; %s shows it",
+					Byline(later), later.Thread, schema.OpReview.On(task.ID))
+			}
 			return schema.Conflict.Errorf("", "cannot undo: %s has since %s %s; change it with %s, `move` or `delete`",
 				Byline(later), later.Kind, d.Describe(task.Card), schema.OpEdit.Action())
 		}
@@ -124,6 +128,14 @@ func supersededBy(e schema.Event, later []schema.Event) *schema.Event {
 			}
 		case schema.Moved, schema.Reordered:
 			if other.Kind == schema.Moved {
+				return other
+			}
+		case schema.Commented:
+			if other.Thread == e.ID {
+				return other
+			}
+		case schema.Resolved, schema.Reopened:
+			if other.Thread == e.Thread && other.Kind != schema.Commented {
 				return other
 			}
 		}
@@ -179,6 +191,8 @@ func (d *Draft) invert(e schema.Event, now, before *Task) error {
 		return d.emit(schema.Event{Kind: schema.Pinned, Task: id, Setting: e.Setting, Value: before.Pins[e.Setting]})
 	case schema.Commented:
 		return d.emit(schema.Event{Kind: schema.Retracted, Task: id, Comment: e.ID})
+	case schema.Resolved, schema.Reopened:
+		return d.SetResolved(id, e.Thread, e.Kind == schema.Reopened)
 	case schema.Deleted:
 		return d.Restore(id)
 	case schema.Restored:

@@ -50,6 +50,9 @@ const (
 	BranchSeen EventKind = "branch_seen" // where the task's branch stands
 	Landed     EventKind = "landed"
 	Unlanded   EventKind = "unlanded"
+
+	Resolved EventKind = "resolved" // a thread of line comments
+	Reopened EventKind = "reopened"
 )
 
 // Actor is the sort of party that caused an event.
@@ -206,6 +209,14 @@ type Event struct {
 	Updated     string  // when an imported task was last changed before it came
 	Comment     EventID // the comment that is retracted
 
+	// A comment with a Path opens a thread: see Anchor. Thread names the one that is answered, resolved or reopened.
+	Path   string
+	Lines  string
+	Side   Side
+	Quote  string
+	Around string
+	Thread EventID
+
 	Verdict  Verdict
 	Run      EventID // the event that started it
 	Workflow TaskID
@@ -252,7 +263,7 @@ type field struct {
 
 // textFields lists the event's text, in the order of a change file. The writer, both readers and the
 // binary form go by it, and each handles Labels, At and ID on its own. It is an array, so that it needs no allocation.
-func (e *Event) textFields() [42]field {
+func (e *Event) textFields() [48]field {
 	return [...]field{
 		{"event", (*string)(&e.Kind)},
 		{"task", (*string)(&e.Task)},
@@ -275,7 +286,13 @@ func (e *Event) textFields() [42]field {
 		{"setting", (*string)(&e.Setting)},
 		{"value", &e.Value},
 		{"description", &e.Description},
+		{"path", &e.Path},
+		{"lines", &e.Lines},
+		{"side", (*string)(&e.Side)},
+		{"quote", &e.Quote},
 		{"text", &e.Text},
+		{"thread", (*string)(&e.Thread)},
+		{"around", &e.Around},
 		{"author", &e.Author},
 		{"written", &e.Written},
 		{"updated", &e.Updated},

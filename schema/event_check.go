@@ -17,7 +17,7 @@ func (k EventKind) Known() bool {
 	switch k {
 	case Created, Retitled, Described, Prioritized, Assigned, Labeled, Unlabeled, Linked, Unlinked,
 		Attached, Detached, Moved, Reordered, Commented, Retracted, Pinned, Branched, Proposed, Deleted, Restored,
-		BranchSeen, Landed, Unlanded,
+		BranchSeen, Landed, Unlanded, Resolved, Reopened,
 		RunStarted, RunFinished, Blocked, Approved, Rejected, Deferred, Canceled, Enrolled,
 		WorkflowStarted, WorkflowPaused:
 		return true
@@ -58,7 +58,7 @@ func (e *Event) Check() error {
 }
 
 func checkText(key, value string) error {
-	long := key == "description" || key == "text"
+	long := key == "description" || key == "text" || key == "quote"
 	name := key  // as a person knows it
 	field := key // as an argument in JSON
 	switch key {

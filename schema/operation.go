@@ -51,6 +51,12 @@ const (
 	OpProcLogs    Op = "proc logs"
 )
 
+// Operations on the threads of a code review.
+const (
+	OpComment Op = "comment"
+	OpReview  Op = "review"
+)
+
 // Operations on workflows.
 const (
 	OpWorkflowAdd    Op = "workflow add"

@@ -36,6 +36,7 @@ type PortableComment struct {
 	Author string    `json:"author"`
 	Text   string    `json:"text,omitempty"`
 	At     time.Time `json:"at"`
+	InThread
 }
 
 // PortableAttachment is a task's file. Content is nil if it is not at hand.

@@ -57,6 +57,9 @@ func (b Board) Viewed(task schema.TaskID) string { return b.path("viewed", strin
 // ViewedLock guards every Viewed.
 func (b Board) ViewedLock() string { return b.path("viewed.lock") }
 
+// SentComments lists the line comments that a task's agent has been given in this clone. It holds only ids.
+func (b Board) SentComments(task schema.TaskID) string { return b.path("sent", string(task)+".jsonl") }
+
 // Shifts holds a file for each card that is in the middle of a move.
 func (b Board) Shifts() string { return b.path("shifts") }
 

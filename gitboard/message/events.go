@@ -74,6 +74,8 @@ var lesserVerbs = map[schema.EventKind]string{
 	schema.Linked:      "link",
 	schema.Attached:    "attach a file to",
 	schema.Commented:   "comment on",
+	schema.Resolved:    "resolve a thread of",
+	schema.Reopened:    "reopen a thread of",
 	schema.Reordered:   "reorder",
 	schema.RunStarted:  "start a run of",
 	schema.RunFinished: "finish a run of",

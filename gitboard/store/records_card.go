@@ -71,6 +71,7 @@ func packOutline(p *schema.Packer, card *gitboard.Card) {
 	p.Time(card.UpdatedAt)
 	p.Time(card.Since)
 	packWork(p, &card.Work)
+	p.Int(int64(card.OpenThreads))
 
 	p.Int(int64(len(card.Attachments)))
 	for _, attachment := range card.Attachments {
@@ -111,6 +112,7 @@ func unpackOutline(u schema.Unpacker, column gitboard.ColumnRef, card *gitboard.
 	card.UpdatedAt = u.Time()
 	card.Since = u.Time()
 	unpackWork(&u, &card.Work)
+	card.OpenThreads = int(unpackLength(&u))
 
 	for range unpackLength(&u) {
 		name := u.Text()

@@ -9,6 +9,7 @@ import (
 	"kangentic/cmd/internal/cli/layoutcmd"
 	"kangentic/cmd/internal/cli/pipelinecmd"
 	"kangentic/cmd/internal/cli/proccmd"
+	"kangentic/cmd/internal/cli/reviewcmd"
 	"kangentic/cmd/internal/cli/servecmd"
 	"kangentic/cmd/internal/cli/sessioncmd"
 	"kangentic/cmd/internal/cli/setupcmd"
@@ -41,6 +42,9 @@ func groups() []group {
 			sessioncmd.NewPause, sessioncmd.NewResume, sessioncmd.NewSessions, sessioncmd.NewActivity,
 			sessioncmd.NewCancelRetry, sessioncmd.NewRuns, sessioncmd.NewMessages, sessioncmd.NewNotifications,
 			sessioncmd.NewTranscript, sessioncmd.NewUsage,
+		}},
+		{title: "Finishing", commands: []constructor{
+			reviewcmd.NewReview,
 		}},
 		{title: "Pipelines", commands: []constructor{
 			pipelinecmd.NewApprove, pipelinecmd.NewReject, pipelinecmd.NewRetry, pipelinecmd.NewCancel,

@@ -65,10 +65,11 @@ type comment struct {
 	Content string         `json:"content"`
 	Author  string         `json:"author"`
 	At      time.Time      `json:"created_at"`
+	Thread  schema.EventID `json:"thread,omitempty"`
 }
 
 func commentOf(task schema.TaskID, from hooks.Comment) comment {
-	return comment{ID: from.ID, Task: task, Content: from.Text, Author: from.Author, At: from.At}
+	return comment{ID: from.ID, Task: task, Content: from.Text, Author: from.Author, At: from.At, Thread: from.Thread}
 }
 
 func (c *call) comments(name string, asked api.Paging) (comments, error) {

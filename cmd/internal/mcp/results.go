@@ -79,6 +79,7 @@ type detail struct {
 	PullRequest   schema.PullRequest `json:"pullRequest,omitempty"`
 	Attachments   []attachment       `json:"attachments,omitempty"`
 	Comments      int                `json:"commentCount"`
+	OpenThreads   int                `json:"openThreads,omitempty"`
 	DeletePending bool               `json:"deleteAwaitsApproval,omitempty"`
 }
 
@@ -107,6 +108,7 @@ func (c *call) detail(name string) (detail, error) {
 		PullRequest:   task.PullRequest,
 		Attachments:   attachments,
 		Comments:      len(task.Comments),
+		OpenThreads:   task.OpenThreads,
 		DeletePending: task.DeleteRequest != nil,
 	}, nil
 }

@@ -39,6 +39,7 @@ func choices() typeSchemas {
 	oneOf(types, schema.TargetMain, schema.TargetIsolated)
 	oneOf(types, schema.SpawnOrResume, schema.SpawnAlwaysNew)
 	oneOf(types, schema.PlanManual, schema.PlanAutomatic)
+	oneOf(types, schema.NewSide, schema.OldSide)
 	oneOf(types, onEnter, onTurnEnd, onExit)
 	oneOf(types, deliverNow, deliverIdle)
 	oneOf(types, scopeBoard, scopeBacklog, scopeBoth)

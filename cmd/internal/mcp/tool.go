@@ -49,6 +49,7 @@ func groupsOf(set schema.ToolSet) []group {
 		return []group{
 			{title: "Tasks", tools: slices.Concat(taskTools(), findingTools())},
 			{title: "Comments", tools: commentTools()},
+			{title: "Code review", tools: threadTools()},
 			{title: "Backlog", tools: backlogTools()},
 			{title: "Board", tools: slices.Concat(boardTools(), columnTools(), automationTools(), profileTools())},
 			{title: "Workflows", tools: workflowTools()},

@@ -34,6 +34,7 @@ func requestSchema[In any]() *jsonschema.Schema {
 	}
 	oneOfOrEmpty(types, schema.Priorities()...)
 	oneOfOrEmpty(types, schema.PermissionModes()...)
+	oneOfOrEmpty(types, schema.NewSide, schema.OldSide)
 	oneOfOrEmpty(types, schema.ColumnKinds()...)
 	oneOfOrEmpty(types, schema.TargetMain, schema.TargetIsolated)
 	oneOfOrEmpty(types, schema.SpawnOrResume, schema.SpawnAlwaysNew)

@@ -61,6 +61,7 @@ func (s *Service) Presenter(b *gitboard.Board, count int) (func(*view.Task, *git
 			Work:              view.Work{State: schema.WorkNone},
 			PullRequest:       card.PullRequest,
 			PullRequestStatus: pullStatus(card),
+			OpenThreads:       card.OpenThreads,
 			CreatedAt:         card.CreatedAt,
 			UpdatedAt:         card.UpdatedAt,
 		}

@@ -50,6 +50,7 @@ func (r taskReader) readFields(t *task, f *fields) error {
 	r.readAttachments(t, f)
 	readDetails(t, f)
 	// These describe the board or the clone that the task came from.
+	f.drop("threads", "openthreads") // the comments hold them
 	f.drop("headingfor", "pullrequeststatus", "waitsfor", "deleterequest",
 		"shortid", "blocked", "behind", "worktree", "work", "session", "attention", "waits", "overridden")
 	for _, key := range f.unreadKeys() {
@@ -148,6 +149,7 @@ func readComment(f *fields) schema.PortableComment {
 		Text:   f.prose("text", "body"),
 		At:     f.time("at", "createdat", "created", "date"),
 	}
+	comment.InThread = readInThread(f)
 	if named && comment.Author == "" {
 		comment.Author = "ghost"
 	}

@@ -11,6 +11,7 @@ import (
 	"kangentic/hooks/internal/landings"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/removals"
+	"kangentic/hooks/internal/threads"
 	"kangentic/hooks/internal/waits"
 	"kangentic/hooks/internal/work"
 	"kangentic/schema"
@@ -65,6 +66,15 @@ func (r *Rooms) assembleBase() {
 		Worktrees: r.Worktrees,
 		Caller:    r.Caller,
 		Clone:     r.Clone,
+	}
+	r.Threads = &threads.Service{
+		Board:    r.Board,
+		Changes:  r.Changes,
+		Repo:     r.Repo,
+		Sessions: r.Sessions,
+		Caller:   r.Caller,
+		Clone:    r.Clone,
+		Notices:  r.Notices,
 	}
 	r.Landings = &landings.Service{
 		Board:     r.Board,

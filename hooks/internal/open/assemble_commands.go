@@ -1,6 +1,7 @@
 package open
 
 import (
+	"kangentic/hooks/internal/feedback"
 	"kangentic/hooks/internal/share"
 	"kangentic/hooks/internal/task"
 	"kangentic/hooks/internal/workflow"
@@ -45,6 +46,14 @@ func (r *Rooms) assembleCommands() {
 		Caller:    r.Caller,
 		Notices:   r.Notices,
 		Pending:   r.Pending,
+	}
+	r.Feedback = &feedback.Service{
+		Author:  r.Author,
+		Board:   r.Board,
+		Changes: r.Changes,
+		Threads: r.Threads,
+		Caller:  r.Caller,
+		Notices: r.Notices,
 	}
 	r.assemblePurge()
 	r.Share = &share.Service{

@@ -15,6 +15,7 @@ func (r *Rooms) assembleReads() {
 		Removals: r.Removals,
 		Repo:     r.Repo,
 		Store:    r.Store,
+		Threads:  r.Threads,
 		Waits:    r.Waits,
 		Work:     r.Work,
 		Caller:   r.Caller,

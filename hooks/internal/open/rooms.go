@@ -20,6 +20,7 @@ import (
 	"kangentic/hooks/internal/consent"
 	"kangentic/hooks/internal/edit"
 	"kangentic/hooks/internal/engine"
+	"kangentic/hooks/internal/feedback"
 	"kangentic/hooks/internal/importexport"
 	"kangentic/hooks/internal/inbox"
 	"kangentic/hooks/internal/landings"
@@ -41,6 +42,7 @@ import (
 	"kangentic/hooks/internal/status"
 	"kangentic/hooks/internal/task"
 	"kangentic/hooks/internal/tasklock"
+	"kangentic/hooks/internal/threads"
 	"kangentic/hooks/internal/turnend"
 	"kangentic/hooks/internal/variables"
 	"kangentic/hooks/internal/waits"
@@ -92,6 +94,7 @@ type Rooms struct {
 	Cards    *cards.Service
 	Branches *branches.Service
 	Changes  *changes.Service
+	Threads  *threads.Service
 	Waits    *waits.Service
 	Removals *removals.Service
 
@@ -126,6 +129,7 @@ type Rooms struct {
 
 	Tasks     *task.Service
 	Workflows *workflow.Service
+	Feedback  *feedback.Service
 	Purge     *purge.Service
 	Share     *share.Service
 }

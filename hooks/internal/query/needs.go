@@ -49,3 +49,8 @@ type Work interface {
 type Removals interface {
 	FindTask(ctx context.Context, name string) (id schema.TaskID, found bool, err error)
 }
+
+// Threads places the threads of line comments.
+type Threads interface {
+	Of(ctx context.Context, task *gitboard.Task) []view.Thread
+}

@@ -16,6 +16,7 @@ type Service struct {
 	Removals Removals
 	Repo     *repo.Repo
 	Store    Store
+	Threads  Threads
 	Waits    Waits
 	Work     Work
 

@@ -19,6 +19,7 @@ type Detail struct {
 	Behind        int                  `json:"behind"`
 	Attachments   []view.Attachment    `json:"attachments"`
 	Comments      []Comment            `json:"comments"`
+	Threads       []view.Thread        `json:"threads"`
 	Overridden    []view.Override      `json:"overridden"`
 	DeleteRequest *local.DeleteRequest `json:"deleteRequest,omitempty"`
 	// WaitsFor has a sentence for each of Waits.
@@ -35,6 +36,7 @@ type Comment struct {
 	Author string         `json:"author"`
 	Text   string         `json:"text"`
 	At     time.Time      `json:"at"`
+	schema.InThread
 }
 
 // Show returns one task in full.
@@ -71,6 +73,8 @@ func (s *Service) Show(ctx context.Context, name string) (Detail, error) {
 	detail.DeleteRequest, err = s.Requests.Of(task.ID)
 	s.Notices.Warn(err)
 
+	detail.Threads = s.Threads.Of(ctx, task)
+
 	detail.Attachments, err = s.Cards.AttachmentsOf(ctx, task.Card)
 	return detail, err
 }
@@ -78,7 +82,9 @@ func (s *Service) Show(ctx context.Context, name string) (Detail, error) {
 func commentsOf(task *gitboard.Task) []Comment {
 	comments := make([]Comment, len(task.Comments))
 	for i, comment := range task.Comments {
-		comments[i] = Comment{ID: comment.ID, Author: comment.Author, Text: comment.Text, At: comment.At}
+		comments[i] = Comment{
+			ID: comment.ID, Author: comment.Author, Text: comment.Text, At: comment.At, InThread: task.InThread(comment),
+		}
 	}
 	return comments
 }

@@ -78,6 +78,7 @@ func (s *Service) pack(ctx context.Context, task *gitboard.Task) (schema.Portabl
 		Priority:    task.Priority,
 		Labels:      task.Labels,
 		Assignee:    task.Assignee,
+		Comments:    task.PortableComments(),
 	}
 	var contents [][]byte
 	for _, attachment := range task.Attachments {
@@ -88,10 +89,6 @@ func (s *Service) pack(ctx context.Context, task *gitboard.Task) (schema.Portabl
 		contents = append(contents, content)
 		copied := schema.PortableAttachment{Name: attachment.Name, Hash: attachment.Content}
 		portable.Attachments = append(portable.Attachments, copied)
-	}
-	for _, comment := range task.Comments {
-		copied := schema.PortableComment{Author: comment.Author, Text: comment.Text, At: comment.At}
-		portable.Comments = append(portable.Comments, copied)
 	}
 	// In another repository those names would mean something else, and that pull request would finish the task.
 	if left := namesOfThisRepository(task.Card); left != "" {

@@ -37,6 +37,8 @@ type Task struct {
 	PullRequestStatus *schema.PullRequestStatus `json:"pullRequestStatus,omitempty"`
 	Worktree          string                    `json:"worktree"`
 	Session           *Session                  `json:"session"`
+	// OpenThreads counts the threads of line comments that are not resolved.
+	OpenThreads int `json:"openThreads"`
 	// Attention is nil unless the task needs a person.
 	Attention *Attention `json:"attention"`
 	CreatedAt time.Time  `json:"createdAt"`

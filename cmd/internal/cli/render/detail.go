@@ -36,7 +36,13 @@ func Detail(e *env.Env, task hooks.Detail) {
 		page.section(heading, cmp.Or(lost.Value, "(empty)"))
 	}
 	for _, comment := range task.Comments {
-		page.section(fmt.Sprintf("Comment by %s, %s", comment.Author, Time(comment.At)), comment.Text)
+		if comment.Thread == "" {
+			page.section(fmt.Sprintf("Comment by %s, %s", comment.Author, Time(comment.At)), comment.Text)
+		}
+	}
+	if len(task.Threads) > 0 {
+		fmt.Fprintln(e.Out)
+		Threads(e, task.Threads)
 	}
 }
 
@@ -108,6 +114,7 @@ func (p detailPage) gitFields(task hooks.Detail) {
 	} else {
 		p.field("PR", string(task.PullRequest))
 	}
+	p.field("Threads", threadsField(task))
 	p.field("Worktree", task.Worktree)
 }
 

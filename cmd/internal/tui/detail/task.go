@@ -95,28 +95,6 @@ func describeUsage(usage schema.Usage) string {
 	return text
 }
 
-func readComments(ctx context.Context, p *hooks.Project, card *hooks.Card) (content, error) {
-	task, err := p.Show(ctx, string(card.ID))
-	if err != nil {
-		return nil, err
-	}
-	if len(task.Comments) == 0 {
-		return remark("No comments yet. Press c to write one."), nil
-	}
-	return func(t *theme.Theme, width int) []string {
-		var lines []string
-		for i, comment := range task.Comments {
-			if i > 0 {
-				lines = append(lines, "")
-			}
-			author := t.Strong.Styled(theme.OneLine(comment.Author))
-			lines = append(lines, author+"  "+t.Dim.Styled(theme.When(comment.At)))
-			lines = append(lines, t.Indented("  ", comment.Text, width)...)
-		}
-		return lines
-	}, nil
-}
-
 func readHistory(ctx context.Context, p *hooks.Project, card *hooks.Card) (content, error) {
 	entries, err := p.Log(ctx, string(card.ID), maxEntries)
 	if err != nil {
