@@ -43,6 +43,7 @@ const (
 	OpClean       Op = "clean"
 	OpVerify      Op = "verify"
 	OpMerge       Op = "merge"
+	OpUpdate      Op = "update"
 	OpPullRequest Op = "pr"
 	OpWork        Op = "work"
 	OpProcStart   Op = "proc start"

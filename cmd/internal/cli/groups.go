@@ -15,6 +15,7 @@ import (
 	"kangentic/cmd/internal/cli/setupcmd"
 	"kangentic/cmd/internal/cli/sharecmd"
 	"kangentic/cmd/internal/cli/taskcmd"
+	"kangentic/cmd/internal/cli/updatecmd"
 	"kangentic/cmd/internal/cli/workflowcmd"
 )
 
@@ -45,6 +46,7 @@ func groups() []group {
 		}},
 		{title: "Finishing", commands: []constructor{
 			reviewcmd.NewReview,
+			updatecmd.New,
 		}},
 		{title: "Pipelines", commands: []constructor{
 			pipelinecmd.NewApprove, pipelinecmd.NewReject, pipelinecmd.NewRetry, pipelinecmd.NewCancel,

@@ -8,6 +8,7 @@ import (
 	"kangentic/hooks/internal/rows"
 	"kangentic/hooks/internal/shortcut"
 	"kangentic/hooks/internal/tasklock"
+	"kangentic/hooks/internal/update"
 	"kangentic/hooks/internal/variables"
 	"kangentic/schema"
 )
@@ -106,5 +107,20 @@ func (r *Rooms) assembleEngine() {
 		Caller:    r.Caller,
 		Clone:     r.Clone,
 		Now:       r.Now,
+	}
+	r.Updates = &update.Service{
+		Author:    r.Author,
+		Board:     r.Board,
+		Branches:  r.Branches,
+		Landings:  r.Landings,
+		Sessions:  r.Sessions,
+		Work:      r.Work,
+		Worktrees: r.Worktrees,
+		Caller:    r.Caller,
+		Clone:     r.Clone,
+		Identity:  r.Identity,
+		Locks:     r.Locks,
+		Notices:   r.Notices.About(schema.AboutWorktree),
+		Purges:    r.PurgeWatch(),
 	}
 }

@@ -33,6 +33,7 @@ import (
 	"kangentic/hooks/internal/status"
 	"kangentic/hooks/internal/task"
 	"kangentic/hooks/internal/turnend"
+	"kangentic/hooks/internal/update"
 	"kangentic/hooks/internal/variables"
 	"kangentic/hooks/internal/work"
 	"kangentic/hooks/internal/workflow"
@@ -100,6 +101,7 @@ type Worktrees interface {
 	purge.Worktrees
 	status.Worktrees
 	turnend.Worktrees
+	update.Worktrees
 
 	CommitLeftovers(ctx context.Context, task schema.TaskID) error
 	TakeLeftovers(task schema.TaskID) (worktrees.Leftovers, error)

@@ -44,6 +44,7 @@ import (
 	"kangentic/hooks/internal/tasklock"
 	"kangentic/hooks/internal/threads"
 	"kangentic/hooks/internal/turnend"
+	"kangentic/hooks/internal/update"
 	"kangentic/hooks/internal/variables"
 	"kangentic/hooks/internal/waits"
 	"kangentic/hooks/internal/work"
@@ -121,6 +122,7 @@ type Rooms struct {
 	Rows      *rows.Service
 	Engine    *engine.Service
 	Author    *author.Service
+	Updates   *update.Service
 
 	// These act as an automation, whoever the caller is.
 	Advance  *advance.Service
