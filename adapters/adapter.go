@@ -184,7 +184,14 @@ type Event struct {
 	Limited bool `json:"limited,omitempty"`
 	// Command is the shell command that it asks to run, if that is what it asks.
 	Command string `json:"-"`
+	// Prompt is what EventAsking asks, where the CLI says. The session gives it an id.
+	Prompt schema.Prompt `json:"prompt,omitzero"`
+	// Call is the one that Prompt is about, or that EventWorking has finished.
+	Call ToolCall `json:"call,omitempty"`
 }
+
+// ToolCall is the same for two calls of one tool that a prompt would show alike.
+type ToolCall string
 
 // Meter holds the figures that a CLI knows and leaves out of its history.
 type Meter struct {

@@ -124,7 +124,7 @@ func TestReadHook(t *testing.T) {
 		`{"hook_event_name":"Notification","notification_type":"idle_prompt"}`:                  {},
 		`{"hook_event_name":"PermissionRequest","agent_id":"a","tool_name":"Bash"}`:             {Kind: EventAsking, Text: "asks for permission to use Bash"},
 	} {
-		if got, err := readClaudeStyleHook(strings.NewReader(payload)); err != nil || got != want {
+		if got, err := readClaudeStyleHook(strings.NewReader(payload)); err != nil || withoutPrompt(got) != want {
 			t.Errorf("%s: got %+v, %v", payload, got, err)
 		}
 	}

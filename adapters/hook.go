@@ -16,6 +16,7 @@ type hookPayload struct {
 	Event        string                `json:"hook_event_name"`
 	Conversation Conversation          `json:"session_id"`
 	HistoryFile  string                `json:"transcript_path"`
+	Dir          string                `json:"cwd"`
 	Subagent     string                `json:"agent_id"`
 	Tool         string                `json:"tool_name"`
 	Input        json.RawMessage       `json:"tool_input"`
@@ -55,10 +56,9 @@ func readClaudeStyleHook(payload io.Reader) (Event, error) {
 		if hook.Tool == planExitTool {
 			return hook.planApproved(), nil
 		}
-		return Event{Kind: EventWorking}, nil
+		return Event{Kind: EventWorking, Call: callOf(hook.prompt())}, nil
 	case "PermissionRequest":
-		command := hook.commandOf("Bash", "bash")
-		return Event{Kind: EventAsking, Text: permissionReason(hook.Tool), Command: command}, nil
+		return hook.permissionRequest(), nil
 	case "Notification":
 		if hook.Notification == "elicitation_dialog" {
 			return Event{Kind: EventAsking, Text: "a tool asks for input"}, nil
@@ -71,6 +71,17 @@ func readClaudeStyleHook(payload io.Reader) (Event, error) {
 		return Event{Kind: EventAborted, Text: "the turn was interrupted"}, nil
 	}
 	return Event{}, nil
+}
+
+func (hook hookPayload) permissionRequest() Event {
+	prompt := hook.prompt()
+	return Event{
+		Kind:    EventAsking,
+		Text:    permissionReason(hook.Tool),
+		Command: hook.commandOf("Bash", "bash"),
+		Prompt:  prompt,
+		Call:    callOf(prompt),
+	}
 }
 
 func (hook hookPayload) stopFailure() Event {

@@ -15,7 +15,7 @@ import (
 func wantHookEvents(t *testing.T, adapter Adapter, cases map[string]Event) {
 	t.Helper()
 	for payload, want := range cases {
-		if got, err := adapter.ReadHook(strings.NewReader(payload)); err != nil || got != want {
+		if got, err := adapter.ReadHook(strings.NewReader(payload)); err != nil || withoutPrompt(got) != want {
 			t.Errorf("%s: got %+v, %v; want %+v", payload, got, err, want)
 		}
 	}

@@ -221,6 +221,8 @@ func (qwen) ReadHook(payload io.Reader) (Event, error) {
 	case hook.Event == "PermissionRequest":
 		event := askingFor(hook.Tool)
 		event.Command = hook.commandOf("run_shell_command")
+		event.Prompt = hook.prompt()
+		event.Call = callOf(event.Prompt)
 		return event, nil
 	case hook.Subagent != "":
 		return Event{}, nil // a subagent's turns are not the session's

@@ -63,3 +63,13 @@ func (a Attending) ClearNotifications(ctx context.Context, names ...string) ([]N
 func (a Attending) ResumeAll(ctx context.Context) ([]Resumption, error) {
 	return a.rooms.Tasks.ResumeAll(ctx)
 }
+
+// OpenPrompt returns what a task's agent asks, for a person who is about to answer it. It is nil if that is not known.
+func (a Attending) OpenPrompt(ctx context.Context, name string) (*schema.Prompt, error) {
+	return a.rooms.Agent.OpenPrompt(ctx, name)
+}
+
+// AnswerPrompt gives a person's answer to one prompt of a task's agent. It is refused if that prompt is not the open one.
+func (a Attending) AnswerPrompt(ctx context.Context, name string, prompt schema.PromptID, permit schema.Permit) (Task, error) {
+	return a.rooms.Agent.AnswerPrompt(ctx, name, prompt, permit)
+}

@@ -33,6 +33,7 @@ const (
 	OpAttach      Op = "attach"
 	OpPeek        Op = "peek"
 	OpSend        Op = "send"
+	OpAnswer      Op = "answer"
 	OpWait        Op = "wait"
 	OpActivity    Op = "activity"
 	OpMessages    Op = "messages"

@@ -39,6 +39,7 @@ func (e ending) applyTo(record *Record) {
 	record.Cause = e.cause
 	record.Paused = e.paused
 	record.RetryAt = time.Time{}
+	record.Prompt = nil
 	record.UpdatedAt = now()
 	record.Since = record.UpdatedAt
 	if e.cause == CauseInterrupted {

@@ -41,6 +41,7 @@ const (
 	opEnvironment operation = "share its environment"
 	opScrollback  operation = "show its scrollback"
 	opRelabelMode operation = "relabel its mode"
+	opAnswer      operation = "answer a prompt"
 )
 
 type request struct {
@@ -53,6 +54,8 @@ type request struct {
 	Limits  Limits           `json:"limits,omitzero"`
 	Paused  bool             `json:"paused,omitempty"`
 	Cause   Cause            `json:"cause,omitempty"`
+	Prompt  schema.PromptID  `json:"prompt,omitempty"`
+	Permit  schema.Permit    `json:"permit,omitempty"`
 	Keys    []byte           `json:"keys,omitempty"`
 	Cols    int              `json:"cols,omitempty"`
 	Rows    int              `json:"rows,omitempty"`

@@ -50,6 +50,7 @@ func (sv *supervisor) fillState(record *Record) {
 	record.Reason = ""
 	record.Cause = ""
 	record.RetryAt = time.Time{}
+	record.Prompt = sv.prompts.onRecord(&sv.tracker)
 	switch {
 	case idle && sv.retrier.isCountingDown():
 		record.State = schema.SessionWaiting

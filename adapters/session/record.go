@@ -62,6 +62,8 @@ type Record struct {
 	Cause  Cause  `json:"cause,omitempty"`
 	// Since is when it came to stand as it does. A new state, cause or answer sets it; a new reason does not.
 	Since time.Time `json:"since,omitzero"`
+	// Prompt is what a waiting agent asks, if it has said.
+	Prompt *schema.Prompt `json:"prompt,omitempty"`
 	// RetryAt is when a session that waits for an overloaded model tries again.
 	RetryAt time.Time `json:"retryAt,omitzero"`
 	// Paused says that a person suspended it.

@@ -7,6 +7,7 @@ import (
 
 	"kangentic/adapters"
 	"kangentic/adapters/history"
+	"kangentic/adapters/session/internal/terminal"
 	"kangentic/schema"
 )
 
@@ -22,8 +23,9 @@ func (sv *supervisor) review() time.Duration {
 	sv.readHistory()
 	sv.tracker.wentOn = sv.knowledge.turnOpener() != sv.knowledge.opener
 	shown := sv.run.terminal.Snapshot()
-	look := sv.adapter.ReadScreen(shown.Title, strings.Split(shown.Text, "\n"))
-	next := sv.tracker.observe(look, shown.LastOutput, time.Now())
+	lines := screenLines(shown)
+	next := sv.tracker.observe(sv.adapter.ReadScreen(shown.Title, lines), shown.LastOutput, time.Now())
+	sv.prompts.observe(&sv.tracker, lines, time.Now())
 	sv.republish()
 	if sv.inbox.isEmpty() && sv.tracker.answerSettled(time.Now()) {
 		sv.tracker.answered = false
@@ -31,6 +33,8 @@ func (sv *supervisor) review() time.Duration {
 	}
 	return next
 }
+
+func screenLines(shown terminal.Snapshot) []string { return strings.Split(shown.Text, "\n") }
 
 // findConversation, with the lock held, looks for a conversation that the CLI named and does not announce.
 func (sv *supervisor) findConversation() {
@@ -100,6 +104,7 @@ func (sv *supervisor) report(from schema.SessionID, event adapters.Event) error 
 	failedBefore := sv.tracker.failed
 	sv.inbox.noteReport(event.Kind)
 	sv.tracker.report(event, time.Now())
+	sv.prompts.noteEvent(event)
 	sv.knowledge.noteEvent(&record, event)
 	if event.Kind == adapters.EventAnswered {
 		if failure := sv.knowledge.read(); failure != nil {

@@ -100,6 +100,9 @@ func (s server) answer(conn connection, req request) (reply, error) {
 		return reply{}, sv.relabelMode(schema.PermissionMode(req.Text))
 	case opCancelRetry:
 		return reply{Done: sv.retrier.cancelForPerson()}, nil
+	case opAnswer:
+		attempt := answering{sv: sv, prompt: req.Prompt, permit: req.Permit}
+		return reply{}, attempt.run(clientGone(conn))
 	case opWatch:
 		return s.watch(conn)
 	case opStop:

@@ -65,6 +65,7 @@ type supervisor struct {
 	changed    chan struct{} // closed and replaced at every review and report
 	tracker    tracker
 	knowledge  knowledge
+	prompts    prompts
 	inbox      inbox
 	retrier    retrier
 	watchers   watchers
@@ -147,6 +148,7 @@ func (sv *supervisor) start(ctx context.Context, id schema.SessionID) error {
 	}
 	sv.adapter = adapter
 	sv.caps = adapter.Capabilities()
+	sv.prompts.answerer, _ = adapter.(adapters.Answerer)
 	if info, err := os.Stat(sv.spec.Dir); err != nil || !info.IsDir() {
 		return fmt.Errorf("start %s: its folder %s does not exist", sv.caps.DisplayName, sv.spec.Dir)
 	}

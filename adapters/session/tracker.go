@@ -79,6 +79,8 @@ type tracker struct {
 	inTurn  bool
 	// cutShort says that the last turn ended without an answer.
 	cutShort bool
+	// denied says that a person has denied a request, and the agent has not gone on since.
+	denied bool
 	// staleInput says that an earlier message may be in the input box.
 	staleInput bool
 
@@ -144,6 +146,7 @@ func (t *tracker) beginTurn() {
 	t.setTurn(TurnOpen)
 	t.begun = true
 	t.inTurn = true
+	t.denied = false
 	t.cutShort = false
 	t.staleInput = false
 	t.answered = false
@@ -168,6 +171,9 @@ func (t *tracker) endTurn() {
 
 // cutTurn ends a turn that has no answer.
 func (t *tracker) cutTurn(reason string) {
+	if t.denied {
+		reason = reasonDenied
+	}
 	t.endTurn()
 	t.setTurn(TurnCut)
 	t.cutShort = true
@@ -177,6 +183,7 @@ func (t *tracker) cutTurn(reason string) {
 }
 
 func (t *tracker) failTurn(how Turn, reason string) {
+	t.denied = false
 	t.cutTurn(reason)
 	t.turn = how
 	t.failed = true

@@ -27,6 +27,10 @@ func TestRealSessions(t *testing.T) {
 	runWithEach(t, withTerminal(realParams(t)), "sessions", "claude", "codex")
 }
 
+func TestRealAnswers(t *testing.T) {
+	runWithEach(t, realParams(t), "answers", "claude", "codex")
+}
+
 func TestRealAccounts(t *testing.T) {
 	runWithEach(t, realParams(t), "accounts", "claude", "codex", "gemini", "qwen", "opencode", "copilot")
 }

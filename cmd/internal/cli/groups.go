@@ -39,8 +39,8 @@ func groups() []group {
 			taskcmd.NewUndo, taskcmd.NewBacklog,
 		}},
 		{title: "Sessions", commands: []constructor{
-			sessioncmd.NewSpawn, sessioncmd.NewAttach, sessioncmd.NewPeek, sessioncmd.NewSend, sessioncmd.NewWait,
-			sessioncmd.NewPause, sessioncmd.NewResume, sessioncmd.NewSessions, sessioncmd.NewActivity,
+			sessioncmd.NewSpawn, sessioncmd.NewAttach, sessioncmd.NewPeek, sessioncmd.NewSend, sessioncmd.NewAnswer,
+			sessioncmd.NewWait, sessioncmd.NewPause, sessioncmd.NewResume, sessioncmd.NewSessions, sessioncmd.NewActivity,
 			sessioncmd.NewCancelRetry, sessioncmd.NewRuns, sessioncmd.NewMessages, sessioncmd.NewNotifications,
 			sessioncmd.NewTranscript, sessioncmd.NewUsage,
 		}},

@@ -5,12 +5,16 @@ import (
 
 	"kangentic/cmd/internal/api"
 	"kangentic/hooks"
+	"kangentic/schema"
 )
 
 func attentionRoutes() []route {
 	return []route{
 		define("GET /api/attention", http.StatusOK, "listAttention",
 			"List the tasks that need a person, the most urgent first.", listAttention),
+		define("POST /api/tasks/{task}/answer", http.StatusOK, "answerPrompt",
+			"Allow, this once, or deny what a task's agent asks. Only a person may, and only while that prompt is open.",
+			answerPrompt),
 		define("GET /api/notifications", http.StatusOK, "listNotifications",
 			"List the notifications that have not ended, oldest first.", listNotifications),
 		define("DELETE /api/notifications", http.StatusOK, "clearNotifications",
@@ -26,6 +30,14 @@ func attentionRoutes() []route {
 func listAttention(c *call, in struct{ api.Paging }) (api.Page[hooks.Task], error) {
 	status, err := c.Project.Status(c.Ctx)
 	return api.PageOf(status.NeedsPerson, in.Paging), err
+}
+
+func answerPrompt(c *call, in struct {
+	namedTask
+	Prompt schema.PromptID `json:"prompt" jsonschema:"The id in the task's session.prompt."`
+	Answer schema.Permit   `json:"answer" jsonschema:"allow or deny."`
+}) (hooks.Task, error) {
+	return c.Project.Attend().AnswerPrompt(c.Ctx, in.Task, in.Prompt, in.Answer)
 }
 
 func listNotifications(c *call, in struct{ api.Paging }) (api.Page[hooks.Notification], error) {

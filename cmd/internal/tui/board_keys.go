@@ -18,12 +18,12 @@ func (b *boardScreen) keyMap() keys.Map {
 	}
 	if b.pane.IsOpen() {
 		return keys.Map{
-			Bindings: slices.Concat(b.detailKeys(), b.agentKeys(), b.cardKeys(), b.general()),
+			Bindings: slices.Concat(b.detailKeys(), b.promptKeys(), b.agentKeys(), b.cardKeys(), b.general()),
 			Last:     []keys.Hint{helpHint},
 		}
 	}
 	return keys.Map{
-		Bindings: slices.Concat(b.agentKeys(), b.cardKeys(), b.filterKeys(), cursorKeys(b.cursor.Step), b.general()),
+		Bindings: slices.Concat(b.promptKeys(), b.agentKeys(), b.cardKeys(), b.filterKeys(), cursorKeys(b.cursor.Step), b.general()),
 		Last:     []keys.Hint{helpHint, quitHint},
 	}
 }
@@ -55,8 +55,8 @@ func (b *boardScreen) agentKeys() []keys.Binding {
 	return []keys.Binding{
 		b.onCard("enter", b.attachOrOpen).Help("attach, or details").
 			InBarIf(selectedCard(canAttach), attachWord(b.overview)),
-		b.jobOnCard("y", jobs.Approve).Help("approve").InBarIf(selectedCard(awaitsAnswer), "approve"),
-		b.onCard("n", b.actions.reject).Help("reject").InBarIf(selectedCard(awaitsAnswer), "reject"),
+		b.jobOnCard("y", jobs.Approve).Help("approve, or allow once").InBarIf(selectedCard(awaitsAnswer), "approve"),
+		b.onCard("n", b.actions.reject).Help("reject, or deny").InBarIf(selectedCard(awaitsAnswer), "reject"),
 		b.onCards("r", b.actions.retry).Help("retry a blocked card").InBarIf(selectedCard(isBlocked), "retry"),
 		b.onCards("p", b.actions.pauseOrStart).Help("pause, resume or start").InBarIf(selectedCard(isPaused), "resume"),
 		b.sendReviewKey(),

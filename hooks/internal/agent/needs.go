@@ -39,6 +39,7 @@ type Records interface {
 
 // Sessions holds the agents' sessions.
 type Sessions interface {
+	Answer(ctx context.Context, task schema.TaskID, prompt schema.PromptID, permit schema.Permit) error
 	AttachUntil(
 		ctx context.Context, task schema.TaskID, key schema.ControlKey, in *os.File, out io.Writer,
 	) (detached bool, err error)

@@ -28,6 +28,8 @@ type Session struct {
 	Recent         []string     `json:"recentMessages"`
 	Usage          schema.Usage `json:"usage"`
 	ContextPercent *int         `json:"contextPercent"`
+	// Prompt is what a waiting agent asks, if it has said.
+	Prompt *schema.Prompt `json:"prompt,omitempty"`
 	// RetryAt is when a turn that the model's server had no room for is tried again.
 	RetryAt time.Time `json:"retryAt,omitzero"`
 	// StartedOverFrom is the session that holds the conversation which a resume could not find.
@@ -52,9 +54,18 @@ func SessionOf(record session.Record) *Session {
 		Recent:          OrEmpty(record.Recent),
 		Usage:           UsageOf(record),
 		ContextPercent:  record.ContextPercent,
+		Prompt:          record.Prompt,
 		RetryAt:         record.RetryAt,
 		StartedOverFrom: record.StartedOverFrom,
 	}
+}
+
+// OpenPrompt returns what the task's agent asks, or nil.
+func (t *Task) OpenPrompt() *schema.Prompt {
+	if t.Session == nil {
+		return nil
+	}
+	return t.Session.Prompt
 }
 
 // UsageOf returns what a session has used, with the number of its turns.

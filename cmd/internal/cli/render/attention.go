@@ -19,7 +19,7 @@ func AttentionLine(task hooks.Task) string {
 	case hooks.AttentionBlocked, hooks.AttentionGate:
 		return StageLine(task)
 	case hooks.AttentionWaiting:
-		return fmt.Sprintf("its agent waits for an answer; `kangentic attach %s` opens its terminal (%s)", id, detail)
+		return fmt.Sprintf("its agent waits for an answer; %s (%s)", howToAnswer(task), detail)
 	case hooks.AttentionLimited:
 		return fmt.Sprintf("its agent has hit a limit (%s); once that is over, %s", detail, howToGoOn(task))
 	case hooks.AttentionFailed:

@@ -26,6 +26,7 @@ func Detail(e *env.Env, task hooks.Detail) {
 	}
 	page.field("Created", Time(task.CreatedAt))
 
+	page.promptSection(task.Task)
 	page.section("Description", task.Description)
 	if task.Session != nil {
 		page.sessionSections(task.Session)

@@ -56,6 +56,8 @@ func (p Painter) sessionNote(session *hooks.Session, now time.Time) string {
 	switch {
 	case standing.Kind == hooks.StandingRetry:
 		return p.inTone(standing.Tone, "retry in "+countdown(now, session.RetryAt).String())
+	case session.Prompt != nil:
+		return p.Color(Yellow, "! "+schema.OneLine(PromptExcerpt(session.Prompt)))
 	case standing.Reason != "" && session.State != schema.SessionSuspended:
 		return p.Color(Yellow, "! "+schema.OneLine(standing.Reason))
 	case session.State.Live() && session.LastMessage != "":

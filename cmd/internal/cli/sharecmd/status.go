@@ -107,6 +107,9 @@ func printNeedsPerson(e *env.Env, tasks []hooks.Task) {
 	tasks = slices.DeleteFunc(slices.Clone(tasks), func(task hooks.Task) bool { return task.Needs(hooks.AttentionDelete) })
 	for _, task := range tasks[:min(len(tasks), listed)] {
 		e.Linef("%s in %s: %s.", render.Name(task), task.Column, render.AttentionLine(task))
+		if prompt := task.OpenPrompt(); prompt != nil {
+			e.Linef("  %s", render.PromptExcerpt(prompt))
+		}
 	}
 	if more := len(tasks) - listed; more > 0 {
 		e.Linef("And %d more; `kangentic list` marks each with a `!`.", more)

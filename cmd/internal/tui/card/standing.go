@@ -7,6 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"kangentic/cmd/internal/outcome"
 	"kangentic/cmd/internal/tui/canvas"
 	"kangentic/cmd/internal/tui/theme"
 	"kangentic/hooks"
@@ -78,6 +79,9 @@ func statusOf(c *canvas.Canvas, card *hooks.Card) status {
 		s.headline = headline(fmt.Sprint("↻ retry in ", left))
 	case hooks.StandingSession:
 		s.headline = SessionState(c, card.Session.State) + c.Dim.Styled(" "+theme.OneLine(string(card.Session.Agent)))
+		if prompt := card.OpenPrompt(); prompt != nil {
+			s.reason = outcome.PromptLine(prompt)
+		}
 	}
 	return s
 }

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
+	"kangentic/cmd/internal/outcome"
 	"kangentic/cmd/internal/tui/theme"
 	"kangentic/gitboard"
 	"kangentic/hooks"
@@ -23,7 +25,7 @@ func readAbout(ctx context.Context, p *hooks.Project, card *hooks.Card) (content
 	fields := fieldsOf(task, card.Teammate)
 	return func(t *theme.Theme, width int) []string {
 		const nameWidth = 11
-		var lines []string
+		lines := drawPrompt(t, card.OpenPrompt(), width)
 		for _, f := range fields {
 			lines = append(lines, t.Indented(t.Fit(t.Dim.Styled(f.name), nameWidth), f.value, width)...)
 		}
@@ -33,6 +35,15 @@ func readAbout(ctx context.Context, p *hooks.Project, card *hooks.Card) (content
 		}
 		return lines
 	}, nil
+}
+
+// drawPrompt takes the card's prompt, and not a later one, since that is the one which y and n answer.
+func drawPrompt(t *theme.Theme, prompt *schema.Prompt, width int) []string {
+	if prompt == nil {
+		return nil
+	}
+	heading := theme.StyleAll(t.Warn.Bold(), t.Wrap(outcome.PromptHeading(prompt), width))
+	return slices.Concat(heading, t.Indented("  ", outcome.PromptText(prompt), width), []string{""})
 }
 
 func fieldsOf(task hooks.Detail, teammate *schema.Pointer) []field {

@@ -1,0 +1,33 @@
+package tui
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"kangentic/cmd/internal/tui/jobs"
+	"kangentic/cmd/internal/tui/keys"
+	"kangentic/hooks"
+	"kangentic/schema"
+)
+
+// promptKeys take y and n while the selected card shows that its agent waits. A gate or a request to delete comes first.
+func (b *boardScreen) promptKeys() []keys.Binding {
+	selected := b.cursor.Card()
+	if selected == nil || !selected.Needs(hooks.AttentionWaiting) {
+		return nil
+	}
+	prompt := selected.OpenPrompt()
+	answerable := prompt != nil && prompt.Answerable
+	answering := func(names string, permit schema.Permit) keys.Binding {
+		return keys.Bind(names, func() tea.Cmd {
+			if !answerable {
+				b.actions.notice.Say("Only its own terminal can take that answer; Enter attaches.")
+				return nil
+			}
+			return b.queue.Start(jobs.AnswerPrompt(selected, prompt.ID, permit))
+		})
+	}
+	return []keys.Binding{
+		answering("y", schema.PermitAllow).InBarIf(answerable, "allow once"),
+		answering("n", schema.PermitDeny).InBarIf(answerable, "deny"),
+	}
+}
