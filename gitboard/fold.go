@@ -35,6 +35,7 @@ func Fold(events []schema.Event) *Task {
 		}
 	}
 	f.settleThreads()
+	f.Boxes = countBoxes(f.Description)
 	f.UpdatedAt = last.When()
 	f.arrival = f.columnSetter.ID
 	if f.Since.IsZero() {

@@ -23,6 +23,8 @@ type Card struct {
 	Pins        schema.Pins
 	// Links is every change to what the task waits for. Board.After says which of them hold.
 	Links []Link
+	// Boxes follows from Description, which a list does not read.
+	Boxes Boxes
 
 	Branch, Base schema.Branch
 	// StartedBy and StartedIn say who recorded Branch, and in which clone.

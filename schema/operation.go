@@ -51,6 +51,7 @@ const (
 	OpProcStop    Op = "proc stop"
 	OpProcRestart Op = "proc restart"
 	OpProcLogs    Op = "proc logs"
+	OpDev         Op = "dev"
 )
 
 // Operations on the threads of a code review.

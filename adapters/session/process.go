@@ -102,3 +102,22 @@ func (s *Store) LatestProcess(ctx context.Context, task schema.TaskID) (record R
 	}
 	return record, record.Process != nil, err
 }
+
+// RunningProcesses returns the processes that have become ready, and whose supervisors are alive. It never waits.
+func (s *Store) RunningProcesses() ([]Record, error) {
+	tasks, err := tasksIn(s.files.liveDir())
+	if err != nil {
+		return nil, err
+	}
+	var running []Record
+	var problems []error
+	for _, task := range tasks {
+		status, probeErr := s.locks.probe(task)
+		record, _, readErr := s.Latest(task)
+		problems = append(problems, probeErr, readErr)
+		if status == supervised && record.Process != nil && record.State == schema.SessionRunning {
+			running = append(running, record)
+		}
+	}
+	return running, errors.Join(problems...)
+}

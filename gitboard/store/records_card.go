@@ -72,6 +72,8 @@ func packOutline(p *schema.Packer, card *gitboard.Card) {
 	p.Time(card.Since)
 	packWork(p, &card.Work)
 	p.Int(int64(card.OpenThreads))
+	p.Int(int64(card.Boxes.Ticked))
+	p.Int(int64(card.Boxes.Total))
 
 	p.Int(int64(len(card.Attachments)))
 	for _, attachment := range card.Attachments {
@@ -113,6 +115,8 @@ func unpackOutline(u schema.Unpacker, column gitboard.ColumnRef, card *gitboard.
 	card.Since = u.Time()
 	unpackWork(&u, &card.Work)
 	card.OpenThreads = int(unpackLength(&u))
+	card.Boxes.Ticked = int(unpackLength(&u))
+	card.Boxes.Total = int(unpackLength(&u))
 
 	for range unpackLength(&u) {
 		name := u.Text()
@@ -134,7 +138,7 @@ func unpackOutline(u schema.Unpacker, column gitboard.ColumnRef, card *gitboard.
 	}
 }
 
-// unpackLength is u.Int for the length of a list. Four of those stand in each outline, so the usual case is worth a
+// unpackLength is u.Int for a count. Several of those stand in each outline, so the usual case is worth a
 // short cut: a number below 64 is one byte, which holds twice its value.
 func unpackLength(u *schema.Unpacker) int64 {
 	first := (*u)[0]

@@ -127,6 +127,7 @@ var encodings = map[string]string{
 	"16": "6a1d2ce021d3755d8505284d",
 	"17": "3c1c1f08d6bbb8eaadc99278",
 	"18": "57dfa1126267f9bb2a44d613",
+	"19": "900260636c8cd73eb4dccff5",
 }
 
 func TestTheEncodingChangesOnlyWithTheCacheVersion(t *testing.T) {

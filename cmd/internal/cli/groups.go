@@ -6,6 +6,7 @@ import (
 	"kangentic/cmd/internal/cli/env"
 	"kangentic/cmd/internal/cli/exchangecmd"
 	"kangentic/cmd/internal/cli/githookcmd"
+	"kangentic/cmd/internal/cli/handcmd"
 	"kangentic/cmd/internal/cli/layoutcmd"
 	"kangentic/cmd/internal/cli/pipelinecmd"
 	"kangentic/cmd/internal/cli/proccmd"
@@ -47,6 +48,9 @@ func groups() []group {
 		{title: "Finishing", commands: []constructor{
 			reviewcmd.NewReview,
 			updatecmd.New,
+		}},
+		{title: "At hand", commands: []constructor{
+			handcmd.NewPath, handcmd.NewExec, handcmd.NewOpen, handcmd.NewDev,
 		}},
 		{title: "Pipelines", commands: []constructor{
 			pipelinecmd.NewApprove, pipelinecmd.NewReject, pipelinecmd.NewRetry, pipelinecmd.NewCancel,

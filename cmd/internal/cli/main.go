@@ -64,6 +64,9 @@ func run(system env.System, args []string) int {
 func report(e *env.Env, command *cobra.Command, err error) int {
 	if _, failed := errors.AsType[env.Failure](err); failed {
 		e.PrintError(err)
+		if exit, hasCode := errors.AsType[env.Exit](err); hasCode {
+			return exit.Code
+		}
 		return exitFailed
 	}
 	e.PrintError(fmt.Errorf("%w; see `%s --help`", usage.Explain(command, err), command.CommandPath()))

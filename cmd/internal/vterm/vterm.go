@@ -130,6 +130,7 @@ var namedKeys = strings.NewReplacer(
 	"<esc>", "\x1b[27u",
 	"<backspace>", "\x7f",
 	"<ctrl-]>", "\x1d",
+	"<ctrl-c>", "\x03",
 	"<ctrl-q>", "\x11",
 	"<ctrl-s>", "\x13",
 	"<ctrl-u>", "\x15",

@@ -49,7 +49,8 @@ func (s Script) write() (path string, err error) {
 	return file.Name(), nil
 }
 
-func (s Script) environ() []string {
+// Environ is the whole environment of the script, with its variables.
+func (s Script) Environ() []string {
 	env := shell.Environ(s.Dir, repo.Environ())
 	path := append(shell.PathOf(env), selfcall.Folders()...) // so that the script finds kangentic
 	env = append(env, "PATH="+strings.Join(path, string(os.PathListSeparator)))
@@ -77,7 +78,7 @@ func (s Script) RunAttached(in io.Reader, out, errOut io.Writer) error {
 	defer func() { _ = os.Remove(path) }()
 	cmd := exec.Command(interpreter(), path)
 	cmd.Dir = s.Dir
-	cmd.Env = s.environ()
+	cmd.Env = s.Environ()
 	cmd.Stdin = in
 	cmd.Stdout = out
 	cmd.Stderr = errOut
@@ -112,5 +113,5 @@ func (s Script) Stream(ctx context.Context, name string, out io.Writer) (shell.S
 const runScriptFile = `exec "$KANGENTIC_SHELL" "$KANGENTIC_SCRIPT"`
 
 func (s Script) unattendedEnviron(path, row string) []string {
-	return append(s.environ(), "KANGENTIC_SHELL="+interpreter(), "KANGENTIC_SCRIPT="+path, EnvRow+"="+schema.OneLine(row))
+	return append(s.Environ(), "KANGENTIC_SHELL="+interpreter(), "KANGENTIC_SCRIPT="+path, EnvRow+"="+schema.OneLine(row))
 }

@@ -38,6 +38,7 @@ func (s *Service) Presenter(b *gitboard.Board, count int) (func(*view.Task, *git
 	shortID := b.ShortIDs(count)
 	pullStatus := s.Pulls.Statuses()
 	attendant := s.newAttendant(b)
+	servers := s.servers()
 
 	fill := func(task *view.Task, card *gitboard.Card) {
 		column := b.Columns.Of(card.Column)
@@ -56,6 +57,7 @@ func (s *Service) Presenter(b *gitboard.Board, count int) (func(*view.Task, *git
 			Stage:             view.StageOf(card, column),
 			HeadingFor:        card.Heading.Name,
 			Pins:              card.Pins,
+			Boxes:             card.Boxes,
 			Branch:            card.Branch,
 			Base:              card.Base,
 			Work:              view.Work{State: schema.WorkNone},
@@ -72,6 +74,7 @@ func (s *Service) Presenter(b *gitboard.Board, count int) (func(*view.Task, *git
 		}
 		if mayHaveWorktree(card.ID) {
 			task.Worktree = s.worktreePath(card.ID)
+			task.Server = servers[card.ID]
 		}
 		var record *session.Record
 		if mayHaveSession(card.ID) {

@@ -82,6 +82,7 @@ func (f *follower) compare(ctx context.Context, rooms *open.Rooms) (Changes, err
 	}
 	touched := f.tasksToRead(rooms, inputs)
 	changes.Sessions = updateSessions(rooms, touched, now.sessions)
+	touched = append(touched, tasksWithProcesses(rooms)...)
 	touched = eachOnce(append(touched, before.dependentTasks()...))
 	if err := addLocalChanges(ctx, rooms, touched, now.local, &changes); err != nil {
 		return Changes{}, err

@@ -39,6 +39,7 @@ type localFacts struct {
 	worktree  string
 	attention *view.Attention
 	work      view.Work
+	server    *view.Server
 	branches  []schema.Branch
 	// isHeading is kept because another card's move can put this one in a jam, or end the jam.
 	isHeading bool
@@ -49,6 +50,7 @@ func localFactsOf(task *view.Task) localFacts {
 		worktree:  task.Worktree,
 		attention: task.Attention,
 		work:      task.Work,
+		server:    task.Server,
 		branches:  branchesOf(task),
 		isHeading: task.Stage == view.Heading,
 	}
@@ -58,7 +60,7 @@ func localFactsOf(task *view.Task) localFacts {
 func (s *snapshot) dependentTasks() []schema.TaskID {
 	var ids []schema.TaskID
 	for id, facts := range s.local {
-		if len(facts.branches) > 0 || facts.isHeading {
+		if len(facts.branches) > 0 || facts.isHeading || facts.server != nil {
 			ids = append(ids, id)
 		}
 	}

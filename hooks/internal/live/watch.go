@@ -87,5 +87,7 @@ func inputsOf(rooms *open.Rooms, sessions session.Inputs) watch.Set {
 	files = slices.AppendSeq(files, maps.Values(sessions.Records))
 	files = append(files, rooms.Clone.Home.PullRequests())
 	folders := append(localFolders(rooms), sessions.Roll)
-	return watch.Set{Files: files, Folders: folders, Root: clone.GitDir}
+	set := watch.Set{Files: files, Folders: folders, Root: clone.GitDir}
+	addProcesses(rooms, &set)
+	return set
 }

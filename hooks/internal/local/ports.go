@@ -3,6 +3,7 @@ package local
 import (
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"net"
 	"os"
@@ -18,6 +19,7 @@ import (
 const (
 	firstDevPort = 7300
 	lastDevPort  = 7999
+	devPorts     = lastDevPort - firstDevPort + 1
 )
 
 // Port is how a port stands.
@@ -53,14 +55,25 @@ func (p Ports) Of(id schema.TaskID) ([]int, error) {
 
 // Reserve returns a task's ports, after adding free ones until it has count.
 func (p Ports) Reserve(id schema.TaskID, count int) ([]int, error) {
+	return p.reserveFrom(0, id, count)
+}
+
+// ReserveScattered is Reserve, but looks first at a port that follows from the task's id. So a browser seldom brings
+// one task's stored data to the next, and two users of a machine seldom reach for the same port.
+func (p Ports) ReserveScattered(id schema.TaskID, count int) ([]int, error) {
+	return p.reserveFrom(int(crc32.ChecksumIEEE([]byte(id))%devPorts), id, count)
+}
+
+func (p Ports) reserveFrom(offset int, id schema.TaskID, count int) ([]int, error) {
 	var ports []int
 	err := editPortBook(func(book *portBook) error {
 		ports = book.heldBy(p.holder(id))
-		for port := firstDevPort; len(ports) < count; port++ {
-			if port > lastDevPort {
+		for tried := 0; len(ports) < count; tried++ {
+			if tried == devPorts {
 				return fmt.Errorf("ports %d to %d are all reserved or in use; delete tasks that no longer need theirs",
 					firstDevPort, lastDevPort)
 			}
+			port := firstDevPort + (offset+tried)%devPorts
 			if _, held := book.Holders[port]; !held && !portInUse(port) {
 				book.Holders[port] = p.holder(id)
 				ports = append(ports, port)

@@ -65,6 +65,7 @@ func (r *Rooms) assembleEdits() {
 	r.Processes = &proc.Service{
 		Board:     r.Board,
 		Cards:     r.Cards,
+		Consent:   r.Consent,
 		Inbox:     r.Inbox,
 		Worktrees: r.Worktrees,
 		Caller:    r.Caller,

@@ -4,6 +4,7 @@ import (
 	"kangentic/hooks/internal/author"
 	"kangentic/hooks/internal/block"
 	"kangentic/hooks/internal/engine"
+	"kangentic/hooks/internal/hand"
 	"kangentic/hooks/internal/release"
 	"kangentic/hooks/internal/rows"
 	"kangentic/hooks/internal/shortcut"
@@ -36,6 +37,12 @@ func (r *Rooms) assembleEngine() {
 		Consent:   r.Consent,
 		Variables: r.Variables,
 		Layout:    r.Layout,
+	}
+	r.Hand = &hand.Service{
+		Board:     r.Board,
+		Cards:     r.Cards,
+		Variables: r.Variables,
+		Caller:    r.Caller,
 	}
 	r.Block = &block.Service{
 		Board:     r.Board,

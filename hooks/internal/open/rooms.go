@@ -21,6 +21,7 @@ import (
 	"kangentic/hooks/internal/edit"
 	"kangentic/hooks/internal/engine"
 	"kangentic/hooks/internal/feedback"
+	"kangentic/hooks/internal/hand"
 	"kangentic/hooks/internal/importexport"
 	"kangentic/hooks/internal/inbox"
 	"kangentic/hooks/internal/landings"
@@ -117,6 +118,7 @@ type Rooms struct {
 	TaskLocks *tasklock.Service
 	Variables *variables.Service
 	Shortcuts *shortcut.Service
+	Hand      *hand.Service
 	Block     *block.Service
 	Release   *release.Service
 	Rows      *rows.Service

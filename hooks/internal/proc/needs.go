@@ -5,6 +5,7 @@ import (
 
 	"kangentic/gitboard"
 	"kangentic/hooks/internal/automation"
+	"kangentic/hooks/internal/view"
 	"kangentic/schema"
 	"kangentic/worktrees"
 )
@@ -18,6 +19,12 @@ type Board interface {
 // Cards joins cards with what this clone has of them.
 type Cards interface {
 	FormerTask(ctx context.Context, name string) (id schema.TaskID, err error)
+	WithWorktree(ctx context.Context, name string) (view.Task, error)
+}
+
+// Consent knows what the person has approved.
+type Consent interface {
+	DevCommand() (string, error)
 }
 
 // Inbox raises notifications.

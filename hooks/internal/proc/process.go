@@ -1,12 +1,12 @@
 package proc
 
 import (
-	"os"
 	"regexp"
 	"strings"
 	"time"
 
 	"kangentic/adapters/session"
+	"kangentic/hooks/internal/local"
 	"kangentic/schema"
 )
 
@@ -101,12 +101,9 @@ func (s *Service) store(name ProcessName) *session.Store {
 
 // names lists every name that a process has had in this clone.
 func (s *Service) names() []ProcessName {
-	entries, _ := os.ReadDir(s.Clone.Home.Clone.Processes()) // most clones have none
 	var names []ProcessName
-	for _, entry := range entries {
-		if entry.IsDir() {
-			names = append(names, ProcessName(entry.Name()))
-		}
+	for _, name := range local.ProcessNames(s.Clone.Home.Clone) {
+		names = append(names, ProcessName(name))
 	}
 	return names
 }

@@ -13,6 +13,7 @@ import (
 type Service struct {
 	Board     Board
 	Cards     Cards
+	Consent   Consent
 	Inbox     Inbox
 	Worktrees Worktrees
 

@@ -165,6 +165,20 @@ func (s *Service) awaitReady(
 func (s *Service) waitOrStop(
 	ctx context.Context, id schema.TaskID, name ProcessName, timeout time.Duration,
 ) (late bool, err error) {
+	err = s.waitPastStarting(ctx, id, name, timeout)
+	if errors.Is(err, context.DeadlineExceeded) {
+		_, err := s.stop(ctx, id, name, reasonLate(timeout))
+		return true, err
+	}
+	return false, err
+}
+
+func reasonLate(timeout time.Duration) string {
+	return fmt.Sprintf("it was not ready within %s", timeout)
+}
+
+// waitPastStarting fails with context.DeadlineExceeded after a timeout other than zero.
+func (s *Service) waitPastStarting(ctx context.Context, id schema.TaskID, name ProcessName, timeout time.Duration) error {
 	limited := ctx
 	if timeout > 0 {
 		var cancel context.CancelFunc
@@ -172,15 +186,11 @@ func (s *Service) waitOrStop(
 		defer cancel()
 	}
 	pastStarting := func(record session.Record) bool { return record.State != schema.SessionStarting }
-	_, err = s.store(name).Wait(limited, id, pastStarting)
-	if errors.Is(err, context.DeadlineExceeded) {
-		_, err := s.stop(ctx, id, name, fmt.Sprintf("it was not ready within %s", timeout))
-		return true, err
-	}
+	_, err := s.store(name).Wait(limited, id, pastStarting)
 	if ctx.Err() != nil {
 		s.Notices.Infof("%s goes on starting; %s stops it.", name, schema.OpProcStop.On(id, string(name)))
 	}
-	return false, err
+	return err
 }
 
 // startedWell is also true of a short command that has already succeeded, unless it was to become ready and did not.

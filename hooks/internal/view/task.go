@@ -39,6 +39,10 @@ type Task struct {
 	Session           *Session                  `json:"session"`
 	// OpenThreads counts the threads of line comments that are not resolved.
 	OpenThreads int `json:"openThreads"`
+	// Server is nil unless one is running in this clone.
+	Server *Server `json:"server,omitempty"`
+	// Boxes counts the task lists of the description.
+	Boxes gitboard.Boxes `json:"boxes,omitzero"`
 	// Attention is nil unless the task needs a person.
 	Attention *Attention `json:"attention"`
 	CreatedAt time.Time  `json:"createdAt"`

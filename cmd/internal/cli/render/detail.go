@@ -83,6 +83,7 @@ func (p detailPage) taskFields(task hooks.Detail) {
 	}
 	p.field("Labels", gitboard.JoinLabels(task.Labels))
 	p.field("Assignee", task.Assignee)
+	p.field("Ticked", task.Boxes.String())
 	for _, blocker := range task.Blockers {
 		p.fieldf("After", "%s (%s)", Name(blocker), blocker.Column)
 	}
@@ -117,6 +118,9 @@ func (p detailPage) gitFields(task hooks.Detail) {
 	}
 	p.field("Threads", threadsField(task))
 	p.field("Worktree", task.Worktree)
+	if server := task.Server; server != nil {
+		p.fieldf("Server", "%s (process %s)", server.URL, server.Process)
+	}
 }
 
 func (p detailPage) sessionFields(session *hooks.Session, shortID string) {

@@ -93,7 +93,7 @@ func (t *taskTable) row(task *hooks.Task) taskRow {
 
 func (t *taskTable) lookOf(task *hooks.Task) *taskLook {
 	standing := t.paint.Standing(task)
-	badge := t.paint.badges(task)
+	badge := joinBadges(t.paint.badges(task), t.paint.facts(task))
 	t.key = t.key[:0]
 	for _, part := range []string{task.Column, string(task.Priority), standing, badge, task.Assignee} {
 		t.addToKey(part)
