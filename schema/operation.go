@@ -45,6 +45,8 @@ const (
 	OpVerify      Op = "verify"
 	OpMerge       Op = "merge"
 	OpUpdate      Op = "update"
+	OpLand        Op = "land"
+	OpRevert      Op = "revert"
 	OpPullRequest Op = "pr"
 	OpWork        Op = "work"
 	OpProcStart   Op = "proc start"

@@ -40,6 +40,9 @@ const (
 // TaskTrailer starts the line by which a commit's message says that it lands a task. The task's id follows.
 const TaskTrailer = "Kangentic-Task: "
 
+// RevertTrailer starts the line by which a commit's message says that it takes a task's work back.
+const RevertTrailer = "Kangentic-Revert: "
+
 // CommitID is the whole hash of a git commit.
 type CommitID string
 

@@ -160,6 +160,10 @@ func (r releaser) releaseBranch(ctx context.Context, o ReleaseOptions, done *Rel
 	if err != nil || tip == "" {
 		return err
 	}
+	// `land` deletes such a branch itself, after the move.
+	if kept, _ := r.git.Resolve(branches.KeptRef(r.record.Task)); kept == tip && !o.Force {
+		return nil
+	}
 	done.Unmerged, err = branches.Unmerged(ctx, r.git, done.Branch, done.Base, tip)
 	if err != nil {
 		return err

@@ -35,6 +35,8 @@ type Message struct {
 	Own string
 	// BoardOnly is true of a commit that holds no code.
 	BoardOnly bool
+	// IsTitle is true if Summary is a task's title. That keeps its case, unless a template asks for lower case.
+	IsTitle bool
 
 	// shorten words Summary within a width, where cutting off its end would lose too much.
 	shorten func(width int) string
@@ -72,7 +74,10 @@ func (r Rules) fill(m Message) string {
 	subject, footer, _ := strings.Cut(r.templateFor(m), "\n")
 	frame := strings.ReplaceAll(subject, schema.SummaryPlace, "")
 	summary := m.summaryWithin(max(subjectWidth-length(frame), leastSummary))
-	if r.Template == "" && !m.BoardOnly && summary != "" {
+	switch {
+	case m.IsTitle && !strings.HasPrefix(subject, schema.SummaryPlace):
+		summary = capitalizedWord.ReplaceAllStringFunc(summary, strings.ToLower)
+	case r.Template == "" && !m.BoardOnly && !m.IsTitle && summary != "":
 		summary = strings.ToUpper(summary[:1]) + summary[1:]
 	}
 
@@ -93,6 +98,9 @@ func (r Rules) fill(m Message) string {
 	paragraphs = slices.DeleteFunc(paragraphs, func(paragraph string) bool { return paragraph == "" })
 	return strings.Join(paragraphs, "\n\n")
 }
+
+// capitalizedWord matches a first word such as "Fix", but no name such as "API" or "WebSocket".
+var capitalizedWord = regexp.MustCompile(`^\p{Lu}\p{Ll}*( |$)`)
 
 // skipsCI matches the marks by which a template spares board commits a run of CI.
 var skipsCI = regexp.MustCompile(`(?im) *(\[(skip|no)[ -]\w+\]|\[\w+[ -]skip\]|\*\*\*NO_CI\*\*\*|^skip-checks: *true$)`)

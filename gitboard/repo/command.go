@@ -126,7 +126,7 @@ func (r *Repo) command(ctx context.Context, c Command) *exec.Cmd {
 		// Git removes its lock files on SIGTERM, but cannot on the default SIGKILL.
 		cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	}
-	if c.Unattended {
+	if isUnattended(ctx, c) {
 		cmd.Env = append(cmd.Env,
 			"GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never", "SSH_ASKPASS=false", "SSH_ASKPASS_REQUIRE=force")
 		detach(cmd)

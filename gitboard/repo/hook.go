@@ -61,11 +61,21 @@ func RunHook(ctx context.Context, r *Repo, hook Hook, name string, args ...strin
 // CommitTree stores a commit as `git commit` would make it: signed if commit.gpgSign is on, and with the committer
 // and the dates that the environment gives. It runs no hook and moves no ref.
 func CommitTree(ctx context.Context, r *Repo, commit Commit, author schema.Person, message string) (Hash, error) {
+	return CommitTreeFor(ctx, r, commit, author, Authorship{}, message)
+}
+
+// Authorship is who wrote a commit, and when. Date is in a form that git reads.
+type Authorship struct{ Name, Email, Date string }
+
+// CommitTreeFor is CommitTree for a copy of someone's commit. With the zero Authorship, the committer is the author.
+func CommitTreeFor(
+	ctx context.Context, r *Repo, commit Commit, committer schema.Person, author Authorship, message string,
+) (Hash, error) {
 	sign, err := r.Setting(ctx, "commit.gpgSign")
 	if err != nil {
 		return "", err
 	}
-	name, email := splitPerson(author)
+	name, email := splitPerson(committer)
 	args := []string{"-c", "user.name=" + name, "-c", "user.email=" + email, "commit-tree", string(commit.Tree)}
 	if sign == "true" {
 		args = append(args, "--gpg-sign")
@@ -73,7 +83,11 @@ func CommitTree(ctx context.Context, r *Repo, commit Commit, author schema.Perso
 	for _, parent := range commit.Parents {
 		args = append(args, "-p", string(parent))
 	}
-	hash, err := r.Run(ctx, Command{Args: args, Stdin: []byte(message + "\n")})
+	var env []string
+	if author != (Authorship{}) {
+		env = []string{"GIT_AUTHOR_NAME=" + author.Name, "GIT_AUTHOR_EMAIL=" + author.Email, "GIT_AUTHOR_DATE=" + author.Date}
+	}
+	hash, err := r.Run(ctx, Command{Args: args, Env: env, Stdin: []byte(message + "\n")})
 	return Hash(hash), err
 }
 

@@ -7,6 +7,7 @@ import (
 	"kangentic/cmd/internal/cli/exchangecmd"
 	"kangentic/cmd/internal/cli/githookcmd"
 	"kangentic/cmd/internal/cli/handcmd"
+	"kangentic/cmd/internal/cli/landcmd"
 	"kangentic/cmd/internal/cli/layoutcmd"
 	"kangentic/cmd/internal/cli/pipelinecmd"
 	"kangentic/cmd/internal/cli/proccmd"
@@ -48,6 +49,7 @@ func groups() []group {
 		{title: "Finishing", commands: []constructor{
 			reviewcmd.NewReview,
 			updatecmd.New,
+			landcmd.NewLand, landcmd.NewRevert,
 		}},
 		{title: "At hand", commands: []constructor{
 			handcmd.NewPath, handcmd.NewExec, handcmd.NewOpen, handcmd.NewDev,

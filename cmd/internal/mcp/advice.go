@@ -93,6 +93,8 @@ func onlyForPerson(action schema.Action) bool {
 	case schema.OpApprove, schema.OpReject, schema.OpRetry, schema.OpMerge, schema.OpApply,
 		schema.OpAuthorize, schema.OpWork, schema.OpDiscard, schema.OpConfigSet, schema.OpAttach, schema.OpPurge:
 		return true
+	case schema.OpLand, schema.OpRevert:
+		return true
 	case schema.OpRecover:
 		return slices.Contains(action.Options, schema.ActionOption{Name: "accept"})
 	case schema.OpPullRequest:

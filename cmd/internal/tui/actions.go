@@ -25,6 +25,8 @@ type actions struct {
 	dialogs *dialog.Slot
 	notice  *notice
 	filter  *filter
+
+	landings landings
 }
 
 // selectCard selects a card that may not be on screen yet.

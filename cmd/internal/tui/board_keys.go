@@ -18,12 +18,12 @@ func (b *boardScreen) keyMap() keys.Map {
 	}
 	if b.pane.IsOpen() {
 		return keys.Map{
-			Bindings: slices.Concat(b.detailKeys(), b.promptKeys(), b.agentKeys(), b.cardKeys(), b.handKeys(), b.general()),
+			Bindings: slices.Concat(b.detailKeys(), b.promptKeys(), b.agentKeys(), b.cardKeys(), b.landKeys(), b.handKeys(), b.general()),
 			Last:     []keys.Hint{helpHint},
 		}
 	}
 	return keys.Map{
-		Bindings: slices.Concat(b.promptKeys(), b.agentKeys(), b.cardKeys(), b.handKeys(), b.filterKeys(), cursorKeys(b.cursor.Step), b.general()),
+		Bindings: slices.Concat(b.promptKeys(), b.agentKeys(), b.cardKeys(), b.landKeys(), b.handKeys(), b.filterKeys(), cursorKeys(b.cursor.Step), b.general()),
 		Last:     []keys.Hint{helpHint, quitHint},
 	}
 }

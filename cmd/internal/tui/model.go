@@ -79,6 +79,7 @@ func (m *model) connect(pane *detail.Pane) {
 		notice:  &m.notice,
 		filter:  &m.filter,
 	}
+	m.actions.landings.send = m.send
 	m.banners = &banners{canvas: m.canvas, feed: m.feed, dialogs: &m.dialogs, actions: m.actions}
 	m.board = &boardScreen{
 		canvas:   m.canvas,
@@ -186,6 +187,9 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 		return m.feed.RefreshPullRequests(msg.Next)
 	case jobs.Ended:
 		return m.finishJob(msg)
+	case landingStep:
+		msg.show()
+		return nil
 	case detail.Loaded:
 		m.board.pane.Take(msg)
 		return nil

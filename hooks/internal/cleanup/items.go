@@ -111,8 +111,12 @@ func (s *Service) remnants(ctx context.Context, task *finishedTask) ([]Item, err
 	if err != nil {
 		return nil, err
 	}
+	kept, err := s.keptTips(ctx, &answer)
+	if err != nil {
+		return nil, err
+	}
 	var items []Item
-	for _, r := range remnants {
+	for _, r := range slices.Concat(remnants, kept) {
 		item := Item{Kind: Kind(r.Kind), Name: r.Name, Bytes: r.Bytes, OnlyHere: r.OnlyHere, remove: r.Remove}
 		item.Commit = schema.CommitID(r.Commit)
 		if item.Kind == kindBranch {

@@ -36,6 +36,7 @@ type Work interface {
 
 // Worktrees holds the tasks' worktrees and branches.
 type Worktrees interface {
+	Landing() worktrees.Landing
 	Lookup(task schema.TaskID) (worktrees.Worktree, bool, error)
 	Remnants(ctx context.Context, task worktrees.Finished) ([]worktrees.Remnant, error)
 	Tasks() ([]schema.TaskID, error)

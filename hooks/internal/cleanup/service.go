@@ -45,7 +45,7 @@ type Cleaned struct {
 	Bytes int64 `json:"bytes"`
 }
 
-// Item is one thing that a task has left.
+// Item is one thing that a task has left. A scratch worktree is no task's.
 type Item struct {
 	Task    schema.TaskID `json:"task"`
 	ShortID string        `json:"shortId"`
@@ -62,7 +62,7 @@ type Item struct {
 	remove func(context.Context) error
 }
 
-// Kind is "branch", "rescue", "artifacts", "setAside", "logs" or "trust".
+// Kind is "branch", "landed", "scratch", "rescue", "artifacts", "setAside", "logs" or "trust".
 type Kind string
 
 // Clean goes on past a task that it cannot clean, and then returns that error with the outcome.
@@ -83,6 +83,9 @@ func (s *Service) Clean(ctx context.Context, request Request) (Cleaned, error) {
 		if err := s.cleanTask(ctx, id, request, &outcome); err != nil {
 			problems = append(problems, schema.Errorf("cannot clean up after task %s: %w", id, err))
 		}
+	}
+	if len(request.Tasks) == 0 {
+		problems = append(problems, s.cleanScratches(ctx, &outcome))
 	}
 	return outcome, errors.Join(problems...)
 }

@@ -10,6 +10,7 @@ import (
 
 // assembleCommands builds the rooms whose commands move cards.
 func (r *Rooms) assembleCommands() {
+	r.assembleLand()
 	r.Tasks = &task.Service{
 		Agent:     r.Agent,
 		Board:     r.Board,

@@ -14,6 +14,7 @@ import (
 	"kangentic/gitboard/store"
 	"kangentic/hooks/internal/config"
 	"kangentic/hooks/internal/copies"
+	"kangentic/hooks/internal/land"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
@@ -62,6 +63,7 @@ func Project(ctx context.Context, options Options) (*Rooms, error) {
 	}
 	rooms.Notices.Warn(rooms.Worktrees.Relink(ctx))
 	rooms.Recovery.Recover(ctx)
+	rooms.finishLandings(ctx, land.Finishing{})
 	return rooms, nil
 }
 
@@ -196,6 +198,7 @@ func historyProgress(progress view.Progress) func(done, total int) {
 // Close lets the cards that waited for this command move on, and releases what the project holds open.
 func (r *Rooms) Close() {
 	r.Purge.Follow(context.Background())
+	r.finishLandings(context.Background(), land.Finishing{OnlyPulled: true})
 	r.Notices.Warn(r.Advance.StartIfDue())
 	r.closeRepos()
 }

@@ -24,6 +24,7 @@ import (
 	"kangentic/hooks/internal/hand"
 	"kangentic/hooks/internal/importexport"
 	"kangentic/hooks/internal/inbox"
+	"kangentic/hooks/internal/land"
 	"kangentic/hooks/internal/landings"
 	"kangentic/hooks/internal/layoutedit"
 	"kangentic/hooks/internal/local"
@@ -131,6 +132,7 @@ type Rooms struct {
 	TurnEnd  *turnend.Service
 	Recovery *recovery.Service
 
+	Land      *land.Service
 	Tasks     *task.Service
 	Workflows *workflow.Service
 	Feedback  *feedback.Service

@@ -50,6 +50,10 @@ func (s *Service) erase(ctx context.Context, task schema.TaskID) error {
 	if err := s.eraseFromStacked(task); err != nil {
 		return err
 	}
+	// A scratch worktree has a copy of the base's change files.
+	if err := s.Worktrees.Landing().RemoveScratches(); err != nil {
+		return err
+	}
 	// This cache has the names of branches.
 	if err := os.RemoveAll(filepath.Dir(s.Clone.Home.Clone.WorkCache(""))); err != nil {
 		return err

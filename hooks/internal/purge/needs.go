@@ -46,6 +46,7 @@ type Tasks interface {
 
 // Worktrees holds the tasks' checkouts.
 type Worktrees interface {
+	Landing() worktrees.Landing
 	Lookup(task schema.TaskID) (worktrees.Worktree, bool, error)
 	Tasks() ([]schema.TaskID, error)
 	RecordedBase(task schema.TaskID) (schema.Branch, error)

@@ -51,6 +51,10 @@ func (s *Service) Purge(ctx context.Context, name string, confirm func(Purged) e
 	if err != nil {
 		return Purged{}, err
 	}
+	// Nothing in a scratch worktree is worth rewriting, and what the checks left there could be in the way.
+	if err := s.Worktrees.Landing().RemoveScratches(); err != nil {
+		return Purged{}, err
+	}
 	purged := Purged{Task: task.id, Title: task.title, Cleanup: history.Cleanup()}
 	purged.Plan, err = redaction.Plan(ctx)
 	if err != nil {

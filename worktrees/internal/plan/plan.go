@@ -124,7 +124,7 @@ func (p Planner) fromRemote(ctx context.Context, req Request) (Plan, error) {
 func (p Planner) withoutBranch(ctx context.Context, req Request, remote branches.RemoteBranch) (Plan, error) {
 	name := req.Branch
 	if !branches.MadeFor(name, req.Task) {
-		unused, err := p.unusedName(req)
+		unused, err := p.UnusedName(req)
 		if err != nil {
 			return Plan{}, err
 		}
@@ -169,15 +169,15 @@ func (p Planner) errNotPushed(req Request, remote repo.Remote) error {
 }
 
 func (p Planner) fromBaseOnUnusedName(ctx context.Context, req Request) (Plan, error) {
-	name, err := p.unusedName(req)
+	name, err := p.UnusedName(req)
 	if err != nil {
 		return Plan{}, err
 	}
 	return p.fromBase(ctx, req, name)
 }
 
-// unusedName also avoids the branch that the board records, which a teammate may yet push.
-func (p Planner) unusedName(req Request) (schema.Branch, error) {
+// UnusedName returns a name for a further branch of the task. It also avoids the branch that the board records, which a teammate may yet push.
+func (p Planner) UnusedName(req Request) (schema.Branch, error) {
 	first := FirstName(req)
 	name := first
 	for n := 2; ; n++ {

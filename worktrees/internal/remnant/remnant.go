@@ -17,6 +17,10 @@ const (
 	Artifacts Kind = "artifacts"
 	// SetAside is a folder with what no rescue can hold: edited copies of git.copyFiles, or a submodule's history.
 	SetAside Kind = "setAside"
+	// Landed is the ref that holds the tip of a branch which `land` has deleted.
+	Landed Kind = "landed"
+	// Scratch is a worktree in which landings are checked. It is no task's.
+	Scratch Kind = "scratch"
 )
 
 // Remnant is one thing that can be removed.

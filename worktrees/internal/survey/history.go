@@ -131,12 +131,16 @@ func (h *history) mergeSubjects() map[repo.Hash]string {
 	return subjects
 }
 
-// tasksInTrailers lists the tasks that the base's commits say they land.
+// tasksInTrailers says of each task whether the newest of the base's commits that names it lands it, or reverts it.
 func tasksInTrailers(ctx context.Context, git *repo.Repo, baseTip repo.Hash) (map[schema.TaskID]bool, error) {
 	// Git reads trailers only in the last paragraph, and a host's squash puts other messages after them.
-	lines, err := revList(ctx, git, []repo.Hash{baseTip}, "--fixed-strings", "--grep="+schema.TaskTrailer, "--format=%B")
+	lines, err := revList(ctx, git, []repo.Hash{baseTip}, "--topo-order", "--reverse", "--fixed-strings",
+		"--grep="+schema.TaskTrailer, "--grep="+schema.RevertTrailer, "--format=%B")
 	tasks := map[schema.TaskID]bool{}
 	for _, line := range lines {
+		if id, found := strings.CutPrefix(strings.TrimSpace(line), schema.RevertTrailer); found {
+			tasks[schema.TaskID(strings.TrimSpace(id))] = false
+		}
 		if id, found := strings.CutPrefix(strings.TrimSpace(line), schema.TaskTrailer); found {
 			tasks[schema.TaskID(strings.TrimSpace(id))] = true
 		}

@@ -96,6 +96,9 @@ func printItems(e *env.Env, items []hooks.CleanItem) {
 	var rows [][]string
 	for _, item := range items {
 		task := fmt.Sprintf("  %s %q", item.ShortID, gitboard.Excerpt(item.Title))
+		if item.Task == "" {
+			task = "  landings"
+		}
 		name := schema.OneLine(item.Name)
 		if item.Commit != "" {
 			name += " at " + item.Commit.Short()

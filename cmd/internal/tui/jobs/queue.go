@@ -19,6 +19,8 @@ type Job struct {
 	Key string
 	// Dir is another project's folder, for a job there.
 	Dir string
+	// Aside is for a job with no key that may take minutes. Later jobs do not wait for it.
+	Aside bool
 	// OnTerminal hands the terminal to the job: for an agent, an editor, a shortcut or a password.
 	OnTerminal bool
 	// ChangesCursor holds keys back until the job's effect is on the board.
@@ -68,7 +70,9 @@ func (q *Queue) Start(job Job) tea.Cmd {
 	}
 	earlier := q.comesAfter(job.Key)
 	done := make(chan struct{})
-	q.latest[job.Key] = done
+	if !job.Aside {
+		q.latest[job.Key] = done
+	}
 
 	work := func() Ended {
 		defer close(done)

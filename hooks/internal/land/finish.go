@@ -1,0 +1,159 @@
+package land
+
+import (
+	"context"
+	"slices"
+
+	"kangentic/gitboard"
+	"kangentic/gitboard/private"
+	"kangentic/gitboard/repo"
+	"kangentic/hooks/internal/work"
+	"kangentic/schema"
+	"kangentic/worktrees"
+)
+
+// Finishing says how much of what is unfinished a command takes on.
+type Finishing struct {
+	// OnlyPulled leaves out all but the landings that wait for a pull request.
+	OnlyPulled bool
+	// OnlyRecord moves no card. That is for an agent's command, whose own session a move could end.
+	OnlyRecord bool
+}
+
+// Orderers lists who has ordered a landing that is not finished. Without any, it costs one look at a folder.
+func (s *Service) Orderers() []schema.Actor {
+	all, err := s.notes().all()
+	s.Notices.Warn(err)
+	var actors []schema.Actor
+	for _, n := range all {
+		if !slices.Contains(actors, n.Actor) {
+			actors = append(actors, n.Actor)
+		}
+	}
+	return actors
+}
+
+// Finish finishes the caller's landings whose command was killed, or whose pull request has been merged.
+// It passes over those that another command is busy with, and only warns of a failure.
+func (s *Service) Finish(ctx context.Context, how Finishing) {
+	all, _ := s.notes().all() // Orderers has warned
+	for _, n := range all {
+		if n.Actor != s.Caller.Actor || (how.OnlyPulled && n.PullRequest == "") {
+			continue
+		}
+		unlock, locked, err := private.TryLock(s.Clone.Home.Clone.LandingLock(n.Landing.Base))
+		s.Notices.Warn(err)
+		if locked {
+			s.Notices.Warn(s.finish(ctx, n.Task, n.Landing.Base, how))
+			unlock()
+		}
+	}
+}
+
+// finishKilled is Finish for a caller that holds the lock of a base, and may have waited for the command that was killed.
+func (s *Service) finishKilled(ctx context.Context, base schema.Branch) {
+	all, _ := s.notes().all() // opening the project has warned
+	for _, n := range all {
+		if n.Landing.Base == base && n.PullRequest == "" {
+			s.Notices.Warn(s.finish(ctx, n.Task, base, Finishing{OnlyRecord: n.Actor != s.Caller.Actor}))
+		}
+	}
+}
+
+// finish reads the note again, now that the lock of its base is held.
+func (s *Service) finish(ctx context.Context, id schema.TaskID, base schema.Branch, how Finishing) error {
+	var n note
+	found, err := private.ReadJSON(s.Clone.Home.LandingNote(id), &n)
+	if !found || err != nil || n.Landing.Base != base {
+		return err
+	}
+	fate, err := s.fateOf(ctx, &n)
+	switch {
+	case err != nil:
+		return err
+	case fate == worktrees.LandLost:
+		return s.notes().remove(id)
+	case fate != worktrees.LandHappened:
+		return nil
+	case how.OnlyRecord || s.isTaskInUse(id):
+		return s.record(ctx, &n)
+	}
+	var result LandedTask
+	s.conclude(context.WithoutCancel(ctx), n, &result)
+	s.mentionFinished(ctx, n, result)
+	return nil
+}
+
+// isTaskInUse is true while another command moves the card. This one may be a script of that move, and cannot wait.
+func (s *Service) isTaskInUse(id schema.TaskID) bool {
+	unlock, locked, _ := private.TryLock(s.Clone.Home.Clone.TaskLock(id))
+	if locked {
+		unlock()
+	}
+	return !locked
+}
+
+func (s *Service) fateOf(ctx context.Context, n *note) (worktrees.LandFate, error) {
+	if n.PullRequest != "" {
+		return s.fateOfPull(ctx, n)
+	}
+	fate, err := s.Git.FateOf(ctx, n.Landing, !n.Asked)
+	if fate == worktrees.LandUndecided && !n.Asked && err == nil {
+		n.Asked = true
+		err = s.notes().save(*n)
+	}
+	return fate, err
+}
+
+// fateOfPull goes by what this clone has heard, and asks no forge. Once the work has landed, it says how in the note.
+func (s *Service) fateOfPull(ctx context.Context, n *note) (worktrees.LandFate, error) {
+	var question work.Question
+	err := s.Board.View(ctx, func(b *gitboard.Board) error {
+		if card, found := b.Card(n.Task); found && !card.Deleted && card.PullRequest == n.PullRequest {
+			question = s.Work.On(b).Ask(&card)
+		}
+		return nil
+	})
+	if err != nil {
+		return worktrees.LandUndecided, err
+	}
+	if question.Card == nil {
+		return worktrees.LandLost, nil
+	}
+	answers, err := s.Work.Answer(ctx, question)
+	if err != nil {
+		return worktrees.LandUndecided, err
+	}
+	answer := answers[0]
+	recorded := question.Card.Work.Landing
+	n.Landing.Already = true
+	n.Landing.Tip = answer.Tip
+	switch {
+	case answer.State == schema.WorkLanded:
+		n.Landing.Commit = answer.Commit
+		n.Landing.How = answer.How
+	case answer.Awaited && recorded.How == schema.ByPullRequest:
+		n.Landing.Commit = repo.Hash(recorded.Commit)
+	default:
+		return worktrees.LandUndecided, nil
+	}
+	return worktrees.LandHappened, nil
+}
+
+func (s *Service) mentionFinished(ctx context.Context, n note, result LandedTask) {
+	task, _ := s.current(ctx, n.Task) // this only words a notice
+	if task == nil || result.Column == "" {
+		return
+	}
+	title := gitboard.Excerpt(task.Title)
+	switch {
+	case n.PullRequest != "":
+		s.Notices.Notef("the pull request of %q is merged, so the card is now in %s", title, result.Column)
+	case n.Reverts:
+		s.Notices.Notef("finished an interrupted revert: %s lacks %q since %.10s, and the card is now in %s",
+			n.Landing.Base, title, n.Landing.Commit, result.Column)
+	default:
+		s.Notices.Notef("finished an interrupted landing: %s has %q since %.10s, and the card is now in %s",
+			n.Landing.Base, title, n.Landing.Commit, result.Column)
+	}
+}
