@@ -17,6 +17,7 @@ type (
 	DiffFile       = patch.DiffFile
 	DiffHunk       = patch.DiffHunk
 	DiffLine       = patch.DiffLine
+	FileDigest     = patch.FileDigest
 	ViewedMark     = changes.ViewedMark
 	FinishedReview = changes.FinishedReview
 )
@@ -28,8 +29,9 @@ const (
 	FileRenamed  = patch.FileRenamed
 	FileDeleted  = patch.FileDeleted
 
-	ModeLink      = patch.ModeLink
-	ModeSubmodule = patch.ModeSubmodule
+	ModeExecutable = patch.ModeExecutable
+	ModeLink       = patch.ModeLink
+	ModeSubmodule  = patch.ModeSubmodule
 
 	LineContext = patch.LineContext
 	LineAdded   = patch.LineAdded
@@ -70,7 +72,7 @@ func (d Diffs) Patch(ctx context.Context, diff *TaskDiff) (string, error) {
 }
 
 // Whole returns a file's change as one hunk, which has every line of the file.
-func (d Diffs) Whole(file *DiffFile) (DiffHunk, error) { return d.room.Whole(file) }
+func (d Diffs) Whole(file *DiffFile) ([]DiffHunk, error) { return d.room.Whole(file) }
 
 // Mark records whether the person has read a file's change.
 func (d Diffs) Mark(ctx context.Context, task string, mark ViewedMark) (ViewedMark, error) {
@@ -81,3 +83,6 @@ func (d Diffs) Mark(ctx context.Context, task string, mark ViewedMark) (ViewedMa
 func (d Diffs) FinishReview(ctx context.Context, task string, seen DiffSpan) (FinishedReview, error) {
 	return d.room.FinishReview(ctx, task, seen)
 }
+
+// Pager returns the shell command through which `git diff` would show its output. It is empty for none.
+func (d Diffs) Pager(ctx context.Context) string { return d.room.Pager(ctx) }

@@ -6,6 +6,7 @@ package review
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -51,6 +52,9 @@ func (text Range) resolve(ctx context.Context, r *repo.Repo) (span, error) {
 	return s, nil
 }
 
+// ErrNoRevision means that a name in a Range is no commit in this clone.
+var ErrNoRevision = errors.New("no revision")
+
 // resolveRevision falls back on the remote's branch, since a fresh clone has few of its own.
 func resolveRevision(ctx context.Context, r *repo.Repo, revision string) (string, repo.Hash, error) {
 	if hash, err := r.ResolveRevision(ctx, revision); hash != "" || err != nil {
@@ -65,9 +69,9 @@ func resolveRevision(ctx context.Context, r *repo.Repo, revision string) (string
 		}
 	}
 	if r.LacksHistory() {
-		return "", "", fmt.Errorf("no revision %q in this shallow clone; fetch it, %s", revision, inActions)
+		return "", "", fmt.Errorf("%w %q in this shallow clone; fetch it, %s", ErrNoRevision, revision, inActions)
 	}
-	return "", "", fmt.Errorf("no revision %q; check its spelling, or run `git fetch`", revision)
+	return "", "", fmt.Errorf("%w %q; check its spelling, or run `git fetch`", ErrNoRevision, revision)
 }
 
 func (s span) unrelated(r *repo.Repo) error {

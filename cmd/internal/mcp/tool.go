@@ -47,7 +47,7 @@ func groupsOf(set schema.ToolSet) []group {
 	switch set {
 	case schema.KangenticTools:
 		return []group{
-			{title: "Tasks", tools: slices.Concat(taskTools(), findingTools(), updateTools())},
+			{title: "Tasks", tools: slices.Concat(taskTools(), findingTools(), diffTools(), updateTools())},
 			{title: "Comments", tools: commentTools()},
 			{title: "Code review", tools: threadTools()},
 			{title: "Backlog", tools: backlogTools()},

@@ -76,6 +76,7 @@ func newMux(options Options, tools http.Handler) *http.ServeMux {
 	routes = append(routes, devRoutes()...)
 	routes = append(routes, attentionRoutes()...)
 	routes = append(routes, removalRoutes()...)
+	routes = append(routes, diffRoutes()...)
 	routes = append(routes, cleanupRoutes()...)
 	routes = append(routes, updateRoutes()...)
 	routes = append(routes, landRoutes()...)

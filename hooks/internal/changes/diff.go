@@ -93,6 +93,16 @@ func (d *TaskDiff) File(path string) *patch.DiffFile {
 	return &d.Files[at]
 }
 
+// KeepOnly drops every file but one. Added and Removed still count them all.
+func (d *TaskDiff) KeepOnly(path string) error {
+	file := d.File(path)
+	if file == nil {
+		return d.NoSuchFile(path)
+	}
+	d.Files = []patch.DiffFile{*file}
+	return nil
+}
+
 // DropLines leaves only the list of files.
 func (d *TaskDiff) DropLines() {
 	for i := range d.Files {
@@ -178,15 +188,15 @@ func (s *Service) compare(ctx context.Context, diff *TaskDiff, options ...string
 	return s.Repo.Run(ctx, repo.Command{Args: args, Env: env, Unattended: true})
 }
 
-// Whole returns a file's change as one hunk, which has every line of the file.
-func (s *Service) Whole(file *patch.DiffFile) (patch.DiffHunk, error) {
-	if !file.HasContent() || file.Binary {
-		return patch.Whole(file, ""), nil
+// Whole returns a file's change as one hunk, which has every line of the file. A file with no text keeps its own hunks.
+func (s *Service) Whole(file *patch.DiffFile) ([]patch.DiffHunk, error) {
+	if !file.HasContent() || file.Binary || file.Status == patch.FileAdded {
+		return file.Hunks, nil
 	}
 	defer s.Repo.Close()
 	content, err := s.Repo.BlobOfMany(file.Blob, MaxUntrackedBytes)
 	if err != nil {
-		return patch.DiffHunk{}, fmt.Errorf("cannot read %s: %w", file.Path, err)
+		return nil, fmt.Errorf("cannot read %s: %w", file.Path, err)
 	}
-	return patch.Whole(file, string(content)), nil
+	return []patch.DiffHunk{patch.Whole(file, string(content))}, nil
 }

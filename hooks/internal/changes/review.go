@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"kangentic/gitboard/home"
+	"kangentic/gitboard/private"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
 )
@@ -135,14 +135,25 @@ func (s *Service) replay(ctx context.Context, hash repo.Hash, reviewed repo.Comm
 	return repo.Hash(tree), err
 }
 
+// Remembered names the ref of a task's last review, or else the file of its marks. It is empty if there is neither.
+func (s *Service) Remembered(task schema.TaskID) string {
+	if reviewed, _ := s.Repo.Resolve(reviewRef(task)); reviewed != "" { // a damaged ref is for git to report
+		return string(reviewRef(task))
+	}
+	if file := s.Clone.Home.Viewed(task); private.Size(file) > 0 {
+		return file
+	}
+	return ""
+}
+
 // Forget removes the person's marks and last review of a task.
-func Forget(ctx context.Context, git *repo.Repo, board home.Board, task schema.TaskID) error {
-	if err := os.Remove(board.Viewed(task)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+func (s *Service) Forget(ctx context.Context, task schema.TaskID) error {
+	if err := os.Remove(s.Clone.Home.Viewed(task)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	reviewed, err := git.Resolve(reviewRef(task))
+	reviewed, err := s.Repo.Resolve(reviewRef(task))
 	if err != nil || reviewed == "" {
 		return err
 	}
-	return git.UpdateRef(ctx, reviewRef(task), "", reviewed, "forget a review")
+	return s.Repo.UpdateRef(ctx, reviewRef(task), "", reviewed, "forget a review")
 }

@@ -17,6 +17,7 @@ import (
 const (
 	kindBranch Kind = "branch"
 	kindLogs   Kind = "logs"
+	kindReview Kind = "review"
 	kindTrust  Kind = "trust"
 )
 
@@ -54,7 +55,7 @@ func (s *Service) itemsOf(ctx context.Context, id schema.TaskID) ([]Item, error)
 	if err != nil {
 		return nil, err
 	}
-	items := slices.Concat(remnants, logs, s.trust(id))
+	items := slices.Concat(remnants, logs, s.review(id), s.trust(id))
 	for i := range items {
 		items[i].Task = id
 		items[i].ShortID = task.shortID
@@ -176,6 +177,15 @@ func (s *Service) logs(id schema.TaskID) ([]Item, error) {
 		return errors.Join(problems...)
 	}
 	return []Item{item}, nil
+}
+
+// review makes one item of the person's viewed marks and last review.
+func (s *Service) review(id schema.TaskID) []Item {
+	name := s.Changes.Remembered(id)
+	if name == "" {
+		return nil
+	}
+	return []Item{{Kind: kindReview, Name: name, remove: func(ctx context.Context) error { return s.Changes.Forget(ctx, id) }}}
 }
 
 // trust only warns of settings that it cannot read, since they are another program's.

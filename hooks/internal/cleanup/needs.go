@@ -16,6 +16,12 @@ type Board interface {
 	View(ctx context.Context, read func(*gitboard.Board) error) error
 }
 
+// Changes remembers what the person has read of tasks' diffs.
+type Changes interface {
+	Forget(ctx context.Context, task schema.TaskID) error
+	Remembered(task schema.TaskID) string
+}
+
 // Landings records what has become of tasks' work.
 type Landings interface {
 	Record(ctx context.Context, id schema.TaskID) (work.Answer, error)

@@ -15,6 +15,7 @@ import (
 // Service cleans up after finished tasks.
 type Service struct {
 	Board     Board
+	Changes   Changes
 	Landings  Landings
 	Sessions  Sessions
 	Work      Work
@@ -62,7 +63,7 @@ type Item struct {
 	remove func(context.Context) error
 }
 
-// Kind is "branch", "landed", "scratch", "rescue", "artifacts", "setAside", "logs" or "trust".
+// Kind is "branch", "landed", "scratch", "rescue", "artifacts", "setAside", "logs", "review" or "trust".
 type Kind string
 
 // Clean goes on past a task that it cannot clean, and then returns that error with the outcome.

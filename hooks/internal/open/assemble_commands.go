@@ -14,6 +14,7 @@ func (r *Rooms) assembleCommands() {
 	r.Tasks = &task.Service{
 		Agent:     r.Agent,
 		Board:     r.Board,
+		Changes:   r.Changes,
 		Branches:  r.Branches,
 		Cards:     r.Cards,
 		Consent:   r.Consent,

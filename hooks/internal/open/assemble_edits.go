@@ -32,6 +32,7 @@ func (r *Rooms) assembleEdits() {
 	}
 	r.Cleanup = &cleanup.Service{
 		Board:     r.Board,
+		Changes:   r.Changes,
 		Landings:  r.Landings,
 		Sessions:  r.Sessions,
 		Work:      r.Work,

@@ -14,6 +14,7 @@ func (p Parts) PurgeWatch() redact.Watch {
 func (r *Rooms) assemblePurge() {
 	r.Purge = &purge.Service{
 		Board:     r.Board,
+		Changes:   r.Changes,
 		Cards:     r.Cards,
 		Engine:    r.Engine,
 		Repo:      r.Repo,

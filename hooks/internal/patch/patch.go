@@ -24,8 +24,9 @@ type FileMode string
 
 // The modes of what is not an ordinary file.
 const (
-	ModeLink      FileMode = "120000"
-	ModeSubmodule FileMode = "160000"
+	ModeExecutable FileMode = "100755"
+	ModeLink       FileMode = "120000"
+	ModeSubmodule  FileMode = "160000"
 )
 
 // FileDigest stands for a file's change. It stays the same when only other parts of the file change with the base.

@@ -47,6 +47,9 @@ func (s *Service) erase(ctx context.Context, task schema.TaskID) error {
 	if err := files.erase(); err != nil {
 		return err
 	}
+	if err := s.Changes.Forget(ctx, task); err != nil {
+		return err
+	}
 	if err := s.eraseFromStacked(task); err != nil {
 		return err
 	}

@@ -22,6 +22,11 @@ type Cards interface {
 	InUse(id schema.TaskID) bool
 }
 
+// Changes remembers what the person has read of tasks' diffs.
+type Changes interface {
+	Forget(ctx context.Context, task schema.TaskID) error
+}
+
 // Engine moves cards.
 type Engine interface {
 	WindDown(ctx context.Context, id schema.TaskID, force bool) error

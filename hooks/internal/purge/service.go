@@ -15,6 +15,7 @@ import (
 type Service struct {
 	Board     Board
 	Cards     Cards
+	Changes   Changes
 	Engine    Engine
 	Repo      *repo.Repo
 	Sessions  Sessions

@@ -91,6 +91,7 @@ func (s *Service) finishRemoval(ctx context.Context, removed removal, force bool
 	}
 	s.Notices.Warn(s.Requests.Remove(removed.task))
 	s.Notices.Warn(s.Ports.Release(removed.task))
+	s.Notices.Warn(s.Changes.Forget(ctx, removed.task))
 	return s.Engine.WindDown(ctx, removed.task, force)
 }
 

@@ -42,6 +42,11 @@ type Cards interface {
 	Task(ctx context.Context, id schema.TaskID) (task view.Task, err error)
 }
 
+// Changes remembers what the person has read of tasks' diffs.
+type Changes interface {
+	Forget(ctx context.Context, task schema.TaskID) error
+}
+
 // Consent knows what the person has approved.
 type Consent interface {
 	CheckPins(typed schema.Pins) (schema.Pins, error)

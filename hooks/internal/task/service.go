@@ -18,6 +18,7 @@ type Service struct {
 	Board     Board
 	Branches  Branches
 	Cards     Cards
+	Changes   Changes
 	Consent   Consent
 	Engine    Engine
 	Inbox     Inbox

@@ -2,38 +2,58 @@ package sharecmd
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"kangentic/cmd/internal/cli/complete"
 	"kangentic/cmd/internal/cli/env"
 	"kangentic/cmd/internal/cli/render"
 	"kangentic/cmd/internal/cli/usage"
 	"kangentic/gitboard/review"
 	"kangentic/hooks"
+	"kangentic/schema"
 )
 
 type diffOptions struct {
 	markdown bool
+	forTask  taskDiffOptions
 }
 
 // NewDiff returns `diff`.
 func NewDiff(e *env.Env) *cobra.Command {
 	opts := &diffOptions{}
 	cmd := &cobra.Command{
-		Use:   "diff [REV..REV]",
-		Short: "Say in words what a branch does to the board",
-		Long: "Say what a branch does to the board since its merge base, with scripts and wider permissions first.\n" +
+		Use:   "diff [TASK | REV..REV]",
+		Short: "Show a task's code changes, or what a branch does to the board",
+		Long: "With a TASK, show its change against its base, uncommitted files included. A terminal gets it through git's pager,\n" +
+			"and a pipe gets a patch for `git apply`. If a revision has the same name, that wins; --task says that you mean the task.\n\n" +
+			"Otherwise, say what a branch does to the board since its merge base, with scripts and wider permissions first.\n" +
 			"A single REV means REV..HEAD. With none, compare this checkout with the board branch.",
-		Example: "  kangentic diff\n  kangentic diff main..feature --markdown",
-		Args:    usage.Args(0, 2),
-		RunE:    e.Run(opts.run),
+		Example: "  kangentic diff k3f9\n  kangentic diff k3f9 --stat --since-review\n" +
+			"  kangentic diff\n  kangentic diff main..feature --markdown",
+		Args:              usage.Args(0, 2),
+		ValidArgsFunction: complete.TaskArg(e),
+		RunE:              e.Run(opts.run),
 	}
-	cmd.Flags().BoolVar(&opts.markdown, "markdown", false, "write a pull request's comment")
+	flags := cmd.Flags()
+	flags.BoolVar(&opts.markdown, "markdown", false, "write a pull request's comment")
+	flags.BoolVar(&opts.forTask.task, "task", false, "the argument is a task, even if a revision has that name")
+	flags.BoolVar(&opts.forTask.stat, "stat", false, "list the task's files without their lines")
+	flags.BoolVar(&opts.forTask.sinceReview, "since-review", false, "show only what has changed since your last review")
+	flags.BoolVar(&opts.forTask.reviewed, "reviewed", false, "mark the task's change, as it is now, as reviewed")
+	flags.StringArrayVar(&opts.forTask.viewed, "viewed", nil, "mark a `FILE` as viewed until its change changes; may be repeated")
+	flags.StringArrayVar(&opts.forTask.unviewed, "unviewed", nil, "take that mark off a `FILE`; may be repeated")
+	flags.BoolVar(&opts.forTask.noPager, "no-pager", false, "print a task's change without a pager")
 	return cmd
 }
 
 func (o *diffOptions) run(ctx context.Context, e *env.Env, args []string) error {
+	if o.forTask.namesTask() {
+		return o.runForTask(ctx, e, args)
+	}
 	revisions, err := rangeArgument(args)
 	if err != nil {
 		return err
@@ -42,6 +62,9 @@ func (o *diffOptions) run(ctx context.Context, e *env.Env, args []string) error 
 		return usage.Errorf("--markdown and --json are two formats; pick one")
 	}
 	report, err := hooks.Diff(ctx, ".", revisions)
+	if errors.Is(err, review.ErrNoRevision) && len(args) == 1 && !o.markdown && !strings.Contains(args[0], "..") {
+		return o.tryTask(ctx, e, args[0], err)
+	}
 	if err != nil {
 		return err
 	}
@@ -50,6 +73,40 @@ func (o *diffOptions) run(ctx context.Context, e *env.Env, args []string) error 
 		return nil
 	}
 	return e.Show(report, func() { printReport(e, report) })
+}
+
+func (o *diffOptions) runForTask(ctx context.Context, e *env.Env, args []string) error {
+	flags := &o.forTask
+	switch {
+	case len(args) != 1 || args[0] == "":
+		return usage.Errorf("these flags are for a task's change; name one task, as in `kangentic diff k3f9 --stat`")
+	case o.markdown:
+		return usage.Errorf("--markdown is for a range of revisions, and the other flags are for a task")
+	case flags.reviewed && (flags.stat || flags.sinceReview || flags.marks()):
+		return usage.Errorf("--reviewed only marks the change; give it alone")
+	case flags.stat && flags.marks():
+		return usage.Errorf("--viewed and --unviewed only mark files; leave --stat out")
+	}
+	p, err := hooks.Open(ctx, e.ProjectOptions())
+	if err != nil {
+		return err
+	}
+	defer p.Close()
+	return flags.run(ctx, e, p, args[0])
+}
+
+// tryTask takes a name that is no revision for a task's. noRevision is the error if it is neither.
+func (o *diffOptions) tryTask(ctx context.Context, e *env.Env, name string, noRevision error) error {
+	p, err := hooks.Open(ctx, e.ProjectOptions())
+	if err != nil {
+		return fmt.Errorf("%w. The board cannot be opened to look for such a task: %w", noRevision, err)
+	}
+	defer p.Close()
+	err = o.forTask.run(ctx, e, p, name)
+	if err != nil && schema.KindOf(err) == schema.ErrorUnknown {
+		return schema.Errorf("%w, and git has %w", err, noRevision)
+	}
+	return err
 }
 
 // rangeArgument refuses an empty range, which in a script is a variable that was never set.
