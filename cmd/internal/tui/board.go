@@ -24,6 +24,7 @@ type boardScreen struct {
 	cursor   *lanes.Cursor
 	lanes    *lanes.View
 	pane     *detail.Pane
+	diff     *diffScreen
 	queue    *jobs.Queue
 	actions  *actions
 	general  func() []keys.Binding

@@ -59,6 +59,7 @@ func (b *boardScreen) agentKeys() []keys.Binding {
 		b.onCard("n", b.actions.reject).Help("reject, or deny").InBarIf(selectedCard(awaitsAnswer), "reject"),
 		b.onCards("r", b.actions.retry).Help("retry a blocked card").InBarIf(selectedCard(isBlocked), "retry"),
 		b.onCards("p", b.actions.pauseOrStart).Help("pause, resume or start").InBarIf(selectedCard(isPaused), "resume"),
+		b.diffKey(),
 		b.sendReviewKey(),
 		b.onCard("P", b.actions.openPullRequest).Help("open a pull request"),
 		b.onCard("x", b.actions.runShortcut).Help("run a shortcut"),

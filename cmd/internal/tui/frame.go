@@ -32,15 +32,23 @@ func (m *model) draw() []string {
 	if m.width < minWidth || m.height < minHeight {
 		return []string{c.Cut("Too small a window.", m.width)}
 	}
+	body := m.body(m.height - bodyRow - 1)
+	lines := append(m.top(), body...)
+	notice := m.notice.draw(c, m.queue.Busy(), m.width)
+	copy(lines[len(lines)-len(notice):], notice)
+	return append(lines, c.Cut(m.keyBar(), m.width))
+}
+
+// top is the rows above the body.
+func (m *model) top() []string {
+	if m.diff.isOpen() {
+		return m.diff.view.Header(m.width)
+	}
 	filter := ""
 	if m.pages.current.showsLanes() {
 		filter = m.filter.String()
 	}
-	lines := []string{m.header(), m.banners.draw(canvas.Row(0, bannerRow, m.width), filter)}
-	lines = append(lines, m.body(m.height-bodyRow-1)...)
-	notice := m.notice.draw(c, m.queue.Busy(), m.width)
-	copy(lines[len(lines)-len(notice):], notice)
-	return append(lines, c.Cut(m.keyBar(), m.width))
+	return []string{m.header(), m.banners.draw(canvas.Row(0, bannerRow, m.width), filter)}
 }
 
 // body is the screen, with any dialog over it. The screen leaves the last row for a notice.

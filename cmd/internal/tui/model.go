@@ -12,6 +12,7 @@ import (
 	"kangentic/cmd/internal/tui/card"
 	"kangentic/cmd/internal/tui/detail"
 	"kangentic/cmd/internal/tui/dialog"
+	"kangentic/cmd/internal/tui/diffview"
 	"kangentic/cmd/internal/tui/feed"
 	"kangentic/cmd/internal/tui/jobs"
 	"kangentic/cmd/internal/tui/lanes"
@@ -41,6 +42,7 @@ type model struct {
 	pages    pages
 	board    *boardScreen
 	sessions *sessionsScreen
+	diff     *diffScreen
 	actions  *actions
 	banners  *banners
 }
@@ -52,6 +54,7 @@ func newModel(ctx context.Context, dir string, starting hooks.Progress) (*model,
 	if err != nil {
 		return nil, err
 	}
+	m.diff = m.newDiffScreen(ctx, dir)
 	m.connect(detail.NewPane(ctx, dir, m.send))
 
 	// The first read comes before the screen is taken, so that its failure reads like any command's.
@@ -87,6 +90,7 @@ func (m *model) connect(pane *detail.Pane) {
 		cursor:   m.cursor,
 		lanes:    lanes.NewView(m.canvas, m.cursor, m.painter),
 		pane:     pane,
+		diff:     m.diff,
 		queue:    m.queue,
 		actions:  m.actions,
 		general:  m.generalKeys,
@@ -151,7 +155,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 // mustWait reports whether a key is for a card that is not known yet.
 func (m *model) mustWait(key tea.Msg) bool {
-	if !m.queue.ChangingCursor() && !m.feed.Awaiting() {
+	if !m.queue.ChangingCursor() && !m.feed.Awaiting() && !m.diff.isAwaiting() {
 		return false
 	}
 	switch m.dialogs.Current().(type) {
@@ -193,6 +197,8 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 	case detail.Loaded:
 		m.board.pane.Take(msg)
 		return nil
+	case diffview.Message:
+		return m.diff.take(msg)
 	case spinner.TickMsg:
 		return m.animation.tick(msg, m.isAnimated)
 	case tea.WindowSizeMsg:
@@ -268,6 +274,7 @@ func (m *model) takeAnswer(answer feed.Answer) {
 	}
 	m.painter.Forget()
 	m.board.pane.MarkStale()
+	m.diff.markStale()
 	lostCard := m.cursor.Refresh(answer.Serial)
 	if lostCard {
 		m.notice.Fail("The card that you held, or its place, has left the board.")

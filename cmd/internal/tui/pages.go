@@ -36,11 +36,26 @@ func (p page) showsLanes() bool { return p == boardPage || p == backlogPage }
 type pages struct {
 	current page
 	screens map[page]screen
+	// cover is a screen that lies over the page, or nil.
+	cover screen
 }
 
-func (p *pages) screen() screen { return p.screens[p.current] }
+func (p *pages) screen() screen {
+	if p.cover != nil {
+		return p.cover
+	}
+	return p.screens[p.current]
+}
+
+func (p *pages) uncover() {
+	if p.cover != nil {
+		p.cover.leave()
+		p.cover = nil
+	}
+}
 
 func (p *pages) open(to page) {
+	p.uncover()
 	if to == p.current {
 		return
 	}

@@ -139,6 +139,7 @@ var namedKeys = strings.NewReplacer(
 	"<down>", "\x1b[B",
 	"<right>", "\x1b[C",
 	"<left>", "\x1b[D",
+	"<wheel-down>", "\x1b[<65;60;10M",
 )
 
 // Type sends keys. Those that have no letter are named, as in <enter>.

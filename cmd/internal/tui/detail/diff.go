@@ -5,53 +5,40 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
+	"kangentic/cmd/internal/difftext"
 	"kangentic/cmd/internal/tui/theme"
 	"kangentic/hooks"
 )
 
+// readDiff lists every file. Their lines are for the full-screen diff.
 func readDiff(ctx context.Context, p *hooks.Project, card *hooks.Card) (content, error) {
-	if card.Branch == "" {
-		return remark("This task has no branch yet."), nil
-	}
-	patch, untracked, err := p.BranchDiff(ctx, card.Task)
+	diff, err := p.Diffs().Read(ctx, string(card.ID), hooks.DiffRequest{})
 	if err != nil {
 		return nil, err
 	}
-	if patch == "" && len(untracked) == 0 {
-		return remark(fmt.Sprintf("%s changes nothing yet.", card.Branch)), nil
-	}
-	return func(t *theme.Theme, _ int) []string { return drawDiff(t, patch, untracked) }, nil
+	diff.DropLines()
+	return func(t *theme.Theme, width int) []string { return drawFiles(t, diff, width) }, nil
 }
 
-func drawDiff(t *theme.Theme, patch string, untracked []string) []string {
-	var lines []string
-	for _, name := range untracked {
-		lines = append(lines, t.Good.Styled(" "+theme.OneLine(name)+" (untracked)"))
+func drawFiles(t *theme.Theme, diff *hooks.TaskDiff, width int) []string {
+	lines := theme.StyleAll(t.Dim, t.Wrap(difftext.Empty(diff), width))
+	if len(diff.Files) > 0 {
+		lines = t.Wrap(difftext.Size(diff)+", "+difftext.Scope(diff)+".", width)
+		lines = append(lines, t.Strong.Styled("D")+t.Dim.Styled(" shows the lines, and takes comments."), "")
 	}
-	for line := range strings.Lines(patch) {
-		if len(lines) >= maxDiffLines {
-			return append(lines[:maxDiffLines], t.Warn.Styled("`git diff` has the rest."))
+	for i := range diff.Files {
+		file := &diff.Files[i]
+		counts := " " + t.Good.Styled(fmt.Sprintf("+%d", file.Added)) + " " + t.Bad.Styled(fmt.Sprintf("-%d", file.Removed))
+		name := theme.OneLine(difftext.Name(file))
+		if notes := difftext.Notes(file); len(notes) > 0 {
+			name += " (" + strings.Join(notes, ", ") + ")"
 		}
-		text := theme.Printable(strings.TrimRight(line, "\r\n"))
-		lines = append(lines, patchStyle(t, line).Styled(text))
+		entry := t.Indented(difftext.Letter(file)+" ", name, width-t.Width(counts))
+		entry[0] = t.Spread(entry[0], counts, width)
+		lines = append(lines, entry...)
+	}
+	for _, gap := range diff.Gaps {
+		lines = append(lines, theme.StyleAll(t.Warn, t.Wrap(difftext.Gap(gap), width))...)
 	}
 	return lines
-}
-
-func patchStyle(t *theme.Theme, line string) ansi.Style {
-	switch line[0] {
-	case '+':
-		return t.Good
-	case '-':
-		return t.Bad
-	case '@':
-		return t.Accent
-	case 'd': // "diff --git"
-		return t.Strong
-	case 'i': // "index"
-		return t.Dim
-	}
-	return ansi.Style{}
 }

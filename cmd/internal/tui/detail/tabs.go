@@ -8,11 +8,8 @@ import (
 	"kangentic/schema"
 )
 
-// These bound what is drawn again at each change. The commands of the CLI have it all.
-const (
-	maxEntries   = 300
-	maxDiffLines = 5000
-)
+// maxEntries bounds what is drawn again at each change. The commands of the CLI have it all.
+const maxEntries = 300
 
 type tab int
 
