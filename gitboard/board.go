@@ -52,12 +52,15 @@ type Board struct {
 	Columns Columns
 	refs    []ColumnRef
 	linked  linkMemory
+	// hasChecks is true also of checks that cannot be read.
+	hasChecks bool
 }
 
 // NewBoard places the index's cards in the layout's columns.
 func NewBoard(index Index, layout schema.Layout) *Board {
 	refs := index.ColumnRefs()
-	return &Board{Index: index, Columns: NewColumns(layout, refs), refs: refs}
+	hasChecks := len(layout.Checks) > 0 || layout.ChecksUnreadable != nil
+	return &Board{Index: index, Columns: NewColumns(layout, refs), refs: refs, hasChecks: hasChecks}
 }
 
 // refsOf returns the references that lead to a column: one for each name that it has had.

@@ -179,7 +179,7 @@ func (b *Board) OnRoute(card Card, column *Column) *Column {
 	if _, enrolled := b.WorkflowOf(card); !enrolled {
 		return column
 	}
-	for column.Kind != schema.KindGate && slices.Contains(card.Skips, column.ID) {
+	for leavesOut(b, card, column) {
 		next, err := b.Columns.Next(column)
 		if err != nil {
 			break
@@ -187,6 +187,24 @@ func (b *Board) OnRoute(card Card, column *Column) *Column {
 		column = next
 	}
 	return column
+}
+
+// leavesOut reports whether a workflow's card passes a column by. Until the board has checks, it also passes those in
+// which its work would only wait to be checked or landed, so that a workflow on a new board runs through to Done.
+func leavesOut(b *Board, card Card, column *Column) bool {
+	if column.Kind == schema.KindGate {
+		return false
+	}
+	if slices.Contains(card.Skips, column.ID) {
+		return true
+	}
+	onlyWaits := (column.RunChecks || column.Land) && column.OnSuccess == "" && !column.AutoLand
+	if b.hasChecks || !onlyWaits {
+		return false
+	}
+	// A route that begins here must not take the card to Done with no work done.
+	doesWork := func(c *Column) bool { return c.AutoSpawn && !slices.Contains(card.Skips, c.ID) }
+	return slices.ContainsFunc(b.Columns[:max(slices.Index(b.Columns, column), 0)], doesWork)
 }
 
 // Enroll puts a task in a workflow, or with an empty one takes it out.

@@ -45,6 +45,10 @@ func Init(ctx context.Context, options Options, template schema.Template) (p *Pr
 		return nil, false, err
 	}
 	p, err = Open(ctx, options)
+	if err == nil && created {
+		// The board stands without that approval, and `apply` can give it later.
+		p.rooms.Notices.Warn(p.rooms.Consent.ApproveTemplate(template))
+	}
 	return p, created, err
 }
 

@@ -25,6 +25,7 @@ type layoutEdit struct {
 func topLevelKeys() []string {
 	return []string{
 		"version", "boardBranch", "defaultBaseBranch", "columns", "actions", "transitions", "shortcuts", "profiles",
+		"checks",
 	}
 }
 

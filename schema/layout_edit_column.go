@@ -18,6 +18,8 @@ type ColumnChange struct {
 	MaxAgents    Update[int]
 	PlanApproval Update[PlanApproval]
 	Stage        StageChange
+	// RunChecks and Land, when set, also turn AutoSpawn off unless that is given. AutoLand also sets Land.
+	RunChecks, Land, AutoLand Update[bool]
 }
 
 // columnKeys is the order in which the desktop app writes a column.
@@ -41,6 +43,9 @@ func (c ColumnChange) updates() []keyUpdate {
 		omitting(c.Archived, false).of("archived"),
 		c.MaxAgents.of("maxAgents"),
 		c.PlanApproval.of("planApproval"),
+		omitting(c.RunChecks, false).of("runChecks"),
+		omitting(c.Land, false).of("land"),
+		omitting(c.AutoLand, false).of("autoLand"),
 	}
 	return slices.Concat(c.AgentChange.updates(), c.Stage.updates(), own)
 }
@@ -161,6 +166,10 @@ func (e *layoutEdit) updateColumn(column *columnDraft, change ColumnChange) erro
 		if update.value != nil && len(update.value.Text) > MaxTextBytes {
 			return Invalid.Errorf(update.key, "the %s is over the limit of 1 MiB; shorten it", update.key)
 		}
+	}
+	change = change.withFinishing()
+	if change.setsUpAgent() {
+		e.yieldToAgent(column)
 	}
 	change.AgentChange = change.withStrategy(column.node, TargetMain)
 	change.SessionTarget = omitting(change.SessionTarget, TargetMain)

@@ -131,8 +131,8 @@ type entryChange func(*layoutEdit, *jsontree.Node) error
 
 func (l entryList) add(team []byte, name string, place Place, change entryChange) ([]byte, error) {
 	return editLayout(team, func(e *layoutEdit) error {
-		if list := e.root.Get(l.key); list != nil && list.Kind != jsontree.Array {
-			return layoutErrorAt(list, "%s is not a list; correct or remove it", l.key)
+		if err := l.checkShape(e); err != nil {
+			return err
 		}
 		name, err := l.freeName(e, name, nil)
 		if err != nil {
@@ -145,6 +145,13 @@ func (l entryList) add(team []byte, name string, place Place, change entryChange
 		}
 		return change(e, entry)
 	})
+}
+
+func (l entryList) checkShape(e *layoutEdit) error {
+	if list := e.root.Get(l.key); list != nil && list.Kind != jsontree.Array {
+		return layoutErrorAt(list, "%s is not a list; correct or remove it", l.key)
+	}
+	return nil
 }
 
 func (l entryList) edit(team []byte, name string, rename Update[string], change entryChange) ([]byte, error) {

@@ -28,6 +28,9 @@ func AddAutomation(team []byte, id ColumnID, change AutomationChange, place Plac
 			change.Group = cmp.Or(change.Group, GroupTurnEnd)
 		}
 		change.Group = cmp.Or(change.Group, GroupEnter)
+		if needsAgent(change.Group, change.Type) {
+			e.yieldToAgent(column)
+		}
 		if err := e.updateRow(column, writtenRow{node: newObject("name", name)}, change); err != nil {
 			return err
 		}

@@ -9,15 +9,19 @@ import (
 // Template names a layout that a new board can start from.
 type Template string
 
-// The default template has the desktop app's columns. The pipeline one moves cards by verdicts.
+// The default template has the desktop app's columns. The pipeline one moves cards by verdicts, and autopilot also
+// checks and lands their work.
 const (
-	TemplateDefault  Template = "default"
-	TemplateMinimal  Template = "minimal"
-	TemplatePipeline Template = "pipeline"
+	TemplateDefault   Template = "default"
+	TemplateMinimal   Template = "minimal"
+	TemplatePipeline  Template = "pipeline"
+	TemplateAutopilot Template = "autopilot"
 )
 
 // Templates lists every template, the default first.
-func Templates() []Template { return []Template{TemplateDefault, TemplateMinimal, TemplatePipeline} }
+func Templates() []Template {
+	return []Template{TemplateDefault, TemplateMinimal, TemplatePipeline, TemplateAutopilot}
+}
 
 // NewLayoutFile returns the content of a new kangentic.json. An empty boardBranch is left out.
 func NewLayoutFile(template Template, boardBranch Branch) ([]byte, error) {
@@ -31,6 +35,8 @@ func NewLayoutFile(template Template, boardBranch Branch) ([]byte, error) {
 		columns = []Column{systemColumn(RoleTodo), executing, systemColumn(RoleDone)}
 	case TemplatePipeline:
 		columns = pipelineColumns()
+	case TemplateAutopilot:
+		columns = autopilotColumns()
 	case TemplateDefault:
 		columns = []Column{
 			systemColumn(RoleTodo),
@@ -39,9 +45,9 @@ func NewLayoutFile(template Template, boardBranch Branch) ([]byte, error) {
 				PermissionMode: PermissionPlan, PlanExitTarget: executing.Name,
 			},
 			executing,
-			{Name: "Code Review", Icon: "code", Color: "#f59e0b", AutoSpawn: true},
-			{Name: "Testing", Icon: "flask-conical", Color: "#06b6d4", AutoSpawn: true},
-			{Name: "Merge", Icon: "merge", Color: "#f97316", AutoSpawn: true},
+			reviewColumn(),
+			testingColumn(),
+			mergeColumn(),
 			systemColumn(RoleDone),
 		}
 	default:

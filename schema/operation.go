@@ -76,6 +76,11 @@ const (
 const (
 	OpApply          Op = "apply"
 	OpLayout         Op = "layout"
+	OpLayoutUpgrade  Op = "layout upgrade"
+	OpChecksAdd      Op = "checks add"
+	OpChecksList     Op = "checks list"
+	OpChecksRemove   Op = "checks remove"
+	OpAutomationAdd  Op = "automation add"
 	OpSchema         Op = "schema"
 	OpColumnAdd      Op = "column add"
 	OpColumnEdit     Op = "column edit"

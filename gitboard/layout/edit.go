@@ -91,6 +91,12 @@ func (r *record) columnsAfterEdit(edited schema.Layout, dropped []schema.ColumnI
 	return columns
 }
 
+// Checkout is the folder that holds the team file. It is empty in a bare repository.
+func (s *State) Checkout() string { return s.repo.Checkout }
+
+// TeamFile is that file's content, as it was when it was last read or edited.
+func (s *State) TeamFile() []byte { return []byte(s.incoming.Team) }
+
 // Editable says why Edit would refuse, before a person is asked anything.
 func (s *State) Editable() error { return s.checkEditable(s.incoming, &s.applied) }
 

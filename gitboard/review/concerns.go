@@ -31,6 +31,9 @@ const (
 	ConcernShortcut     ConcernKind = "shortcut"
 	ConcernSetupScript  ConcernKind = "setupScript"
 	ConcernStopScript   ConcernKind = "stopScript"
+	ConcernCheck        ConcernKind = "check"
+	ConcernDevCommand   ConcernKind = "devCommand"
+	ConcernLanding      ConcernKind = "landing"
 	ConcernPlanApproval ConcernKind = "planApproval"
 	ConcernPermission   ConcernKind = "permission"
 	ConcernBoardBranch  ConcernKind = "boardBranch"
@@ -62,6 +65,8 @@ func (r *Report) raiseConcerns(before, after schema.Layout) {
 		in.rows(predecessors[i], column)
 	}
 	in.commands()
+	in.checks()
+	in.landing(predecessors)
 	for i, column := range after.Columns {
 		in.permissions(predecessors[i], column)
 	}

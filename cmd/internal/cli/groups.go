@@ -65,7 +65,7 @@ func groups() []group {
 		}},
 		{title: "Layout", commands: []constructor{
 			layoutcmd.NewLayout, layoutcmd.NewApply, layoutcmd.NewColumn, layoutcmd.NewAutomation,
-			layoutcmd.NewProfile, layoutcmd.NewShortcut,
+			layoutcmd.NewProfile, layoutcmd.NewShortcut, layoutcmd.NewChecks,
 		}},
 		{title: "Outside", commands: []constructor{
 			servecmd.NewMCP, servecmd.NewServe, exchangecmd.NewImport, exchangecmd.NewExport,

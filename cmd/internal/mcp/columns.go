@@ -12,7 +12,7 @@ func columnTools() []tool {
 		define("kangentic_get_column_detail", reads, "Get a column's settings and automations.", getColumn),
 		define("kangentic_create_column", adds, "Add a column to kangentic.json, before Done by default.", createColumn),
 		define("kangentic_update_column", replaces,
-			`Change the given settings of a column; "" clears one. A permission change waits for a person.`, updateColumn),
+			`Change the given settings of a column; "" clears one. Permissions, checks and landing wait for a person.`, updateColumn),
 		define("kangentic_delete_column", replaces, "Remove an empty column.", deleteColumn),
 	}
 }
@@ -77,6 +77,9 @@ type columnSettings struct {
 	Strategy     *schema.SpawnStrategy `json:"sessionSpawnStrategy,omitempty"`
 	PlanApproval *schema.PlanApproval  `json:"planApproval,omitempty"`
 	PlanExit     *string               `json:"planExitTargetColumn,omitempty"`
+	RunChecks    *bool                 `json:"runChecks,omitempty"`
+	Land         *bool                 `json:"land,omitempty"`
+	AutoLand     *bool                 `json:"autoLand,omitempty"`
 	inProject
 }
 
@@ -93,6 +96,9 @@ func (s columnSettings) change(name *string) schema.ColumnChange {
 		AgentChange:  agent,
 		MaxAgents:    api.Update(s.MaxAgents),
 		PlanApproval: api.Update(s.PlanApproval),
+		RunChecks:    api.Update(s.RunChecks),
+		Land:         api.Update(s.Land),
+		AutoLand:     api.Update(s.AutoLand),
 	}
 }
 

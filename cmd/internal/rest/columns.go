@@ -59,6 +59,9 @@ type columnSettings struct {
 	WIPLimit     *int                   `json:"wipLimit,omitempty"`
 	TimeoutMS    *int                   `json:"timeoutMs,omitempty"`
 	Definition   *schema.DefinitionName `json:"agentDefinition,omitempty"`
+	RunChecks    *bool                  `json:"runChecks,omitempty"`
+	Land         *bool                  `json:"land,omitempty"`
+	AutoLand     *bool                  `json:"autoLand,omitempty"`
 }
 
 func (s columnSettings) change(name *string) schema.ColumnChange {
@@ -70,6 +73,9 @@ func (s columnSettings) change(name *string) schema.ColumnChange {
 		Archived:     api.Update(s.Archived),
 		MaxAgents:    api.Update(s.MaxAgents),
 		PlanApproval: api.Update(s.PlanApproval),
+		RunChecks:    api.Update(s.RunChecks),
+		Land:         api.Update(s.Land),
+		AutoLand:     api.Update(s.AutoLand),
 		AgentChange: schema.AgentChange{
 			AutoSpawn:      api.Update(s.AutoSpawn),
 			PermissionMode: api.Update(s.Permission),

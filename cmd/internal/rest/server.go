@@ -72,6 +72,7 @@ func Serve(ctx context.Context, options Options, ready func(Address) error) erro
 
 func newMux(options Options, tools http.Handler) *http.ServeMux {
 	routes := slices.Concat(taskRoutes(), commentRoutes(), threadRoutes(), columnRoutes(), sessionRoutes(), []route{eventRoute()})
+	routes = append(routes, setupRoutes()...)
 	routes = append(routes, shareRoutes()...)
 	routes = append(routes, devRoutes()...)
 	routes = append(routes, attentionRoutes()...)

@@ -46,6 +46,28 @@ func (s *Service) Checks() TeamChecks {
 	return checks
 }
 
+// ApproveTemplate approves what a person has chosen by naming the template of a new board, and nothing else.
+func (s *Service) ApproveTemplate(template schema.Template) error {
+	file, err := schema.NewLayoutFile(template, "")
+	if err != nil {
+		return err
+	}
+	chosen, _, err := schema.ReadLayout(file, nil)
+	if err != nil || !s.Caller.IsPerson() {
+		return err
+	}
+	for _, risk := range layout.Risks(chosen) {
+		if s.Layout.Allows(risk) {
+			continue
+		}
+		if err := s.Layout.Approve(risk); err != nil {
+			return err
+		}
+		s.Notices.About(schema.AboutApproval).Infof("Approved in this clone: %s.", risk.Description)
+	}
+	return nil
+}
+
 // LandStrategy returns the team's strategy, or the default.
 func (s *Service) LandStrategy() schema.LandStrategy {
 	return cmp.Or(s.Layout.Layout.LandStrategy, schema.LandSquash)

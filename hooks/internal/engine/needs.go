@@ -49,6 +49,7 @@ type Consent interface {
 	ApproveOwnPins(card gitboard.Card, pins schema.Pins) error
 	Define(column schema.Column) (schema.Definition, schema.Column, error)
 	DropUnapproved(plain schema.Column, card gitboard.Card) (schema.Column, schema.Pins)
+	InForce() (schema.Layout, []schema.Warning)
 }
 
 // Inbox raises notifications.

@@ -49,6 +49,7 @@ func (m *move) plan(ctx context.Context) error {
 	}
 	m.mentionPause(facts)
 	m.steps = transition.Plan(facts)
+	m.mentionIdleColumn(facts)
 	if m.change.Kind == handover {
 		m.steps = slices.DeleteFunc(m.steps, isExitRow) // they ran before the handover
 	}

@@ -15,6 +15,7 @@ type Board interface {
 
 // Consent knows what the person has approved.
 type Consent interface {
+	Checks() consent.TeamChecks
 	FindShortcut(name string) (schema.Shortcut, error)
 	ShortcutWithApproval(shortcut schema.Shortcut) consent.Shortcut
 }

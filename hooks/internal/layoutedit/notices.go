@@ -16,6 +16,7 @@ func (s *Service) mentionEffects(edit revision, wasInForce schema.Layout) {
 	for _, column := range edit.after.Columns {
 		if hasColumn(edit.before, column.ID) {
 			s.mentionLostPlanTargets(edit, column)
+			s.mentionAgentChange(columnWithID(edit.before, column.ID), column)
 			s.mentionNewNextColumn(edit, column)
 		}
 	}
@@ -44,6 +45,18 @@ func (s *Service) mentionRisks(edit revision) {
 		} else {
 			notices.Infof("Skipped until a person runs %s: %s.", schema.OpApply.Action(), risk.Description)
 		}
+	}
+}
+
+// mentionAgentChange is for a column that starts an agent in place of checking or landing, or the other way round.
+func (s *Service) mentionAgentChange(was, is schema.Column) {
+	switch {
+	case was.RunChecks && !is.RunChecks && is.AutoSpawn:
+		s.Notices.Infof("%q now starts an agent, and no longer runs the checks.", is.Name)
+	case was.Land && !is.Land && is.AutoSpawn:
+		s.Notices.Infof("%q now starts an agent, and no longer lands cards.", is.Name)
+	case was.AutoSpawn && (is.RunChecks || is.Land):
+		s.Notices.Infof("%q no longer starts an agent.", is.Name)
 	}
 }
 

@@ -15,7 +15,27 @@ var ErrProposed = schema.Unapproved.Errorf("",
 // waitsForPerson reports whether an agent's edit changes what agents may do or a pipeline, or puts
 // to a new use something that was approved. What is not approved is skipped anyway.
 func waitsForPerson(before, after schema.Layout, approved func(layout.Risk) bool) bool {
-	return reusesApproval(before, after, approved) || changesPipeline(before, after) || changesPermissions(before, after)
+	return reusesApproval(before, after, approved) || changesPipeline(before, after) ||
+		changesPermissions(before, after) || changesFinishing(before, after)
+}
+
+// finishing is what a column does with a card's finished work.
+type finishing struct{ runChecks, land, autoLand bool }
+
+func finishingOf(column schema.Column) finishing {
+	return finishing{runChecks: column.RunChecks, land: column.Land, autoLand: column.AutoLand}
+}
+
+// changesFinishing is true if a column begins to check or land, or stops on a board that has checks.
+func changesFinishing(before, after schema.Layout) bool {
+	for _, column := range slices.Concat(before.Columns, after.Columns) {
+		was := finishingOf(columnWithID(before, column.ID))
+		is := finishingOf(columnWithID(after, column.ID))
+		if was != is && (is != finishing{} || len(before.Checks) > 0) {
+			return true
+		}
+	}
+	return false
 }
 
 func reusesApproval(before, after schema.Layout, approved func(layout.Risk) bool) bool {

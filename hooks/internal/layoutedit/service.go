@@ -1,5 +1,5 @@
-// Package layoutedit changes the team's kangentic.json: its columns, automations, profiles and shortcuts. An agent's
-// edit that changes what may run waits for a person.
+// Package layoutedit changes the team's kangentic.json: its columns, automations, profiles, shortcuts and checks.
+// An agent's edit that changes what may run waits for a person.
 package layoutedit
 
 import (

@@ -93,9 +93,11 @@ func (m Move) asked() (model, effort string) {
 }
 
 // permission lets a column's plan mode beat a pin, since that column exists to keep agents from writing.
+// So does a reviewer's read-only mode: a pin is meant for the agent that does the task.
 func (m Move) permission() schema.PermissionMode {
-	if m.To.PermissionMode == schema.PermissionPlan {
-		return schema.PermissionPlan
+	hasReviewer := m.To.SessionTarget == schema.TargetIsolated && ReadOnly(m.To.PermissionMode)
+	if m.To.PermissionMode == schema.PermissionPlan || hasReviewer {
+		return m.To.PermissionMode
 	}
 	pinned := schema.PermissionMode(m.Pins[schema.PinPermission])
 	return cmp.Or(pinned, m.To.PermissionMode, m.Config.Agent.PermissionMode)

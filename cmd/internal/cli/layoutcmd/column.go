@@ -78,6 +78,9 @@ func (o *columnOptions) flags() []*option {
 		countOption(&change.Stage.WIPLimit, "wip-limit", "the `NUMBER` of cards at once"),
 		countOption(&change.Stage.TimeoutMS, "timeout-ms", "the `MILLISECONDS` that a run may take"),
 		textOption(&change.Stage.AgentDefinition, "agent-definition", "the `NAME` of a file in "+schema.DefinitionsDir),
+		boolOption(&change.RunChecks, "run-checks", "run the checks when a card arrives; the column starts no agent"),
+		boolOption(&change.Land, "land", "offer a card for landing; the column starts no agent"),
+		boolOption(&change.AutoLand, "auto-land", "land a card that passes the checks, with no person"),
 		boolOption(&change.Archived, "archived", "hide the column while it is empty"),
 	}
 	return slices.Concat(looks, agentFlags(&change.AgentChange), behaviour)

@@ -18,13 +18,15 @@ import (
 
 // NewLayout returns `layout`.
 func NewLayout(e *env.Env) *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:     "layout",
 		Short:   "Show the columns in force, and what each does",
 		Example: "  kangentic layout --json",
 		Args:    usage.Args(0, 0),
 		RunE:    e.Reading(runLayout),
 	}
+	cmd.AddCommand(newUpgrade(e))
+	return cmd
 }
 
 func runLayout(_ context.Context, e *env.Env, p *hooks.Project, _ []string) error {
@@ -37,7 +39,10 @@ func runLayout(_ context.Context, e *env.Env, p *hooks.Project, _ []string) erro
 	for _, risk := range p.Unapproved() {
 		e.Sayf("Skipped until you run `kangentic apply`: %s.", risk.Description)
 	}
-	return e.Show(layout, func() { printColumns(e, layout.Columns) })
+	return e.Show(layout, func() {
+		printColumns(e, layout.Columns)
+		p.Setup().MentionIdleColumns()
+	})
 }
 
 func printColumns(e *env.Env, columns []schema.Column) {
@@ -56,6 +61,9 @@ func summarize(column schema.Column) string {
 		if value != "" {
 			parts = append(parts, label+" "+value)
 		}
+	}
+	if column.SessionTarget == schema.TargetIsolated {
+		parts = append(parts, "in a conversation of its own")
 	}
 	add("mode", string(column.PermissionMode))
 	add("model", column.ModelOverride)
@@ -83,6 +91,14 @@ func purposeOf(column schema.Column) string {
 		return "new tasks start here"
 	case column.Role == schema.RoleDone:
 		return "suspends the agent and removes the worktree"
+	case column.AutoLand:
+		return "checks and lands the work by itself"
+	case column.Land && column.RunChecks:
+		return "runs the checks, and lands the work on approval"
+	case column.Land:
+		return "lands the work on approval"
+	case column.RunChecks:
+		return "runs the checks"
 	case column.AutoSpawn && column.AgentOverride != "":
 		return "runs " + string(column.AgentOverride)
 	case column.AutoSpawn:

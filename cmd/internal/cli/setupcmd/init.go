@@ -3,6 +3,7 @@ package setupcmd
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 
 	"kangentic/cmd/internal/cli/complete"
 	"kangentic/cmd/internal/cli/env"
+	"kangentic/cmd/internal/cli/render"
 	"kangentic/cmd/internal/cli/usage"
 	"kangentic/hooks"
 	"kangentic/schema"
@@ -17,19 +19,27 @@ import (
 
 type initOptions struct {
 	template string
+	checks   bool
+	// decided is true if --checks was given, either way.
+	decided bool
 }
 
 // NewInit returns `init`.
 func NewInit(e *env.Env) *cobra.Command {
 	opts := &initOptions{}
 	cmd := &cobra.Command{
-		Use:     "init",
-		Short:   "Set up a board in this repository",
-		Long:    "Write kangentic.json, or keep the one that is there, and add kangentic.local.json to .gitignore.",
-		Example: "  kangentic init --template minimal",
+		Use:   "init",
+		Short: "Set up a board in this repository",
+		Long: "Write kangentic.json, or keep the one that is there, and add kangentic.local.json to .gitignore.\n" +
+			"A new board is offered the project's own test command as its first check.",
+		Example: "  kangentic init --template minimal\n  kangentic init --template autopilot --checks",
 		Args:    usage.Args(0, 0),
-		RunE:    e.Run(opts.run),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts.decided = cmd.Flags().Changed("checks")
+			return e.Run(opts.run)(cmd, args)
+		},
 	}
+	cmd.Flags().BoolVar(&opts.checks, "checks", false, "add the project's own test command as a check, without asking")
 	cmd.Flags().StringVar(&opts.template, "template", string(schema.TemplateDefault),
 		"the columns to start with: "+usage.Choices(schema.Templates()))
 	complete.Flag(cmd, "template", complete.OneOf(schema.Templates()))
@@ -37,9 +47,12 @@ func NewInit(e *env.Env) *cobra.Command {
 }
 
 type initResult struct {
-	Created     bool          `json:"created"`
-	BoardBranch schema.Branch `json:"boardBranch"`
-	Columns     []string      `json:"columns"`
+	Created     bool           `json:"created"`
+	BoardBranch schema.Branch  `json:"boardBranch"`
+	Columns     []string       `json:"columns"`
+	Checks      []schema.Check `json:"checks"`
+	// ProposedCheck is the project's own test command, if the board is left with no checks.
+	ProposedCheck *schema.Check `json:"proposedCheck,omitempty"`
 }
 
 func (o *initOptions) run(ctx context.Context, e *env.Env, _ []string) error {
@@ -53,13 +66,47 @@ func (o *initOptions) run(ctx context.Context, e *env.Env, _ []string) error {
 	}
 	defer p.Close()
 
+	if err := o.addTests(e, p, created); err != nil {
+		return err
+	}
 	layout, warnings := p.Layout()
 	e.WarnOfLayout(warnings...)
-	result := initResult{Created: created, BoardBranch: p.BoardBranch()}
+	result := initResult{
+		Created:       created,
+		BoardBranch:   p.BoardBranch(),
+		Checks:        append([]schema.Check{}, layout.Checks...),
+		ProposedCheck: p.Setup().Checks().Proposed,
+	}
 	for _, column := range layout.Columns {
 		result.Columns = append(result.Columns, column.Name)
 	}
 	return e.Show(result, func() { printInit(e, p, result) })
+}
+
+// addTests adds the project's own test command if the flag or the person asks for it. --yes does not: scripts that
+// pass it get a board with no checks.
+func (o *initOptions) addTests(e *env.Env, p *hooks.Project, created bool) error {
+	list := p.Setup().Checks()
+	if list.Proposed == nil {
+		if o.checks && list.State == hooks.NoChecks {
+			e.Say("No test command was found for Go, npm, Cargo, Python or make. " + render.NoChecks(nil))
+		}
+		return nil
+	}
+	if !o.checks {
+		if o.decided || !created || e.Yes || e.JSON || !e.CanAsk() {
+			return nil
+		}
+		err := e.Confirm(render.CheckQuestion(*list.Proposed))
+		if errors.Is(err, env.ErrDeclined) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+	_, err := p.Setup().AddCheck(*list.Proposed)
+	return err
 }
 
 func printInit(e *env.Env, p *hooks.Project, result initResult) {
@@ -72,4 +119,7 @@ func printInit(e *env.Env, p *hooks.Project, result initResult) {
 	e.Linef("Wrote %s with the columns %s.", schema.LayoutFile, columns)
 	e.Sayf("The board lives on branch %s. Add a task with `kangentic add TITLE`; "+
 		"share it with `kangentic commit` and `git push`.", result.BoardBranch)
+	if result.ProposedCheck != nil {
+		e.Say(render.NoChecks(result.ProposedCheck))
+	}
 }
