@@ -9,26 +9,39 @@ import (
 	"kangentic/hooks"
 )
 
-// badges are the short indicators at the bottom of a card.
+// badges are the short indicators at the bottom of a card. A compact card may drop the last, so those matter least.
 func badges(t *theme.Theme, card *hooks.Card) []string {
 	var drawn []string
-	if IsLive(card) && card.Session.ContextPercent != nil {
-		drawn = append(drawn, contextBar(t, *card.Session.ContextPercent))
+	add := func(tone hooks.Tone, text string) {
+		if text != "" {
+			drawn = append(drawn, toneStyle(t, tone).Styled(theme.OneLine(text)))
+		}
 	}
+	add(card.Work.Tone(), card.Work.Badge())
+	add(card.Work.Checks.Tone(), card.Work.Checks.Badge())
 	if pull := card.PullRequestStatus; pull != nil {
-		drawn = append(drawn, toneStyle(t, hooks.PullRequestTone(pull)).Styled(theme.OneLine("PR "+pull.Badge())))
+		add(hooks.PullRequestTone(pull), "PR "+pull.Badge())
 	}
-	if badge := card.Work.Badge(); badge != "" {
-		drawn = append(drawn, toneStyle(t, card.Work.Tone()).Styled(theme.OneLine(badge)))
+	if card.OpenThreads > 0 {
+		add(hooks.TonePending, gitboard.Count(card.OpenThreads, "open thread"))
+	}
+	if card.Server != nil {
+		add(hooks.ToneFine, "serves "+card.Server.Badge())
+	}
+	if card.Boxes.Total > 0 {
+		add(hooks.ToneQuiet, "☑ "+card.Boxes.String())
 	}
 	if card.Behind > 0 {
-		drawn = append(drawn, t.Warn.Styled(fmt.Sprintf("base %d behind", card.Behind)))
+		add(hooks.TonePending, fmt.Sprintf("base %d behind", card.Behind))
 	}
 	if card.FetchFailed {
-		drawn = append(drawn, t.Warn.Styled("base fetch failed"))
+		add(hooks.TonePending, "base fetch failed")
 	}
 	if card.Unfinished > 0 {
-		drawn = append(drawn, t.Dim.Styled("after "+gitboard.Count(card.Unfinished, "task")))
+		add(hooks.ToneQuiet, "after "+gitboard.Count(card.Unfinished, "task"))
+	}
+	if IsLive(card) && card.Session.ContextPercent != nil {
+		drawn = append(drawn, contextBar(t, *card.Session.ContextPercent))
 	}
 	return drawn
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"kangentic/cmd/internal/tui/canvas"
+	"kangentic/gitboard"
 	"kangentic/hooks"
 	"kangentic/schema"
 )
@@ -26,6 +27,9 @@ func TestIndicatorsNeedNoColour(t *testing.T) {
 		"switching model…":          {Shift: "switching model"},
 		"base fetch failed":         {FetchFailed: true},
 		"! asks to delete":          {Task: hooks.Task{Attention: &hooks.Attention{Kind: hooks.AttentionDelete}}},
+		"2 open threads":            {Task: hooks.Task{OpenThreads: 2}},
+		"☑ 2/5":                     {Task: hooks.Task{Boxes: gitboard.Boxes{Ticked: 2, Total: 5}}},
+		"serves :7300":              {Task: hooks.Task{Server: &hooks.Server{Port: 7300}}},
 		"after 2 tasks":             {Unfinished: 2},
 		"to Review":                 {Task: hooks.Task{Stage: hooks.Heading, HeadingFor: "Review"}},
 		"✗ failed codex │ │ code 3": {Task: hooks.Task{Worktree: "w", Session: failed}},
