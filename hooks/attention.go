@@ -27,6 +27,7 @@ const (
 	AttentionFailed      = view.AttentionFailed
 	AttentionInterrupted = view.AttentionInterrupted
 	AttentionConflict    = view.AttentionConflict
+	AttentionChecks      = view.AttentionChecks
 	AttentionReply       = view.AttentionReply
 )
 

@@ -102,7 +102,20 @@ type Condition struct {
 	Patterns []TextPattern // for the last line of the agent's reply
 	FromUser bool          // match the person's messages instead
 	Agent    string        // plain words for an agent to judge
+	Checks   ChecksGuard   // how the task's checks must stand
 }
+
+// ChecksGuard is a result of the team's checks that a row depends on.
+type ChecksGuard string
+
+// IfUnchecked is code that has neither passed nor failed as it is now.
+const (
+	IfPassed    ChecksGuard = "passed"
+	IfFailed    ChecksGuard = "failed"
+	IfUnchecked ChecksGuard = "unchecked"
+)
+
+func checksGuards() []ChecksGuard { return []ChecksGuard{IfPassed, IfFailed, IfUnchecked} }
 
 // TextPattern matches a whole line, with * as a wildcard.
 type TextPattern struct {

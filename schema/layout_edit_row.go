@@ -22,6 +22,7 @@ type AutomationChange struct {
 	Labels     Update[[]Label]
 	Condition  Update[string]   // words for an agent to judge
 	FinalLine  Update[[]string] // patterns; a leading ! excludes
+	Checks     Update[ChecksGuard]
 	MaxRuns    Update[int]
 
 	TargetColumn   Update[string] // a column's name
@@ -127,6 +128,7 @@ func (c AutomationChange) check(row writtenRow) error {
 	}
 	hasScheme := func(scheme string) bool { return strings.HasPrefix(strings.ToLower(c.URL.Value), scheme) }
 	isEmpty := func(pattern string) bool { return strings.Trim(pattern, "! ") == "" }
+	replacesCondition := c.Condition.given() && c.FinalLine.given()
 	switch {
 	case c.URL.given() && !hasScheme("https://") && !hasScheme("http://"):
 		return fmt.Errorf("url %q is not a web address; start it with https:// or http://", c.URL.Value)
@@ -134,7 +136,9 @@ func (c AutomationChange) check(row writtenRow) error {
 		return fmt.Errorf("a script can run for %d minutes at most; give a shorter timeout", maxScriptMinutes)
 	case slices.ContainsFunc(c.FinalLine.Value, isEmpty):
 		return errors.New("a pattern for the final line is empty; give it some text, or leave it out")
-	case c.Condition.given() != c.FinalLine.given() && row.hasUnreadCondition():
+	case c.Checks.Value != "" && !slices.Contains(checksGuards(), c.Checks.Value):
+		return fmt.Errorf("a row cannot depend on checks that are %q; give %s", c.Checks.Value, alternatives(checksGuards()))
+	case c.changesCondition() && !replacesCondition && row.hasUnreadCondition():
 		return errors.New("this version cannot read its condition, so it cannot change a part of it; " +
 			"give both the condition and the final line")
 	}
@@ -145,7 +149,7 @@ func (r writtenRow) hasUnreadCondition() bool {
 	if r.node.Get("finalLine").Is(jsontree.Object) {
 		return true
 	}
-	readAsNone := r.Condition.Agent == "" && len(r.Condition.Patterns) == 0
+	readAsNone := r.Condition.Agent == "" && len(r.Condition.Patterns) == 0 && r.Condition.Checks == ""
 	return readAsNone && r.node.Get("condition").Is(jsontree.Object)
 }
 
@@ -174,7 +178,7 @@ func (c AutomationChange) applyTo(row writtenRow) {
 		applyUpdates(node.Ensure("headers", jsontree.Object, rowKeys()), nil, To(c.Headers[name]).of(name))
 		node.Prune("headers")
 	}
-	if c.Condition.given() || c.FinalLine.given() {
+	if c.changesCondition() {
 		// The row's own writer knows which spelling the desktop app reads.
 		spelt := jsontree.From(Automation{Condition: c.conditionOver(row.Condition)})
 		for _, key := range []string{"condition", "finalLine"} {
@@ -183,7 +187,14 @@ func (c AutomationChange) applyTo(row writtenRow) {
 	}
 }
 
+func (c AutomationChange) changesCondition() bool {
+	return c.Condition.given() || c.FinalLine.given() || c.Checks.given()
+}
+
 func (c AutomationChange) conditionOver(condition Condition) Condition {
+	if c.Checks.given() {
+		condition.Checks = c.Checks.Value
+	}
 	if c.Condition.given() {
 		condition.Agent = strings.TrimSpace(c.Condition.Value)
 	}
@@ -196,7 +207,7 @@ func (c AutomationChange) conditionOver(condition Condition) Condition {
 		}
 	}
 	if len(condition.Patterns) == 0 {
-		return Condition{Agent: condition.Agent}
+		return Condition{Agent: condition.Agent, Checks: condition.Checks}
 	}
 	return condition
 }

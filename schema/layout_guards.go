@@ -85,16 +85,22 @@ func (a *Automation) readCondition(o *layoutObject, finalLine string, group Auto
 }
 
 func readConditionObject(node *jsontree.Node) (Condition, bool) {
-	if !hasOnlyKeys(node, "agent", "text") {
+	if !hasOnlyKeys(node, "agent", "text", "checks") {
 		return Condition{}, false
 	}
 	if agent := node.Get("agent"); agent != nil && agent.Kind != jsontree.String {
 		return Condition{}, false
 	}
 	condition := Condition{Agent: strings.TrimSpace(node.TextOf("agent"))}
+	if node.Get("checks") != nil {
+		condition.Checks = matchChoice(strings.TrimSpace(node.TextOf("checks")), checksGuards())
+		if condition.Checks == "" {
+			return Condition{}, false
+		}
+	}
 	text := node.Get("text")
 	if text == nil {
-		return condition, condition.Agent != ""
+		return condition, condition.Agent != "" || condition.Checks != ""
 	}
 	if text.Kind == jsontree.Object {
 		condition.FromUser = text.TextOf("from") == "user"

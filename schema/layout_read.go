@@ -189,5 +189,5 @@ func needsVersion2(column Column) bool {
 func (a Automation) needsVersion2() bool {
 	hasFilter := len(a.Filter.Priorities) > 0 || len(a.Filter.Labels) > 0
 	hasBothConditions := len(a.Condition.Patterns) > 0 && a.Condition.Agent != ""
-	return hasFilter || hasBothConditions
+	return hasFilter || hasBothConditions || a.Condition.Checks != ""
 }

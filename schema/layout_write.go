@@ -86,7 +86,9 @@ func (a Automation) MarshalJSON() ([]byte, error) {
 	}
 	// Desktop app v0.46 drops a condition that is an object and runs the row
 	// unguarded, so use its spelling wherever that can say the same.
-	if c := a.Condition; len(c.Patterns) == 1 && !c.Patterns[0].Exclude && !c.FromUser && c.Agent == "" {
+	c := a.Condition
+	hasOnlyText := c.Agent == "" && c.Checks == ""
+	if hasOnlyText && len(c.Patterns) == 1 && !c.Patterns[0].Exclude && !c.FromUser {
 		row.Condition = Condition{}
 		row.FinalLine = c.Patterns[0].Text
 	}
@@ -95,8 +97,11 @@ func (a Automation) MarshalJSON() ([]byte, error) {
 
 // MarshalJSON writes the value of a row's condition key.
 func (c Condition) MarshalJSON() ([]byte, error) {
-	if len(c.Patterns) == 0 {
+	if len(c.Patterns) == 0 && c.Checks == "" {
 		return jsontree.Marshal(c.Agent)
+	}
+	if len(c.Patterns) == 0 {
+		return jsontree.Marshal(conditionObject[[]string]{Agent: c.Agent, Checks: c.Checks})
 	}
 	patterns := make([]string, len(c.Patterns))
 	for i, pattern := range c.Patterns {
@@ -107,14 +112,15 @@ func (c Condition) MarshalJSON() ([]byte, error) {
 	}
 	if c.FromUser {
 		text := userPatterns{From: "user", Patterns: patterns}
-		return jsontree.Marshal(conditionObject[userPatterns]{Text: text, Agent: c.Agent})
+		return jsontree.Marshal(conditionObject[userPatterns]{Text: text, Agent: c.Agent, Checks: c.Checks})
 	}
-	return jsontree.Marshal(conditionObject[[]string]{Text: patterns, Agent: c.Agent})
+	return jsontree.Marshal(conditionObject[[]string]{Text: patterns, Agent: c.Agent, Checks: c.Checks})
 }
 
 type conditionObject[T []string | userPatterns] struct {
-	Text  T      `json:"text"`
-	Agent string `json:"agent,omitempty"`
+	Text   T           `json:"text,omitzero"`
+	Agent  string      `json:"agent,omitempty"`
+	Checks ChecksGuard `json:"checks,omitempty"`
 }
 
 type userPatterns struct {

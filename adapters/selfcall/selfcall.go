@@ -57,6 +57,18 @@ type Finish struct {
 	Task  schema.TaskID
 }
 
+// Arrive checks or lands a card that has arrived in a column which does so.
+type Arrive struct {
+	Board home.Board
+	Task  schema.TaskID
+}
+
+// Verify runs a task's checks.
+type Verify struct {
+	Board home.Board
+	Task  schema.TaskID
+}
+
 // Advance moves the waiting cards on.
 type Advance struct{ Board home.Board }
 
@@ -88,6 +100,12 @@ func (c React) Args() []string { return boardArgs("react", c.Board, string(c.Tas
 
 // Args implements Call.
 func (c Finish) Args() []string { return boardArgs("finish", c.Board, string(c.Task)) }
+
+// Args implements Call.
+func (c Arrive) Args() []string { return boardArgs("arrive", c.Board, string(c.Task)) }
+
+// Args implements Call.
+func (c Verify) Args() []string { return boardArgs("verify", c.Board, string(c.Task)) }
 
 // Args implements Call.
 func (c Advance) Args() []string { return boardArgs("advance", c.Board) }
@@ -122,6 +140,10 @@ func Parse(args []string) (Call, error) {
 		return React{Board: boardOf(operands), Task: schema.TaskID(operands[1]), Lane: operands[2]}, nil
 	case name == "finish" && len(operands) >= 2:
 		return Finish{Board: boardOf(operands), Task: schema.TaskID(operands[1])}, nil
+	case name == "arrive" && len(operands) >= 2:
+		return Arrive{Board: boardOf(operands), Task: schema.TaskID(operands[1])}, nil
+	case name == "verify" && len(operands) >= 2:
+		return Verify{Board: boardOf(operands), Task: schema.TaskID(operands[1])}, nil
 	case name == "advance" && len(operands) >= 1:
 		return Advance{Board: boardOf(operands)}, nil
 	case name == "script" && len(operands) >= 2:

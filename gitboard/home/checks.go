@@ -47,5 +47,5 @@ func (b Board) CheckLock(task schema.TaskID) string { return b.path("locks", str
 
 // ArrivalLock is held by the process that checks or lands a card which has arrived in a column.
 func (b Board) ArrivalLock(task schema.TaskID) string {
-	return b.path("locks", string(task)+".arrival")
+	return filepath.Join(b.Clone.Reactions(), string(task)+"-arrival.lock")
 }

@@ -163,6 +163,9 @@ func (r Row) guards() string {
 	anyOf("the task has the label ", r.Filter.Labels)
 	anyOf(text+" matches ", wanted)
 	anyOf(text+" does not match ", excluded)
+	if r.Condition.Checks != "" {
+		conditions = append(conditions, "the checks say "+string(r.Condition.Checks))
+	}
 	if r.Condition.Agent != "" {
 		conditions = append(conditions, "an agent finds that "+quote(r.Condition.Agent))
 	}

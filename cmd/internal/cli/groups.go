@@ -18,6 +18,7 @@ import (
 	"kangentic/cmd/internal/cli/sharecmd"
 	"kangentic/cmd/internal/cli/taskcmd"
 	"kangentic/cmd/internal/cli/updatecmd"
+	"kangentic/cmd/internal/cli/verifycmd"
 	"kangentic/cmd/internal/cli/workflowcmd"
 )
 
@@ -50,6 +51,7 @@ func groups() []group {
 			reviewcmd.NewReview,
 			updatecmd.New,
 			landcmd.NewLand, landcmd.NewRevert,
+			verifycmd.New,
 		}},
 		{title: "At hand", commands: []constructor{
 			handcmd.NewPath, handcmd.NewExec, handcmd.NewOpen, handcmd.NewDev,

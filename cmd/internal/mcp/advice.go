@@ -35,6 +35,7 @@ var equivalents = []equivalent{
 	{op: schema.OpSend, tool: "kangentic_send_session_message", operands: []string{"taskId", "message"}},
 	{op: schema.OpMessages, tool: "kangentic_get_session_messages_sent", operands: []string{"taskId"}},
 	{op: schema.OpReview, tool: "kangentic_get_review_threads", operands: []string{"taskId"}},
+	{op: schema.OpVerify, option: "last", tool: "kangentic_get_checks", operands: []string{"taskId"}},
 	{op: schema.OpRecover, tool: "kangentic_recover_tasks"},
 	{op: schema.OpRuns, tool: "kangentic_get_automation_runs", operands: []string{"task"}},
 

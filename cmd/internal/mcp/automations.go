@@ -56,6 +56,7 @@ type row struct {
 	Enabled        *bool                 `json:"enabled,omitempty"`
 	Condition      *string               `json:"condition,omitempty"`
 	FinalLine      *string               `json:"finalLine,omitempty"`
+	IfChecks       *schema.ChecksGuard   `json:"ifChecks,omitempty"`
 	MaxRuns        *int                  `json:"maxRuns,omitempty"`
 	TargetColumn   *string               `json:"targetColumn,omitempty"`
 	Message        *string               `json:"message,omitempty"`
@@ -76,6 +77,7 @@ func (r row) change() schema.AutomationChange {
 		Type:           r.Type,
 		Enabled:        api.Update(r.Enabled),
 		Condition:      api.Update(r.Condition),
+		Checks:         api.Update(r.IfChecks),
 		MaxRuns:        api.Update(r.MaxRuns),
 		TargetColumn:   api.Update(r.TargetColumn),
 		Message:        api.Update(r.Message),

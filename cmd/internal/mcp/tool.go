@@ -50,6 +50,7 @@ func groupsOf(set schema.ToolSet) []group {
 			{title: "Tasks", tools: slices.Concat(taskTools(), findingTools(), diffTools(), updateTools())},
 			{title: "Comments", tools: commentTools()},
 			{title: "Code review", tools: threadTools()},
+			{title: "Checks", tools: checkTools()},
 			{title: "Backlog", tools: backlogTools()},
 			{title: "Board", tools: slices.Concat(boardTools(), columnTools(), automationTools(), profileTools())},
 			{title: "Workflows", tools: workflowTools()},

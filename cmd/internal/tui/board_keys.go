@@ -61,6 +61,7 @@ func (b *boardScreen) agentKeys() []keys.Binding {
 		b.onCards("p", b.actions.pauseOrStart).Help("pause, resume or start").InBarIf(selectedCard(isPaused), "resume"),
 		b.diffKey(),
 		b.sendReviewKey(),
+		b.verifyKey(),
 		b.onCard("P", b.actions.openPullRequest).Help("open a pull request"),
 		b.onCard("x", b.actions.runShortcut).Help("run a shortcut"),
 	}

@@ -20,6 +20,8 @@ type Occasion struct {
 	// Runs is how often the row has run for this task, and RanThisVisit whether it has since the card arrived.
 	Runs         int
 	RanThisVisit bool
+	// Checks is how the task's checks stand, for a row that depends on that.
+	Checks schema.ChecksGuard
 }
 
 // Obstacle says why a row must not run, or is empty. It leaves out the condition in words, which takes an agent.
@@ -35,6 +37,8 @@ func Obstacle(row schema.Automation, o Occasion) string {
 		return fmt.Sprintf("it has reached maxRuns (%d) for this task", row.MaxRuns)
 	case o.RanThisVisit:
 		return "it has already run since the card arrived"
+	case row.Condition.Checks != "" && row.Condition.Checks != o.Checks:
+		return fmt.Sprintf("its condition wants the checks to say %s, and they say %s", row.Condition.Checks, o.Checks)
 	}
 	return patternObstacle(row.Condition, o)
 }

@@ -30,8 +30,16 @@ type Memory struct {
 	Worker bool `json:"worker,omitempty"`
 	// Handover is set from when an agent moves its own card until its session has been dealt with.
 	Handover *Handover `json:"handover,omitempty"`
+	// FailedChecks is set from when a column's checks fail until they pass.
+	FailedChecks FailedChecks `json:"failedChecks,omitzero"`
 
 	path string
+}
+
+// FailedChecks is the output that goes with a failed run of the checks, and that the board does not share.
+type FailedChecks struct {
+	Run    schema.EventID `json:"run"`
+	Report string         `json:"report"`
 }
 
 // Handover is what is left of a move or a delete that the task's own agent made.

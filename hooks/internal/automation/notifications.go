@@ -27,6 +27,7 @@ const (
 	CauseAssignment  Cause = "assignment"
 	CauseStale       Cause = "stale"
 	CauseBlocked     Cause = "blocked"
+	CauseHeld        Cause = "held" // a column that checks or lands has left the card to a person
 	CauseGate        Cause = "gate"
 	CauseJam         Cause = "jam"
 	CauseRequest     Cause = "request"

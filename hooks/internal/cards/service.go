@@ -5,6 +5,7 @@ package cards
 import (
 	"time"
 
+	"kangentic/hooks/internal/checkstate"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
@@ -19,6 +20,7 @@ type Service struct {
 	Worktrees Worktrees
 
 	Caller   policy.Caller
+	Checks   *checkstate.Service
 	Clone    local.Clone
 	Looks    local.Looks
 	Notices  notify.Sink

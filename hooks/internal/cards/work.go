@@ -16,8 +16,10 @@ func (s *Service) AddWork(b *gitboard.Board, cards []gitboard.Card, tasks []view
 	var questions []work.Question
 	var asked []*view.Task
 	var askedCards []*gitboard.Card
+	checker := s.newChecker(b)
 	for i := range cards {
 		if !cards[i].IsOnBranches() {
+			checker.add(&tasks[i], &cards[i], nil)
 			continue
 		}
 		if asker == nil {
@@ -40,5 +42,6 @@ func (s *Service) AddWork(b *gitboard.Board, cards []gitboard.Card, tasks []view
 			task.Base = answers[i].Base.Name
 		}
 		view.AddConflict(task, askedCards[i], b.Columns.Of(askedCards[i].Column), s.Clone.ID)
+		checker.add(task, askedCards[i], &answers[i])
 	}
 }

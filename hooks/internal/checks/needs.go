@@ -4,9 +4,34 @@ import (
 	"context"
 
 	"kangentic/gitboard"
+	"kangentic/hooks/internal/author"
+	"kangentic/hooks/internal/view"
+	"kangentic/hooks/internal/work"
 	"kangentic/schema"
 	"kangentic/worktrees"
 )
+
+// Author talks to the agent that wrote a task's work.
+type Author interface {
+	Tell(ctx context.Context, id schema.TaskID, text string) (author.Told, error)
+}
+
+// Board is the way to the board.
+type Board interface {
+	Find(ctx context.Context, name string) (*gitboard.Task, error)
+	View(ctx context.Context, read func(*gitboard.Board) error) error
+}
+
+// Cards joins cards with what this clone has of them.
+type Cards interface {
+	Task(ctx context.Context, id schema.TaskID) (view.Task, error)
+}
+
+// Work describes tasks' work.
+type Work interface {
+	Answer(ctx context.Context, questions ...work.Question) ([]work.Answer, error)
+	On(b *gitboard.Board) *work.Asker
+}
 
 // Variables works out a task's variables.
 type Variables interface {

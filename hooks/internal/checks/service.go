@@ -10,6 +10,7 @@ import (
 	"kangentic/gitboard/repo"
 	"kangentic/hooks/internal/checkrun"
 	"kangentic/hooks/internal/checkstate"
+	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
 	"kangentic/hooks/internal/view"
@@ -18,10 +19,16 @@ import (
 
 // Service runs checks.
 type Service struct {
+	Author    Author
+	Board     Board
+	Cards     Cards
 	Variables Variables
+	Work      Work
 	Worktrees Worktrees
 
 	Caller  policy.Caller
+	Clone   local.Clone
+	Detach  local.Detach
 	Layout  *layout.State
 	Notices notify.Sink
 	Now     func() time.Time
@@ -70,7 +77,7 @@ func (s *Service) NoteMerged(
 	if err != nil {
 		return err
 	}
-	return s.States.Save(id, listed.Tree, checkstate.Run{At: s.Now().UTC(), Results: results, MergedWith: base})
+	return s.States.Save(id, listed.Tree, checkstate.Run{At: s.now(), Results: results, MergedWith: base})
 }
 
 // worktreeAt returns the task's worktree if that has the commit checked out.

@@ -6,6 +6,7 @@ import (
 
 	"kangentic/gitboard/repo"
 	"kangentic/hooks/internal/codetree"
+	"kangentic/hooks/internal/work"
 	"kangentic/schema"
 )
 
@@ -13,6 +14,17 @@ import (
 type Code struct {
 	Dir string
 	Tip repo.Hash
+}
+
+// CodeOf takes a task's worktree, which may be empty, and how its work stands, which may be nil.
+func CodeOf(worktree string, answer *work.Answer) Code {
+	if worktree != "" {
+		return Code{Dir: worktree}
+	}
+	if answer == nil || answer.State == schema.WorkUnknown {
+		return Code{}
+	}
+	return Code{Tip: answer.Tip}
 }
 
 // Exists reports whether the task has any code here.
@@ -46,14 +58,17 @@ func (c *comparison) holds(checked codetree.ID, code Code) bool {
 	return stamp == c.Stamp
 }
 
+// FilesChanged reports whether a file of a task's worktree may have changed since its checks were last described.
+func (s Store) FilesChanged(task schema.TaskID) bool {
+	var last comparison
+	return readGob(s.Home.CheckComparison(task), &last) != nil || !last.holds(last.Checked, last.Code)
+}
+
 // difference returns a file of the code that is not as it was checked, if there is one.
 // It runs git only if a file's date has changed since it last did.
 func (s Store) difference(
 	ctx context.Context, git *repo.Repo, task schema.TaskID, checked codetree.ID, code Code,
 ) (string, error) {
-	if code.Dir != "" {
-		code.Tip = "" // a commit changes no file
-	}
 	var last comparison
 	if readGob(s.Home.CheckComparison(task), &last) == nil && last.holds(checked, code) {
 		return last.Differs, nil
@@ -79,8 +94,9 @@ func (s Store) difference(
 	}
 	var lastChange time.Time
 	next.Stamp, lastChange = codetree.StampOf(code.Dir, next.Paths)
-	if codetree.IsSettled(lastChange, began) {
-		_ = writeGob(s.Home.CheckComparison(task), next) // without it, the next reader asks git again
+	if !codetree.IsSettled(lastChange, began) {
+		next.Stamp = codetree.Stamp{} // so that the next reader asks git again
 	}
+	_ = writeGob(s.Home.CheckComparison(task), next) // likewise if this fails
 	return next.Differs, nil
 }

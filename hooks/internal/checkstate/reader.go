@@ -2,7 +2,6 @@ package checkstate
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"strings"
 	"sync"
@@ -88,44 +87,28 @@ func (r *Reader) addResults(
 		return
 	}
 	run := saved.deciding(checks)
-	described.Results = run.Results
-	described.At = run.At
-	described.MergedWith = run.MergedWith
-
-	if reason := r.whyStale(ctx, task, code, saved, checks); reason != "" {
+	*described = run.Describe()
+	makeStale := func(reason string) {
 		described.State = view.ChecksStale
 		described.Detail = schema.OneLine(reason)
+	}
+	switch {
+	case described.Is(view.ChecksStale):
+		return
+	case !run.isOf(checks):
+		makeStale("the board's checks have changed since they ran")
+		return
+	case !code.Exists():
+		makeStale("the code that was checked is no longer in this clone")
 		return
 	}
-	described.State = view.ChecksFailed
-	if run.Results.Passed() {
-		described.State = view.ChecksPassed
-	}
-	described.Detail = run.Results.Summary()
-	if run.MergedWith != "" {
-		described.Detail = fmt.Sprintf("as merged with %s, %s", schema.OneLine(string(run.MergedWith)), described.Detail)
-	}
-}
-
-func (r *Reader) whyStale(
-	ctx context.Context, task schema.TaskID, code Code, saved record, checks []schema.Check,
-) string {
-	run := saved.deciding(checks)
-	switch {
-	case len(run.Changed) > 0:
-		return strings.Join(run.Changed, ", ") + " changed while the checks ran; " +
-			"have git ignore any file that a check writes"
-	case !run.isOf(checks):
-		return "the board's checks have changed since they ran"
-	case !code.Exists():
-		return "the code that was checked is no longer in this clone"
-	}
 	differs, err := r.service.difference(ctx, r.service.Repo, task, saved.Tree, code)
-	switch {
-	case err != nil:
-		return "the code cannot be compared with what was checked: " + err.Error()
-	case differs != "":
-		return differs + " has changed since the checks ran"
+	if err != nil {
+		makeStale("the code cannot be compared with what was checked: " + err.Error())
+		return
 	}
-	return ""
+	described.FollowsFiles = code.Dir != ""
+	if differs != "" {
+		makeStale(differs + " has changed since the checks ran")
+	}
 }

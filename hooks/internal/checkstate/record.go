@@ -5,10 +5,11 @@ package checkstate
 import (
 	"bytes"
 	"encoding/gob"
-	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"kangentic/gitboard/home"
@@ -29,6 +30,26 @@ type Run struct {
 	MergedWith schema.Branch `json:"mergedWith,omitempty"`
 	// Changed names the first files that changed during the run. With any, the results hold for no tree.
 	Changed []string `json:"changed,omitempty"`
+}
+
+// Describe says how the run came out, for the tree that it began on.
+func (r *Run) Describe() view.Checks {
+	described := view.Checks{
+		State: view.ChecksFailed, Detail: r.Results.Summary(), Results: r.Results, At: r.At, MergedWith: r.MergedWith,
+	}
+	if r.MergedWith != "" {
+		described.Detail = fmt.Sprintf("as merged with %s, %s", r.MergedWith, described.Detail)
+	}
+	switch {
+	case len(r.Changed) > 0:
+		described.State = view.ChecksStale
+		described.Detail = strings.Join(r.Changed, ", ") + " changed while the checks ran; " +
+			"have git ignore any file that a check writes"
+	case r.Results.Passed():
+		described.State = view.ChecksPassed
+	}
+	described.Detail = schema.OneLine(described.Detail)
+	return described
 }
 
 // isOf reports whether the run was of exactly these commands.
@@ -60,7 +81,21 @@ func (r *record) deciding(checks []schema.Check) *Run {
 
 func (s Store) read(task schema.TaskID) (saved record, found bool, err error) {
 	found, err = private.ReadJSON(s.Home.CheckRecord(task), &saved)
+	for _, run := range []*Run{saved.Alone, saved.Merged} {
+		for i := 0; run != nil && i < len(run.Results); i++ {
+			run.Results[i].OutputFile = s.outputFile(task, run, i)
+		}
+	}
 	return saved, found && (saved.Alone != nil || saved.Merged != nil), err
+}
+
+// outputFile is worked out at each read, since the clone may have been moved.
+func (s Store) outputFile(task schema.TaskID, run *Run, index int) string {
+	kind := "alone"
+	if run.MergedWith != "" {
+		kind = "merged"
+	}
+	return s.Home.CheckOutput(task, fmt.Sprintf("%s-%d", kind, index+1))
 }
 
 // Save records a run of a tree, and fills in the OutputFile of its results. The caller holds the task's Lock.
@@ -68,24 +103,22 @@ func (s Store) Save(task schema.TaskID, tree codetree.Tree, run Run) error {
 	saved, _, err := s.read(task)
 	if id := tree.ID(); err != nil || saved.Tree != id {
 		saved = record{Tree: id}
-		if err := s.Forget(task); err != nil {
+		if err := os.RemoveAll(s.Home.CheckFiles(task)); err != nil {
 			return err
 		}
 		if err := writeGob(s.Home.CheckedTree(task), tree); err != nil {
 			return err
 		}
 	}
-	kind := "alone"
 	if run.MergedWith == "" {
 		saved.Alone = &run
 	} else {
-		kind = "merged"
 		saved.Merged = &run
 	}
 	var withoutOutput view.CheckResults
 	for i := range run.Results {
 		result := &run.Results[i]
-		result.OutputFile = s.Home.CheckOutput(task, fmt.Sprintf("%s-%d", kind, i+1))
+		result.OutputFile = s.outputFile(task, &run, i)
 		if err := private.Write(result.OutputFile, []byte(result.Output)); err != nil {
 			return err
 		}
@@ -97,23 +130,27 @@ func (s Store) Save(task schema.TaskID, tree codetree.Tree, run Run) error {
 	return private.WriteJSON(s.Home.CheckRecord(task), saved)
 }
 
-// Forget removes a task's results and their output.
-func (s Store) Forget(task schema.TaskID) error {
-	recordErr := os.RemoveAll(s.Home.CheckRecord(task))
-	filesErr := os.RemoveAll(s.Home.CheckFiles(task))
-	return errors.Join(recordErr, filesErr)
+// Files returns all that is stored of a task. Each may be missing, and may be deleted.
+func (s Store) Files(task schema.TaskID) []string {
+	stored, _ := os.ReadDir(s.Home.CheckFiles(task)) // most tasks have none
+	files := []string{s.Home.CheckRecord(task), s.Home.CheckArrival(task)}
+	for _, file := range stored {
+		files = append(files, filepath.Join(s.Home.CheckFiles(task), file.Name()))
+	}
+	return files
 }
 
-// AddOutput fills in the Output of recorded results.
-func AddOutput(results view.CheckResults) error {
+// WithOutput returns recorded results with their Output.
+func WithOutput(results view.CheckResults) (view.CheckResults, error) {
+	results = slices.Clone(results)
 	for i := range results {
 		output, err := private.Read(results[i].OutputFile)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		results[i].Output = string(output)
 	}
-	return nil
+	return results, nil
 }
 
 // writeGob is for what holds file names, which JSON would spoil unless they are UTF-8.

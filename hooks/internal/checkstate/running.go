@@ -11,6 +11,8 @@ import (
 	"kangentic/schema"
 )
 
+const starting = "they are about to run"
+
 // Lock makes the runs of a task's checks take turns, and shows them as running until unlock is called.
 // It calls waiting once if it has to wait for long.
 func (s Store) Lock(ctx context.Context, task schema.TaskID, waiting func()) (unlock func(), err error) {
@@ -23,6 +25,7 @@ func (s Store) Lock(ctx context.Context, task schema.TaskID, waiting func()) (un
 			return nil, err
 		}
 		if locked {
+			_ = private.Write(s.Home.CheckProgress(task), []byte(starting)) // as in ShowProgress
 			return func() {
 				_ = os.Remove(s.Home.CheckProgress(task)) // the next reader removes one that stays
 				release()
@@ -62,4 +65,16 @@ func (s Store) progress(task schema.TaskID) string {
 	_ = os.Remove(s.Home.CheckProgress(task))
 	unlock()
 	return ""
+}
+
+// IsRunning reports whether a living process runs a task's checks.
+func (s Store) IsRunning(task schema.TaskID) bool { return s.progress(task) != "" }
+
+// LastRun is when the task's own code was last checked, or the zero time.
+func (s Store) LastRun(task schema.TaskID) time.Time {
+	saved, _, _ := s.read(task) // a damaged record is replaced by the next run
+	if saved.Alone == nil {
+		return time.Time{}
+	}
+	return saved.Alone.At
 }

@@ -9,6 +9,7 @@ import (
 	"kangentic/adapters/session"
 	"kangentic/gitboard"
 	"kangentic/gitboard/repo"
+	"kangentic/hooks/internal/checkstate"
 	"kangentic/hooks/internal/work"
 	"kangentic/schema"
 	"kangentic/worktrees"
@@ -143,7 +144,7 @@ func (s *Service) isDoubtful(answer *work.Answer) bool {
 	return answer.How == schema.ByWord && answer.Card.Work.Landing.Clone != s.Clone.ID
 }
 
-// logs makes one item of what the task's agents and background processes have shown and logged.
+// logs makes one item of what the task's agents, checks and background processes have shown and logged.
 func (s *Service) logs(id schema.TaskID) ([]Item, error) {
 	files, err := s.Sessions.LogFiles(id)
 	if err != nil {
@@ -158,6 +159,7 @@ func (s *Service) logs(id schema.TaskID) ([]Item, error) {
 		}
 		files = append(files, more...)
 	}
+	files = append(files, checkstate.Store{Home: s.Clone.Home}.Files(id)...)
 	item := Item{Kind: kindLogs, Name: clone.Dir()}
 	var present []string
 	for _, file := range files {

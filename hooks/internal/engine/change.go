@@ -48,6 +48,8 @@ const (
 	Decided
 	// Claim is a worker's start. With no room it is refused, since a worker keeps no card that waits.
 	Claim
+	// Recheck has a card arrive anew in the column where it is, which checks or lands it.
+	Recheck
 	// handover does what is left of a move that the task's own agent has recorded.
 	handover
 )

@@ -56,6 +56,8 @@ type plannedRun struct {
 	column schema.Column
 	// setback is the failure or the rejection that sent the card back, if one did.
 	setback *schema.Event
+	// isFreshSetback is true if that happened in the column which the card leaves.
+	isFreshSetback bool
 	// refusal is why no run may start, should the move call for one.
 	refusal error
 }

@@ -89,7 +89,8 @@ func (m *move) try(ctx context.Context) (trial, error) {
 		m.task.Card = after.Card
 		m.to = tried.to.Column
 		m.unfinished = b.Unfinished(after.Card)
-		m.run = plannedRun{setback: after.Setback()}
+		m.run = plannedRun{setback: setbackOf(after, m.task.Memory)}
+		m.run.isFreshSetback = happenedSince(after, m.run.setback, b.Task(m.task.ID).Arrival())
 		if m.change.Kind != Retry {
 			m.run.refusal = b.CanRun(after.Card)
 		}
@@ -181,7 +182,7 @@ func (m *move) mentionPause(facts transition.Move) {
 // defaultMessage is what the agent must be told when the change brings no message of its own.
 func (m *move) defaultMessage(to schema.Column) automation.HeldMessage {
 	// In a column that runs, the brief holds the setback.
-	sentBack := m.run.setback != nil && m.from.Kind != ""
+	sentBack := m.run.setback != nil && m.from.Kind != "" || m.run.isFreshSetback && (m.from.RunChecks || m.from.Land)
 	if sentBack && to.AutoSpawn && !m.to.Runs() {
 		text := transition.Setback(m.run.setback)
 		return automation.HeldMessage{Run: automation.NewRunID(), Text: text, Follows: true}

@@ -37,6 +37,11 @@ func (m *move) runSteps(ctx context.Context) error {
 		}
 		defer unlock()
 	}
+	beginArrival, err := noteArrival(m)
+	if err != nil {
+		return err
+	}
+	defer beginArrival()
 	hideShift := m.engine.Shifts.Show(m.task.ID, m.shift)
 	defer hideShift()
 
@@ -291,7 +296,8 @@ func (m *move) beginVisit() {
 
 // mentionGate tells the person of a card that has come to wait for them.
 func (m *move) mentionGate(ctx context.Context) error {
-	if m.to.Kind != schema.KindGate || !m.changesColumn() || m.engine.Caller.IsPerson() {
+	isOffered := m.to.Land && !setsOffArrival(m)
+	if m.to.Kind != schema.KindGate && !isOffered || !m.changesColumn() || m.engine.Caller.IsPerson() {
 		return nil
 	}
 	body := inbox.GateNotice(m.to.Name, m.task.ID)

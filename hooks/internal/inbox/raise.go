@@ -43,7 +43,7 @@ func NoteInterruption(board home.Board, record session.Record) error {
 // tieToCards makes the notifications of blocked cards and of gates last as long as those cards stay as they are.
 func (s *Service) tieToCards(ctx context.Context, notifications []automation.Notification) error {
 	isOfCard := func(n automation.Notification) bool {
-		return n.Cause == automation.CauseBlocked || n.Cause == automation.CauseGate
+		return n.Cause == automation.CauseBlocked || n.Cause == automation.CauseGate || n.Cause == automation.CauseHeld
 	}
 	if !slices.ContainsFunc(notifications, isOfCard) {
 		return nil

@@ -10,6 +10,7 @@ import (
 	"kangentic/gitboard"
 	"kangentic/gitboard/store"
 	"kangentic/gitboard/watch"
+	"kangentic/hooks/internal/checkstate"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/open"
 	"kangentic/hooks/internal/view"
@@ -20,7 +21,8 @@ import (
 type follower struct {
 	watcher *watch.Watcher
 	// seen is nil before the first look.
-	seen *snapshot
+	seen   *snapshot
+	checks checkstate.Store
 }
 
 // snapshot is as much of a project as it takes to tell what changes.
@@ -96,6 +98,7 @@ func (f *follower) compare(ctx context.Context, rooms *open.Rooms) (Changes, err
 		changes.Layout = &LayoutChange{Pending: rooms.Layout.Pending}
 	}
 	f.seen = now
+	f.checks = rooms.CheckStates.Store
 	if isFirst {
 		return Changes{}, nil
 	}

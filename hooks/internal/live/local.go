@@ -17,7 +17,7 @@ import (
 // them last: a move to Done records its event and stops the agent, and only then removes the worktree.
 func localFolders(rooms *open.Rooms) []string {
 	board := rooms.Clone.Home
-	return []string{board.Clone.Worktrees(), board.Shifts(), board.DeleteRequests(), board.Looks()}
+	return []string{board.Clone.Worktrees(), board.Shifts(), board.DeleteRequests(), board.Looks(), board.CheckStates()}
 }
 
 // tasksNamedIn returns the tasks whose files in localFolders have changed.
@@ -60,7 +60,8 @@ func localFactsOf(task *view.Task) localFacts {
 func (s *snapshot) dependentTasks() []schema.TaskID {
 	var ids []schema.TaskID
 	for id, facts := range s.local {
-		if len(facts.branches) > 0 || facts.isHeading || facts.server != nil {
+		hasCode := facts.work.Checks != nil && facts.worktree != ""
+		if len(facts.branches) > 0 || facts.isHeading || facts.server != nil || hasCode {
 			ids = append(ids, id)
 		}
 	}

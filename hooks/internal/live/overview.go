@@ -21,6 +21,7 @@ type Lookout struct {
 	// branches are those that the work of the last Overview's cards follows from.
 	// It is a pointer so that Lookout stays comparable, as it was released.
 	branches *[]schema.Branch
+	checked  *checked
 }
 
 // NewLookout returns one whose Wait also ends on a value from wake.
@@ -29,14 +30,14 @@ func NewLookout(wake <-chan struct{}) (*Lookout, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Lookout{watcher: watcher, branches: new([]schema.Branch)}, nil
+	return &Lookout{watcher: watcher, branches: new([]schema.Branch), checked: &checked{}}, nil
 }
 
 // Close stops watching.
 func (l *Lookout) Close() { l.watcher.Close() }
 
 // Wait returns when something that the last Look read has changed. It reports false if ctx ends first.
-func (l *Lookout) Wait(ctx context.Context) bool { return l.watcher.Wait(ctx) }
+func (l *Lookout) Wait(ctx context.Context) bool { return l.checked.wait(ctx, l.watcher) }
 
 // Look opens the project afresh, since a pull may have changed anything.
 func (l *Lookout) Look(ctx context.Context, options open.Options, from status.Viewpoint) (status.Overview, error) {
@@ -59,7 +60,9 @@ func (l *Lookout) Look(ctx context.Context, options open.Options, from status.Vi
 		overview.Sessions = AllSessions(ctx, rooms.Notices)
 	}
 	var branches []schema.Branch
+	*l.checked = checked{store: rooms.CheckStates.Store}
 	for _, card := range overview.Cards {
+		l.checked.add(card.ID, card.Work.Checks)
 		branches = append(branches, branchesOf(&card.Task)...)
 	}
 	branches = eachOnce(branches)

@@ -74,7 +74,7 @@ func Watch(ctx context.Context, options open.Options, look func(*open.Rooms, Cha
 		default:
 			open.NoticesOf(options).Warn(err) // a half-written file, say; the next look makes up for this one
 		}
-		if !watcher.Wait(ctx) {
+		if !follower.checkedTasks().wait(ctx, watcher) {
 			return nil
 		}
 	}

@@ -42,3 +42,17 @@ func (l Locks) WorkerIsAlive() bool {
 	}
 	return !free && err == nil
 }
+
+// Arrival is held by the process that checks or lands a card which has arrived in a column.
+func (l Locks) Arrival(id schema.TaskID) (unlock func(), err error) {
+	return private.Lock(l.Home.ArrivalLock(id))
+}
+
+// ArrivalIsAlive reports whether there is such a process.
+func (l Locks) ArrivalIsAlive(id schema.TaskID) bool {
+	unlock, free, _ := private.TryLock(l.Home.ArrivalLock(id)) // a new process would fail too
+	if free {
+		unlock()
+	}
+	return !free
+}

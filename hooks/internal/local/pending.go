@@ -21,6 +21,9 @@ const (
 	RunningWorkflow Work = "workflow"
 )
 
+// Arrived is a card that this clone has moved to a column which checks or lands it by itself.
+const Arrived Work = "arrival"
+
 // A detached process leaves these behind if it cannot read the board. A later command starts that process again.
 const (
 	UnhandledTurn      Work = "turn"

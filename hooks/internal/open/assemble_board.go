@@ -92,6 +92,7 @@ func (r *Rooms) assembleBase() {
 		Worktrees: r.Worktrees,
 		Caller:    r.Caller,
 		Clone:     r.Clone,
+		Checks:    r.CheckStates,
 		Looks:     local.Looks{Home: r.Clone.Home},
 		Notices:   r.Notices,
 		Now:       r.Now,

@@ -31,7 +31,6 @@ func (r *Rooms) assembleEngine() {
 		Clone:     r.Clone,
 		Notices:   r.Notices,
 	}
-	r.assembleChecks()
 	r.Shortcuts = &shortcut.Service{
 		Board:     r.Board,
 		Consent:   r.Consent,

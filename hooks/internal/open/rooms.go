@@ -8,6 +8,7 @@ import (
 	"kangentic/gitboard/store"
 	"kangentic/hooks/internal/advance"
 	"kangentic/hooks/internal/agent"
+	"kangentic/hooks/internal/arrival"
 	"kangentic/hooks/internal/author"
 	"kangentic/hooks/internal/block"
 	"kangentic/hooks/internal/board"
@@ -131,6 +132,7 @@ type Rooms struct {
 	Advance  *advance.Service
 	TurnEnd  *turnend.Service
 	Recovery *recovery.Service
+	Arrivals *arrival.Service
 
 	Land      *land.Service
 	Tasks     *task.Service
@@ -145,6 +147,7 @@ func Assemble(parts Parts, caller policy.Caller) *Rooms {
 	// What happens in passing is not the caller's deed, and so is neither limited by their permissions nor theirs to undo.
 	automatic := assembleUpToEngine(parts, policy.Automation())
 	automatic.assembleAutomatic()
+	automatic.assembleArrivals()
 
 	r := assembleUpToEngine(parts, caller)
 	r.PullRequests.AutomaticBoard = automatic.Board
@@ -152,6 +155,7 @@ func Assemble(parts Parts, caller policy.Caller) *Rooms {
 	r.Advance = automatic.Advance
 	r.TurnEnd = automatic.TurnEnd
 	r.Recovery = automatic.Recovery
+	r.Arrivals = automatic.Arrivals
 	r.assembleCommands()
 	return r
 }
@@ -188,5 +192,6 @@ func assembleUpToEngine(parts Parts, caller policy.Caller) *Rooms {
 	r.assembleReads()
 	r.assembleEdits()
 	r.assembleEngine()
+	r.assembleChecks()
 	return r
 }

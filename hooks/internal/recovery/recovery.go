@@ -48,6 +48,7 @@ func (s *Service) RecoverSessions(ctx context.Context) {
 		failures = append(failures, s.recoverRun(ctx, id))
 	}
 	failures = append(failures, s.restartDelayed(ctx, pending))
+	failures = append(failures, s.restartArrivals(ctx, pending[local.Arrived]))
 	s.Notices.Warn(errors.Join(failures...))
 }
 

@@ -13,6 +13,7 @@ import (
 	"kangentic/hooks/internal/consent"
 	"kangentic/hooks/internal/tasklock"
 	"kangentic/hooks/internal/transition"
+	"kangentic/hooks/internal/view"
 	"kangentic/schema"
 )
 
@@ -67,8 +68,13 @@ func (s *Service) occasion(ctx context.Context, task *tasklock.Held, row transit
 	variables["trigger"] = string(automation.TriggerOf(row.Group))
 	variables["agentReply"] = reply
 
+	checks, err := s.checksFor(ctx, task, row.Automation)
+	if err != nil {
+		return automation.Occasion{}, err
+	}
 	key := automation.KeyOf(row.Column, row.Automation)
 	return automation.Occasion{
+		Checks:       checks,
 		Card:         task.Card,
 		Variables:    variables,
 		Reply:        reply,
@@ -76,6 +82,21 @@ func (s *Service) occasion(ctx context.Context, task *tasklock.Held, row transit
 		Runs:         task.Memory.Runs[key],
 		RanThisVisit: row.Group == schema.GroupTurnEnd && slices.Contains(task.Memory.Visit.Ran, key),
 	}, nil
+}
+
+// checksFor says how the task's checks stand, if the row depends on that. It runs none.
+func (s *Service) checksFor(ctx context.Context, task *tasklock.Held, row schema.Automation) (schema.ChecksGuard, error) {
+	if row.Condition.Checks == "" {
+		return "", nil
+	}
+	checks, err := s.Checks.Standing(ctx, task.Card)
+	switch {
+	case checks.Is(view.ChecksPassed):
+		return schema.IfPassed, nil
+	case checks.Is(view.ChecksFailed):
+		return schema.IfFailed, nil
+	}
+	return schema.IfUnchecked, err
 }
 
 // Admit checks a row's guards. It logs a row that is skipped, and counts one that is not.

@@ -8,12 +8,18 @@ import (
 	"kangentic/hooks/internal/automation"
 	"kangentic/hooks/internal/records"
 	"kangentic/hooks/internal/tasklock"
+	"kangentic/hooks/internal/view"
 	"kangentic/schema"
 )
 
 // Board is the way to the board.
 type Board interface {
 	Find(ctx context.Context, name string) (*gitboard.Task, error)
+}
+
+// Checks knows the results of the team's checks.
+type Checks interface {
+	Standing(ctx context.Context, card gitboard.Card) (*view.Checks, error)
 }
 
 // Inbox raises notifications.

@@ -19,6 +19,7 @@ import (
 // Service runs rows.
 type Service struct {
 	Board     Board
+	Checks    Checks
 	Inbox     Inbox
 	Records   Records
 	Sessions  Sessions

@@ -13,7 +13,8 @@ import (
 func isNews(n automation.Notification) bool {
 	switch n.Cause {
 	case automation.CauseWaiting, automation.CauseStale, automation.CauseInterrupted, automation.CauseReadOnly,
-		automation.CauseBlocked, automation.CauseGate, automation.CauseJam, automation.CauseRequest:
+		automation.CauseBlocked, automation.CauseGate, automation.CauseJam, automation.CauseRequest,
+		automation.CauseHeld:
 		return false
 	}
 	return n.Since.IsZero() // a failure may be a session's, or that of one message or automation
@@ -38,7 +39,9 @@ func (s *subject) stillCauses(n automation.Notification) bool {
 	case automation.CauseBlocked:
 		return task.Stage == view.IsBlocked && datesFrom(n, s.since)
 	case automation.CauseGate:
-		return task.Stage == view.AtGate && datesFrom(n, s.since)
+		return (task.Stage == view.AtGate || task.IsOffered()) && datesFrom(n, s.since)
+	case automation.CauseHeld:
+		return task.Attention != nil && datesFrom(n, s.since)
 	case automation.CauseJam:
 		return task.Needs(view.AttentionJammed) && datesFrom(n, s.since)
 	case automation.CauseReadOnly:

@@ -1,10 +1,12 @@
 package status
 
 import (
+	"maps"
 	"slices"
 
 	"kangentic/adapters/session"
 	"kangentic/gitboard"
+	"kangentic/hooks/internal/checkstate"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/view"
 	"kangentic/schema"
@@ -18,7 +20,7 @@ func (s *Service) needingPerson(
 	if err != nil {
 		return nil, err
 	}
-	cards := slices.Concat(mayNeedPerson(b, latest, requests), withWork)
+	cards := slices.Concat(mayNeedPerson(b, latest, requests), withWork, s.mayNeedFinishing(b))
 	tasks, err := s.Cards.Present(b, eachOnce(cards)...)
 	if err != nil {
 		return nil, err
@@ -67,6 +69,18 @@ func (s *Service) mayConflict(b *gitboard.Board) ([]gitboard.Card, error) {
 		}
 	}
 	return cards, err
+}
+
+// mayNeedFinishing returns the cards that are in a column that lands, or whose checks have run here and are not in Done.
+func (s *Service) mayNeedFinishing(b *gitboard.Board) []gitboard.Card {
+	landing := slices.DeleteFunc(slices.Clone(b.Columns), func(c *gitboard.Column) bool { return !c.Land })
+	cards := b.In(landing...)
+	for _, id := range slices.Sorted(maps.Keys(checkstate.Store{Home: s.Clone.Home}.Tasks())) {
+		if card, known := b.Card(id); known && !card.Deleted && b.Columns.Of(card.Column).Role == "" {
+			cards = append(cards, card)
+		}
+	}
+	return cards
 }
 
 func eachOnce(cards []gitboard.Card) []gitboard.Card {

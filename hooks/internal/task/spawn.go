@@ -172,7 +172,24 @@ func (s *Service) Retry(ctx context.Context, retry Retry) (engine.Moved, error) 
 	if retry.NoSpawn {
 		change.Intent = transition.NoSpawn
 	}
+	column, err := s.columnOf(ctx, task.Card)
+	if err != nil {
+		return engine.Moved{}, err
+	}
+	if (column.RunChecks || column.AutoLand) && !retry.NoSpawn {
+		requeue := func(d *gitboard.Draft) error { return d.Requeue(task.ID) }
+		change = engine.Change{Task: task.ID, Kind: engine.Recheck, Draft: requeue}
+	}
 	return s.Engine.Move(ctx, change)
+}
+
+func (s *Service) columnOf(ctx context.Context, card gitboard.Card) (schema.Column, error) {
+	var column schema.Column
+	err := s.Board.View(ctx, func(b *gitboard.Board) error {
+		column = b.Columns.Of(card.Column).Column
+		return nil
+	})
+	return column, err
 }
 
 // draftRetry leaves the new run's event to the engine.

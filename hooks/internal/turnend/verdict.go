@@ -49,7 +49,7 @@ func (s *Service) endRun(
 		if !isOpen(d.Current(task.ID).Card, run) {
 			return tasklock.ErrMovedOn
 		}
-		return draftVerdict(d, task.ID, column, verdict, reply)
+		return DraftVerdict(d, task.ID, column, verdict, reply)
 	})
 	if err != nil {
 		return err
@@ -88,8 +88,8 @@ func verdictOf(message string) (schema.Verdict, string) {
 	return verdict, reply
 }
 
-// draftVerdict finishes the run, and blocks the card if the verdict leads nowhere.
-func draftVerdict(
+// DraftVerdict finishes the run, and blocks the card if the verdict leads nowhere.
+func DraftVerdict(
 	d *gitboard.Draft, id schema.TaskID, column schema.Column, verdict schema.Verdict, reply string,
 ) error {
 	to, reason := destination(d, d.Current(id), column, verdict)

@@ -28,7 +28,7 @@ const (
 	AttentionDelete AttentionKind = "delete"
 	// AttentionBlocked is a card that is blocked until it is retried.
 	AttentionBlocked AttentionKind = "blocked"
-	// AttentionGate is a card that waits at a gate to be approved or rejected.
+	// AttentionGate is a card that waits at a gate, or in a column that lands, to be approved or rejected.
 	AttentionGate AttentionKind = "gate"
 	// AttentionJammed is a card that waits for room in a column whose cards all wait for room too.
 	AttentionJammed AttentionKind = "jammed"
@@ -42,13 +42,15 @@ const (
 	AttentionInterrupted AttentionKind = "interrupted"
 	// AttentionConflict is work that conflicts with its base, and that no agent is busy with.
 	AttentionConflict AttentionKind = "conflict"
+	// AttentionChecks is code that has failed its checks, or that its column could not check, with no agent busy on it.
+	AttentionChecks AttentionKind = "checks"
 	// AttentionReply is a turn that has ended, and that the person has not looked at.
 	AttentionReply AttentionKind = "reply"
 )
 
 var attentionOrder = []AttentionKind{
 	AttentionDelete, AttentionBlocked, AttentionGate, AttentionJammed, AttentionWaiting, AttentionLimited,
-	AttentionFailed, AttentionInterrupted, AttentionConflict, AttentionReply,
+	AttentionFailed, AttentionInterrupted, AttentionConflict, AttentionChecks, AttentionReply,
 }
 
 // CompareAttention puts the more urgent kind first, and then what has waited longer.
@@ -59,7 +61,7 @@ func CompareAttention(a, b *Attention) int {
 
 // Tone says how the kind should strike the reader.
 func (k AttentionKind) Tone() Tone {
-	if k == AttentionBlocked || k == AttentionFailed || k == AttentionConflict {
+	if k == AttentionBlocked || k == AttentionFailed || k == AttentionConflict || k == AttentionChecks {
 		return ToneFailed
 	}
 	return ToneNeedsYou

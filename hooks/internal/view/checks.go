@@ -19,6 +19,11 @@ type Checks struct {
 	At      time.Time    `json:"at,omitzero"`
 	// MergedWith is the base, if that run was of the work as merged with it.
 	MergedWith schema.Branch `json:"mergedWith,omitempty"`
+
+	// Quiet is true if there is no result, and nobody would miss one.
+	Quiet bool `json:"-"`
+	// FollowsFiles is true if an edit in the task's worktree can change the state.
+	FollowsFiles bool `json:"-"`
 }
 
 // ChecksState says what is known. Later versions may add states.
@@ -41,10 +46,10 @@ const (
 // Is reports whether the checks are in that state. c may be nil.
 func (c *Checks) Is(state ChecksState) bool { return c != nil && c.State == state }
 
-// Badge is the state in a few words, for a card. It is empty if c is nil.
+// Badge is the state in a few words, for a card. It is empty if there is nothing worth saying. c may be nil.
 func (c *Checks) Badge() string {
 	switch {
-	case c == nil:
+	case c == nil, c.Quiet:
 		return ""
 	case c.State == ChecksNone:
 		return "no checks"
@@ -173,6 +178,16 @@ func (results CheckResults) Report() string {
 		parts = append(parts, strings.TrimSpace(part))
 	}
 	return strings.Join(parts, "\n\n")
+}
+
+// Shareable names each failure and its command, without anything that the check printed.
+func (results CheckResults) Shareable() string {
+	var lines []string
+	for _, failure := range results.Failures() {
+		failure.Detail = ""
+		lines = append(lines, fmt.Sprintf("The check %s. Its command is: %s", failure.Line(), failure.Command))
+	}
+	return strings.Join(lines, "\n")
 }
 
 // CheckProgress tells a front end that a check begins, or has ended.

@@ -73,7 +73,7 @@ func StandingOf(task *Task, indicators Indicators) Standing {
 		return Standing{Kind: StandingDeleteAsked, Tone: ToneNeedsYou}
 	case task.Stage == IsBlocked:
 		return Standing{Kind: StandingBlocked, Tone: ToneFailed, Reason: task.BlockedReason}
-	case task.Stage == AtGate:
+	case task.Stage == AtGate, task.IsOffered():
 		return Standing{Kind: StandingGate, Tone: ToneNeedsYou}
 	case task.Needs(AttentionJammed):
 		return Standing{Kind: StandingHeading, Tone: ToneNeedsYou}

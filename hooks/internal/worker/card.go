@@ -30,7 +30,7 @@ func (r *round) take(ctx context.Context, claim claims.Claim) error {
 	ready, err := r.isStillReady(ctx, claim)
 	if ready {
 		since := r.rooms.Now().Truncate(time.Millisecond)
-		if r.begin(ctx, claim.Task) {
+		if r.begin(ctx, l, claim.Task) {
 			return r.finish(ctx, l, claim, since)
 		}
 	}
@@ -52,8 +52,11 @@ func (r *round) isStillReady(ctx context.Context, claim claims.Claim) (bool, err
 }
 
 // begin starts a claimed card. It reports false if that was refused, and the card is as it was.
-func (r *round) begin(ctx context.Context, id schema.TaskID) bool {
-	refusal := r.rooms.TaskLocks.With(id, func(task *tasklock.Held) error { return r.start(ctx, task) })
+func (r *round) begin(ctx context.Context, l *lease, id schema.TaskID) bool {
+	isChecked, refusal := r.checkClaimed(l.lost, id)
+	if !isChecked && refusal == nil {
+		refusal = r.rooms.TaskLocks.With(id, func(task *tasklock.Held) error { return r.start(ctx, task) })
+	}
 	task, err := r.rooms.Cards.Task(ctx, id)
 	if refusal != nil && err == nil && !task.Blocked {
 		r.leaveToOthers(ctx, id, refusal)
@@ -70,10 +73,7 @@ func (r *round) start(ctx context.Context, task *tasklock.Held) error {
 	if _, err := task.Locate(ctx); err != nil {
 		return err
 	}
-	task.Memory.Worker = true
-	task.Memory.Chain = 0
-	task.WorthRemembering = true
-	if err := task.Memory.Save(); err != nil { // before a run exists that could outlive this process
+	if err := markClaimed(task); err != nil {
 		return err
 	}
 	if task.Card.IsHeading() {
@@ -86,6 +86,14 @@ func (r *round) start(ctx context.Context, task *tasklock.Held) error {
 	change := engine.Change{Task: task.ID, Kind: engine.Claim, Draft: draft, Intent: transition.Spawn}
 	_, err := r.rooms.Engine.MoveHeld(ctx, task, change)
 	return err
+}
+
+// markClaimed must come before a run exists that could outlive this process.
+func markClaimed(task *tasklock.Held) error {
+	task.Memory.Worker = true
+	task.Memory.Chain = 0
+	task.WorthRemembering = true
+	return task.Memory.Save()
 }
 
 func (r *round) leaveToOthers(ctx context.Context, id schema.TaskID, refusal error) {

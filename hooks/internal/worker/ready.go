@@ -91,6 +91,9 @@ func targetOf(b *gitboard.Board, card gitboard.Card, startable bool) *gitboard.C
 		}
 		return nil
 	}
+	if awaitsChecks(&card, column) {
+		return column
+	}
 	if enrolled && column.Unstarted() {
 		return nil // the clone that runs its workflow sends it off
 	}
@@ -107,7 +110,7 @@ func (r *round) getsRoom(ctx context.Context, c candidate) bool {
 	return !full
 }
 
-// servedColumns returns the named columns, or with no names all that run.
+// servedColumns returns the named columns, or with no names all that run or check. To check alone must be asked for.
 func servedColumns(columns gitboard.Columns, names []string) (gitboard.Columns, error) {
 	var served gitboard.Columns
 	for _, name := range names {
@@ -115,7 +118,7 @@ func servedColumns(columns gitboard.Columns, names []string) (gitboard.Columns, 
 		if err != nil {
 			return nil, err
 		}
-		if !runColumn(columns, column).Runs() {
+		if !runColumn(columns, column).Runs() && !column.RunChecks {
 			return nil, fmt.Errorf("a worker cannot serve %s, where no run ends in a verdict; "+
 				"give the column the kind agent or script", column.Name)
 		}
@@ -127,6 +130,9 @@ func servedColumns(columns gitboard.Columns, names []string) (gitboard.Columns, 
 	if len(served) == 0 {
 		return nil, schema.Errorf("no column is of the kind agent or script, so there is nothing to serve; "+
 			"%s makes one", schema.OpColumnEdit.Of("NAME").With("kind", "agent"))
+	}
+	if len(names) == 0 {
+		served = slices.DeleteFunc(slices.Clone(columns), func(c *gitboard.Column) bool { return !c.Runs() && !c.RunChecks })
 	}
 	return served, nil
 }

@@ -54,6 +54,10 @@ func dispatch(ctx context.Context, e *env.Env, call selfcall.Call) error {
 		return hooks.React(ctx, call.Board.Clone.GitDir, call.Task, hooks.Lane(call.Lane))
 	case selfcall.Finish:
 		return hooks.FinishHandover(ctx, call.Board.Clone.GitDir, call.Task)
+	case selfcall.Arrive:
+		return hooks.Arrive(ctx, call.Board.Clone.GitDir, call.Task)
+	case selfcall.Verify:
+		return hooks.VerifyDetached(ctx, call.Board.Clone.GitDir, call.Task)
 	case selfcall.Advance:
 		return hooks.Advance(ctx, call.Board.Clone.GitDir)
 	case selfcall.Script:

@@ -93,6 +93,8 @@ func (o *automationOptions) flags() []*option {
 		textOption(&change.Condition, "condition", "run only if an agent judges that these `WORDS` hold"),
 		listOption(&change.FinalLine, "final-line", "run only if the reply's last line matches `PATTERN`",
 			asText[string]),
+		choiceOption(&change.Checks, "if-checks", "run only if the task's checks have this `RESULT`",
+			schema.IfPassed, schema.IfFailed, schema.IfUnchecked),
 		countOption(&change.MaxRuns, "max-runs", "the greatest `NUMBER` of runs for one task"),
 		priority,
 		listOption(&change.Labels, "label", "run only for tasks with this `LABEL`", asText[schema.Label]),
@@ -226,7 +228,7 @@ func automationCells(automation hooks.Automation) []string {
 		notes = append(notes, needsApproval)
 	}
 	filtered := len(row.Filter.Labels) > 0 || len(row.Filter.Priorities) > 0
-	conditional := len(row.Condition.Patterns) > 0 || len(row.Condition.Agent) > 0
+	conditional := len(row.Condition.Patterns) > 0 || len(row.Condition.Agent) > 0 || row.Condition.Checks != ""
 	if filtered || conditional || row.MaxRuns > 0 {
 		notes = append(notes, "guarded")
 	}

@@ -17,7 +17,15 @@ func AttentionLine(task hooks.Task) string {
 	case hooks.AttentionDelete:
 		return fmt.Sprintf("%s; `kangentic approve %s` or `reject %[2]s` answers", detail, id)
 	case hooks.AttentionBlocked, hooks.AttentionGate:
+		if task.IsOffered() {
+			return fmt.Sprintf("%s; `kangentic approve %s` lands it, and `reject %[2]s` sends it back", detail, id)
+		}
 		return StageLine(task)
+	case hooks.AttentionChecks:
+		if task.Work.Checks.Is(hooks.ChecksFailed) {
+			return fmt.Sprintf("%s; `kangentic verify %s --last` shows the output", detail, id)
+		}
+		return fmt.Sprintf("%s; `kangentic retry %s` checks it again", detail, id)
 	case hooks.AttentionWaiting:
 		return fmt.Sprintf("its agent waits for an answer; %s (%s)", howToAnswer(task), detail)
 	case hooks.AttentionLimited:

@@ -111,6 +111,7 @@ func (p detailPage) gitFields(task hooks.Detail) {
 	for _, other := range task.Work.ConflictsWith {
 		p.fieldf("Conflicts", "with task %s", other)
 	}
+	p.field("Checks", task.ChecksLine())
 	if status := task.PullRequestStatus; status != nil {
 		p.fieldf("PR", "%s (as of %s)", PullRequestLine(&task.Task), Time(status.CheckedAt))
 	} else {

@@ -25,6 +25,11 @@ func Moved(e *env.Env, moved hooks.Moved) {
 	case outcome.AlreadyThere:
 		printAlreadyThere(e, task)
 	}
+	if task.Work.Checks.Is(hooks.ChecksRunning) {
+		e.Sayf("Its checks are running; `kangentic verify %s --last` waits for the result.", task.ShortID)
+	} else if task.IsOffered() {
+		e.Sayf("`kangentic approve %s` lands it.", task.ShortID)
+	}
 	if result.Agent == "" {
 		return
 	}

@@ -1,6 +1,10 @@
 package render
 
-import "kangentic/hooks"
+import (
+	"strings"
+
+	"kangentic/hooks"
+)
 
 // PullRequestLine is a task's link, after its badge if it has one.
 func PullRequestLine(task *hooks.Task) string {
@@ -22,6 +26,9 @@ func (p Painter) Badge(status *hooks.PullRequestStatus) string {
 func (p Painter) badges(task *hooks.Task) string {
 	pull := p.Badge(task.PullRequestStatus)
 	work := p.workBadge(task)
+	if checks := task.Work.Checks; checks.Badge() != "" {
+		work = strings.TrimSpace(work + " " + p.inTone(checks.Tone(), checks.Badge()))
+	}
 	if pull == "" || work == "" {
 		return pull + work
 	}

@@ -29,7 +29,7 @@ func standing(c *canvas.Canvas, card *hooks.Card, width int) []string {
 		lines = append([]string{s.headline}, reason...)
 	}
 	// Any other attention is the headline.
-	if card.Needs(hooks.AttentionReply) || card.Needs(hooks.AttentionConflict) {
+	if card.Needs(hooks.AttentionReply) || card.Needs(hooks.AttentionConflict) || card.Needs(hooks.AttentionChecks) {
 		lines = append(lines, AttentionMark(c, card.Attention.Kind))
 	}
 	return lines

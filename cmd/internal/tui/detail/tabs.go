@@ -20,12 +20,13 @@ const (
 	screenTab
 	transcriptTab
 	diffTab
+	checksTab
 	tabCount
 )
 
-var tabNames = [tabCount]string{"About", "Comments", "History", "Screen", "Transcript", "Diff"}
+var tabNames = [tabCount]string{"About", "Comments", "History", "Screen", "Transcript", "Diff", "Checks"}
 
-func (t tab) growsAtEnd() bool { return t != aboutTab && t != diffTab }
+func (t tab) growsAtEnd() bool { return t != aboutTab && t != diffTab && t != checksTab }
 
 // content draws what a tab has loaded, at a width.
 type content func(t *theme.Theme, width int) []string
@@ -70,6 +71,8 @@ func readTab(ctx context.Context, p *hooks.Project, card *hooks.Card, which tab)
 		return readHistory(ctx, p, card)
 	case transcriptTab:
 		return readTranscript(ctx, p, card)
+	case checksTab:
+		return readChecks(ctx, p, card)
 	case diffTab:
 		return readDiff(ctx, p, card)
 	}

@@ -75,6 +75,7 @@ func fieldsOf(task hooks.Detail, teammate *schema.Pointer) []field {
 	for _, other := range task.Work.ConflictsWith {
 		add("Conflicts", "with task "+string(other))
 	}
+	add("Checks", task.ChecksLine())
 	add("Worktree", task.Worktree)
 	add("PR", string(task.PullRequest))
 	if s := task.Session; s != nil {

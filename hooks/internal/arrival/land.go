@@ -1,0 +1,5 @@
+package arrival
+
+import "context"
+
+func (s *Service) landByItself(ctx context.Context, v *visit) error { return nil }
