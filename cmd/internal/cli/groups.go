@@ -48,7 +48,7 @@ func groups() []group {
 			sessioncmd.NewTranscript, sessioncmd.NewUsage,
 		}},
 		{title: "Finishing", commands: []constructor{
-			reviewcmd.NewReview,
+			reviewcmd.NewReview, reviewcmd.NewWhy,
 			updatecmd.New,
 			landcmd.NewLand, landcmd.NewRevert,
 			verifycmd.New,

@@ -96,6 +96,8 @@ func onlyForPerson(action schema.Action) bool {
 		return true
 	case schema.OpLand, schema.OpRevert:
 		return true
+	case schema.OpReview:
+		return slices.Contains(action.Options, schema.ActionOption{Name: "send"})
 	case schema.OpRecover:
 		return slices.Contains(action.Options, schema.ActionOption{Name: "accept"})
 	case schema.OpPullRequest:

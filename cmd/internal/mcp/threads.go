@@ -19,6 +19,7 @@ func threadTools() []tool {
 		define("kangentic_reply_to_thread", adds, "Answer a review thread, and leave it open.", replyToThread),
 		define("kangentic_resolve_thread", adds,
 			"Resolve a review thread once it is dealt with, or reopen it. content is an optional reply.", resolveThread),
+		whyTool(),
 	}
 }
 

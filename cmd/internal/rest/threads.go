@@ -21,6 +21,7 @@ func threadRoutes() []route {
 			"Resolve or reopen a thread.", markThread),
 		define("POST /api/tasks/{task}/review/send", http.StatusOK, "sendReview",
 			"Give the agent that wrote the work all that is new in the open threads. An agent may not.", sendReview),
+		whyRoute(),
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"kangentic/hooks/internal/query"
 	"kangentic/hooks/internal/records"
 	"kangentic/hooks/internal/status"
+	"kangentic/hooks/internal/why"
 	"kangentic/schema"
 )
 
@@ -51,5 +52,14 @@ func (r *Rooms) assembleReads() {
 		Clone:    r.Clone,
 		Notices:  r.Notices.About(schema.AboutSession),
 		Now:      r.Now,
+	}
+	r.Why = &why.Service{
+		Board:    r.Board,
+		Changes:  r.Changes,
+		Records:  r.Records,
+		Repo:     r.Repo,
+		Sessions: r.Sessions,
+		Work:     r.Work,
+		Notices:  r.Notices,
 	}
 }

@@ -50,6 +50,7 @@ import (
 	"kangentic/hooks/internal/update"
 	"kangentic/hooks/internal/variables"
 	"kangentic/hooks/internal/waits"
+	"kangentic/hooks/internal/why"
 	"kangentic/hooks/internal/work"
 	"kangentic/hooks/internal/workflow"
 	"kangentic/schema"
@@ -108,6 +109,7 @@ type Rooms struct {
 	Query   *query.Service
 	Status  *status.Service
 	Records *records.Service
+	Why     *why.Service
 
 	LayoutEdit   *layoutedit.Service
 	Edit         *edit.Service

@@ -45,14 +45,14 @@ func (p *placer) place(ctx context.Context, thread *view.Thread, anchor schema.A
 	}
 	path := anchor.Path
 	lines, err := version.read(path)
-	if errors.Is(err, errMissing) {
+	if errors.Is(err, ErrMissing) {
 		path, err = p.newName(ctx, anchor)
 		if err != nil {
 			return err
 		}
 		lines, err = version.read(path)
 	}
-	if err != nil && !hasNoLines(err) {
+	if err != nil && !HasNoLines(err) {
 		return err
 	}
 	trail := trailOf(anchor)

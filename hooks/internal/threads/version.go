@@ -19,16 +19,24 @@ const largestFile = 32 << 20
 
 // Why a path has no lines. Each reads on from the path.
 var (
-	errMissing  = errors.New("does not exist")
+	ErrMissing  = errors.New("does not exist")
 	errBinary   = errors.New("is a binary file")
 	errFolder   = errors.New("is a folder")
 	errNotPlain = errors.New("is a link or a submodule")
 	errTooLarge = errors.New("is larger than 32 MiB")
 )
 
-func hasNoLines(err error) bool {
-	causes := []error{errMissing, errBinary, errFolder, errNotPlain, errTooLarge}
+// HasNoLines reports whether an error says what a path is, rather than that it could not be read.
+func HasNoLines(err error) bool {
+	causes := []error{ErrMissing, errBinary, errFolder, errNotPlain, errTooLarge}
 	return slices.ContainsFunc(causes, func(cause error) bool { return errors.Is(err, cause) })
+}
+
+// ReadLines returns the lines of a file in a commit or, if dir is set, on disk in that checkout.
+func ReadLines(git *repo.Repo, commit repo.Hash, dir, path string) ([]string, error) {
+	v := version{git: git, commit: commit, dir: dir, texts: map[string]text{}}
+	lines, err := v.read(path)
+	return lines.quote(), err
 }
 
 // version is one side of a task's work.
@@ -99,7 +107,7 @@ func (v *version) readCommitted(path string) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case entry.Hash == "":
-		return nil, errMissing
+		return nil, ErrMissing
 	case entry.IsTree():
 		return nil, errFolder
 	case !entry.IsFile():
@@ -130,7 +138,7 @@ func (v *version) readFromDisk(path string) ([]byte, error) {
 	info, err := root.Lstat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR), errors.Is(err, syscall.EINVAL):
-		return nil, errMissing
+		return nil, ErrMissing
 	case err != nil:
 		return nil, err
 	case info.IsDir():

@@ -65,7 +65,7 @@ func (s *Service) anchor(ctx context.Context, task *gitboard.Task, comment LineC
 	var lines text
 	for _, span.Path = range paths {
 		lines, err = version.read(span.Path)
-		if !errors.Is(err, errMissing) {
+		if !errors.Is(err, ErrMissing) {
 			break
 		}
 	}
@@ -106,10 +106,10 @@ func errNoCode(task *gitboard.Task) error {
 }
 
 func explainUnread(task *gitboard.Task, sides sides, span schema.Span, err error) error {
-	if !hasNoLines(err) {
+	if !HasNoLines(err) {
 		return fmt.Errorf("cannot read %q: %w", span.Path, err)
 	}
-	if !errors.Is(err, errMissing) {
+	if !errors.Is(err, ErrMissing) {
 		return schema.Invalid.Errorf("path", "%q %v, so it has no lines to comment on; %s comments on the task as a whole",
 			span.Path, err, schema.OpComment.On(task.ID, "TEXT"))
 	}

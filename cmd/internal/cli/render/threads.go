@@ -16,17 +16,22 @@ func Thread(e *env.Env, thread hooks.Thread) {
 	marks := strings.Join(thread.Marks(), ", ")
 	fmt.Fprintf(e.Out, "%s %s  %s\n", paint.Color(Cyan, schema.OneLine(thread.ShortID)),
 		paint.Bold(schema.OneLine(thread.Label())), paint.Faint(marks))
-	first := thread.FirstQuotedLine()
-	width := len(strconv.Itoa(first + len(thread.Quote) - 1))
-	for i, line := range thread.Quote {
-		fmt.Fprintf(e.Out, "  %s %s\n", paint.Faint(fmt.Sprintf("%*d |", width, first+i)), schema.Printable(line))
-	}
-	for _, comment := range thread.Comments {
-		fmt.Fprintf(e.Out, "  %s\n", paint.Faint(schema.OneLine(comment.Author)+", "+Time(comment.At)))
-		e.Block("    ", comment.Text)
-	}
+	discussion(e, thread.FirstQuotedLine(), thread.Quote, thread.Comments)
 	if by := thread.Resolution; by != nil {
 		fmt.Fprintf(e.Out, "  %s\n", paint.Faint("Resolved by "+schema.OneLine(by.By)+", "+Time(by.At)))
+	}
+}
+
+// discussion prints quoted lines, numbered from first, and the comments on them.
+func discussion(e *env.Env, first int, quote []string, comments []hooks.ThreadComment) {
+	paint := NewPainter(e)
+	width := len(strconv.Itoa(first + len(quote) - 1))
+	for i, line := range quote {
+		fmt.Fprintf(e.Out, "  %s %s\n", paint.Faint(fmt.Sprintf("%*d |", width, first+i)), schema.Printable(line))
+	}
+	for _, comment := range comments {
+		fmt.Fprintf(e.Out, "  %s\n", paint.Faint(schema.OneLine(comment.Author)+", "+Time(comment.At)))
+		e.Block("    ", comment.Text)
 	}
 }
 
