@@ -17,8 +17,11 @@ const (
 	reach = 4
 	// longestLine is where a quoted line is cut, so that one line of minified code cannot fill the board.
 	longestLine = 500
-	// samePlace is what a neighbour counts for that is as near as it was.
+	// samePlace is what a neighbour counts for that is as near as it was. The nearest counts twice.
 	samePlace = 3
+	// fairFit is what is left when a line has been put on each side, and goodFit is half of the best.
+	fairFit = 2 * reach
+	goodFit = (reach + 1) * samePlace
 	// edge stands for the start or the end of the file.
 	edge = "-"
 )
@@ -152,6 +155,8 @@ func likeness(was, is []string) int {
 	score := 0
 	for i, digest := range was {
 		switch {
+		case i == 0 && is[i] == digest:
+			score += 2 * samePlace
 		case i < len(is) && is[i] == digest:
 			score += samePlace
 		case digest != edge && slices.Contains(is, digest):
@@ -193,16 +198,17 @@ func (t trail) find(in text) (start int, found bool) {
 	fit := func(start int) int { return t.fit(in, start, len(t.quote)) }
 	best, bestFit := t.best(starts, fit)
 	switch {
-	case len(starts) < t.count:
-		// A copy has gone. It was ours, unless one is left that fits clearly better than any other did.
-		return best, bestFit > t.rival+1
-	case bestFit > t.rival:
+	case t.count == 1:
+		return best, bestFit > 0 || isDistinctive(t.quote)
+	case bestFit > t.rival+1: // clearly better than any other copy was
 		return best, true
+	case len(starts) < t.count: // a copy has gone, and it may be ours
+		return 0, false
 	case len(starts) == t.count:
 		same := starts[t.index]
-		return same, fit(same) > 0 || isDistinctive(t.quote)
+		return same, fit(same) >= fairFit
 	}
-	return best, bestFit > 0 || isDistinctive(t.quote)
+	return best, bestFit >= goodFit
 }
 
 // isDistinctive is false of lines such as "}" or "return nil", which say nothing away from their neighbours.
@@ -229,11 +235,11 @@ func (t trail) near(in text) (start, fit int) {
 // claim says how surely a text is the file that held the lines, under another name. It is 0 if that is doubtful.
 func (t trail) claim(in text) int {
 	if start, found := t.find(in); found {
-		if fit := t.fit(in, start, len(t.quote)); fit >= 2*samePlace {
-			return fit + 2*samePlace
+		if fit := t.fit(in, start, len(t.quote)); fit >= fairFit {
+			return fit + fairFit
 		}
 	}
-	if _, fit := t.near(in); fit >= 4*samePlace {
+	if _, fit := t.near(in); fit >= goodFit {
 		return fit
 	}
 	return 0
