@@ -2,6 +2,7 @@ package changes
 
 import (
 	"context"
+	"slices"
 
 	"kangentic/gitboard/repo"
 )
@@ -12,6 +13,8 @@ type Ends struct {
 	From, To repo.Hash
 	// Checkout is the folder that holds To with the uncommitted files. It is empty if the diff takes in none.
 	Checkout string
+	// Partial says that landed work may begin before From.
+	Partial bool
 }
 
 // Ends lets others count lines as the diff does. It writes nothing.
@@ -21,6 +24,7 @@ func (s *Service) Ends(ctx context.Context, name string) (Ends, error) {
 		return Ends{}, err
 	}
 	ends := Ends{From: src.from, To: src.to}
+	ends.Partial = slices.ContainsFunc(src.gaps, func(gap DiffGap) bool { return gap.Cause == GapEarlierCommits })
 	if src.checkout != nil {
 		ends.Checkout = src.checkout.path
 	}

@@ -40,7 +40,10 @@ func (s *Service) blame(ctx context.Context, question Question) (blamed, error) 
 	}
 	top, err := s.Repo.ResolveRevision(ctx, cmp.Or(revision, "HEAD"))
 	if err != nil {
-		return blamed{}, schema.Unknown.Lookupf("rev", revision, "%w", err)
+		return blamed{}, err
+	}
+	if top == "" && revision != "" {
+		return blamed{}, schema.Unknown.Lookupf("rev", revision, "git knows no revision %q; name a branch or a commit", revision)
 	}
 	dir := s.Repo.Checkout
 	if revision != "" {

@@ -125,7 +125,10 @@ func (s *Service) claimInSeries(ctx context.Context, line *commit, later descent
 	case !isRebased:
 		// This clone's reflog may know where the base stood.
 		ends, err := s.Changes.Ends(ctx, string(c.task))
-		if err == nil && ends.To == c.tip && ends.From != "" && !later.has(ends.From) {
+		if err == nil && ends.To == c.tip && !ends.Partial {
+			if later.has(ends.From) {
+				return nil, nil
+			}
 			return c, nil
 		}
 	}
