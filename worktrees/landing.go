@@ -41,6 +41,9 @@ type (
 	FilesRefusedError = landing.FilesRefusedError
 )
 
+// ErrNothingToLand is in the error of a branch that changes nothing.
+var ErrNothingToLand = landing.ErrNothing
+
 // ErrLandingUnsure is in the error of a push that may have got through all the same.
 var ErrLandingUnsure = landing.ErrUnsure
 

@@ -68,12 +68,15 @@ func (l Landing) CommitAll(ctx context.Context, task schema.TaskID) (Leftovers, 
 	return found, m.commitStaged(ctx, worktree)
 }
 
-// Keep saves the tip of a branch that has landed, before DeleteBranch. It does nothing if this clone lacks that commit.
-func (l Landing) Keep(ctx context.Context, task schema.TaskID, tip repo.Hash) error {
-	if _, err := l.manager.repo.Commit(tip); err != nil {
-		return nil //nolint:nilerr // a teammate has landed their own copy
+// Keep saves the tip with which a branch has landed, before DeleteBranch. It does nothing unless this clone has
+// that branch, and the tip holds all of it.
+func (l Landing) Keep(ctx context.Context, task schema.TaskID, branch schema.Branch, tip repo.Hash) error {
+	git := l.manager.repo
+	local, err := branches.Tip(git, branch)
+	if err != nil || !landing.Holds(git, tip, local) {
+		return err
 	}
-	return branches.Keep(ctx, l.manager.repo, task, tip)
+	return branches.Keep(ctx, git, task, tip)
 }
 
 // DeleteBranch deletes a branch that was made for a task, if Keep has saved all its commits and no checkout is on it.

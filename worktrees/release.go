@@ -135,12 +135,15 @@ func (r releaser) releaseWithoutWorktree(done *Released) error {
 	return r.record.Save()
 }
 
-// releaseSavedWork destroys the rescues and artifacts on Force, and otherwise names a rescue that stays.
+// releaseSavedWork destroys the rescues, landed tips and artifacts on Force, and otherwise names a rescue that stays.
 func (r releaser) releaseSavedWork(ctx context.Context, o ReleaseOptions, done *Released) error {
 	if o.Force && done.Kept == "" {
 		lost, err := r.rescues.DeleteAll(ctx)
 		done.LostRescue = lost
 		if err != nil {
+			return err
+		}
+		if err := branches.DropKept(ctx, r.git, r.record.Task); err != nil {
 			return err
 		}
 		return r.artifacts.DeleteAll()

@@ -57,7 +57,8 @@ func (a *actions) land(cards []*hooks.Card) tea.Cmd {
 			shown[task.Task] = task.Uncommitted
 		}
 		landing.Options.Offer = func(task hooks.LandSubject, files []string) bool {
-			return slices.Equal(files, shown[task.Task])
+			isNew := func(file string) bool { return !slices.Contains(shown[task.Task], file) }
+			return !slices.ContainsFunc(files, isNew)
 		}
 		title := "Land " + cards[0].ShortID + "?"
 		if len(cards) > 1 {

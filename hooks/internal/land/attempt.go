@@ -24,6 +24,8 @@ type attempt struct {
 	// fixes counts how often its agent has been asked to mend it.
 	fixes   int
 	reverts bool
+	// waited is true if another landing had the base first.
+	waited bool
 	// problem is set if the attempt ended in something that the task's agent could mend.
 	problem *problem
 
@@ -60,13 +62,19 @@ func (a *attempt) look(ctx context.Context) error {
 }
 
 func (a *attempt) land(ctx context.Context) error {
+	// This may ask a question, which must not hold up other landings.
+	if err := a.getReady(ctx); err != nil {
+		return err
+	}
 	unlock, err := a.takeBase(ctx)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	if err := a.getReady(ctx); err != nil {
-		return err
+	if a.waited {
+		if err := a.checkReady(ctx); err != nil {
+			return err
+		}
 	}
 	a.mentionBlockers(ctx)
 	a.result.LandResult, err = a.Git.Land(ctx, a.request(), a.gitOptions())
@@ -112,12 +120,13 @@ func (a *attempt) takeBase(ctx context.Context) (unlock func(), err error) {
 func (a *attempt) lockBase(ctx context.Context, base schema.Branch) (unlock func(), err error) {
 	retry := time.NewTicker(20 * time.Millisecond)
 	defer retry.Stop()
-	for try := 1; ; try++ {
+	for {
 		unlock, locked, err := private.TryLock(a.Clone.Home.Clone.LandingLock(base))
 		if locked || err != nil {
 			return unlock, err
 		}
-		if try == 2 {
+		if !a.waited {
+			a.waited = true
 			a.step(Waiting)
 		}
 		select {

@@ -73,7 +73,7 @@ func (s *Service) finishCard(ctx context.Context, n note, result *LandedTask) er
 	landing := task.Work.Landing
 	retires := task.MadeItsBranch() && landing.How != schema.ByWord && repo.Hash(landing.Tip) == n.Landing.Tip
 	if retires {
-		if err := s.Git.Keep(ctx, n.Task, n.Landing.Tip); err != nil {
+		if err := s.Git.Keep(ctx, n.Task, task.Branch, n.Landing.Tip); err != nil {
 			return err
 		}
 	}

@@ -33,6 +33,8 @@ func (a *attempt) explain(ctx context.Context, err error) {
 	case isProtected:
 		a.result.stop(Protected, schema.Errorf("%w; %s is untouched, and %s opens a pull request instead",
 			err, a.base(), a.again().With("pr", "")))
+	case errors.Is(err, worktrees.ErrNothingToLand):
+		a.result.stop(Empty, err)
 	case isUncommitted:
 		a.result.stop(Uncommitted, err)
 	default:

@@ -173,7 +173,7 @@ func (l *line) next() *entry {
 func (l *line) turn(ctx context.Context, e *entry) {
 	a := l.attempt(e)
 	for _, earlier := range e.after {
-		if earlier.result.Outcome != Landed {
+		if earlier.result.Outcome != Landed && earlier.result.Outcome != Empty {
 			a.result.stop(Skipped, schema.Conflict.Errorf("", "it comes after %s, which has not landed; "+
 				"land that first, or this alone with %s", earlier.Name(), schema.OpLand.On(e.typed())))
 			l.leave(e, a.result)

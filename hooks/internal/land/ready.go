@@ -15,6 +15,10 @@ func (a *attempt) getReady(ctx context.Context) error {
 	if err := a.followBranch(ctx); err != nil {
 		return err
 	}
+	return a.checkReady(ctx)
+}
+
+func (a *attempt) checkReady(ctx context.Context) error {
 	card := a.card()
 	switch {
 	case !card.HasWork():

@@ -41,6 +41,8 @@ const (
 	ChecksFailed LandOutcome = "checksFailed"
 	HookRefused  LandOutcome = "hookRefused"
 	Uncommitted  LandOutcome = "uncommitted"
+	// Empty is a branch that changes nothing. It holds up no other task.
+	Empty LandOutcome = "empty"
 	// Protected is a push that the remote refused although nobody else had moved the base.
 	Protected LandOutcome = "protected"
 	// Skipped is a task that comes after one which did not land.

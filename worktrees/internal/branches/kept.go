@@ -2,6 +2,7 @@ package branches
 
 import (
 	"context"
+	"errors"
 
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
@@ -37,4 +38,13 @@ func Keep(ctx context.Context, git *repo.Repo, task schema.TaskID, tip repo.Hash
 // AllKept returns the refs that Keep has written for a task.
 func AllKept(ctx context.Context, git *repo.Repo, task schema.TaskID) (map[repo.Ref]repo.Hash, error) {
 	return git.Refs(ctx, string(KeptRef(task))+"*")
+}
+
+// DropKept deletes those refs.
+func DropKept(ctx context.Context, git *repo.Repo, task schema.TaskID) error {
+	refs, err := AllKept(ctx, git, task)
+	for ref, tip := range refs {
+		err = errors.Join(err, git.UpdateRef(ctx, ref, "", tip, "delete"))
+	}
+	return err
 }

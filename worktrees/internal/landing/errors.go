@@ -40,6 +40,9 @@ func (e *ProtectedError) Error() string {
 // Kind is that of a state which must change first.
 func (e *ProtectedError) Kind() schema.NoticeKind { return schema.ErrorConflict }
 
+// ErrNothing is in the error of a branch that changes nothing.
+var ErrNothing = errors.New("there is nothing to land")
+
 // ErrUnsure is in the error of a push that may have got through all the same.
 var ErrUnsure = errors.New("it is not known whether the push got through")
 

@@ -113,8 +113,8 @@ func (b *branchChange) checkUnrecorded(ctx context.Context, onto repo.Hash) erro
 }
 
 func (b *branchChange) errEmpty() error {
-	return schema.Conflict.Errorf("", "branch %s changes nothing that %s lacks, so there is nothing to land; "+
-		"commit the task's work, or finish the card with %s", b.Plan.Branch, b.Base, schema.OpMove.Action())
+	return schema.Conflict.Errorf("", "branch %s changes nothing that %s lacks, so %w; "+
+		"commit the task's work, or finish the card with %s", b.Plan.Branch, b.Base, ErrNothing, schema.OpMove.Action())
 }
 
 func (b *branchChange) apply(ctx context.Context, onto repo.Hash) (repo.Hash, error) {
