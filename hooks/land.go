@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"kangentic/hooks/internal/land"
+	"kangentic/worktrees"
 )
 
 // LandOptions says how to land or revert. The zero value does as the team file says.
@@ -26,6 +27,9 @@ type LandPreview = land.Preview
 
 // LandProtected is the outcome of a push that the remote refused, for which a pull request may do.
 const LandProtected = land.Protected
+
+// SweepWorktrees is the life of the process that deletes the files of landed tasks' worktrees.
+func SweepWorktrees(dir string) error { return worktrees.Sweep(dir) }
 
 // Landing puts tasks' work on their bases, and takes it back.
 type Landing struct{ room *land.Service }

@@ -103,13 +103,14 @@ func (j *job) finder() finder {
 
 func (j *job) remover() remover {
 	return remover{
-		git:       j.git,
-		record:    j.record,
-		folders:   j.folders(),
-		rescues:   j.rescues(),
-		artifacts: j.artifacts,
-		vacate:    j.options.Vacate,
-		notify:    j.notify,
+		git:        j.git,
+		record:     j.record,
+		folders:    j.folders(),
+		rescues:    j.rescues(),
+		artifacts:  j.artifacts,
+		vacate:     j.options.Vacate,
+		sweepLater: j.options.SweepLater,
+		notify:     j.notify,
 	}
 }
 

@@ -52,6 +52,8 @@ type Options struct {
 	Notify func(string)
 	// Vacate ends what runs in a task's worktree, before that is removed. It may be nil.
 	Vacate func(context.Context, schema.TaskID) error
+	// SweepLater has another process call Sweep. With it, a landing does not wait for a large worktree to be deleted.
+	SweepLater func(parent string) error
 }
 
 // Worktree is the checkout where a task's agent works.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"kangentic/gitboard/private"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
 	"kangentic/worktrees/internal/artifacts"
@@ -32,7 +33,9 @@ type remover struct {
 	artifacts artifacts.Store
 	// vacate is Options.Vacate.
 	vacate func(context.Context, schema.TaskID) error
-	notify report.Notifier
+	// sweepLater is Options.SweepLater.
+	sweepLater func(parent string) error
+	notify     report.Notifier
 }
 
 type removeOptions struct {
@@ -65,7 +68,7 @@ func (r remover) remove(ctx context.Context, admin gitadmin.Dir, o removeOptions
 	if err := context.Cause(ctx); err != nil {
 		return "", err
 	}
-	if err := r.folders.Delete(r.record.FolderPath(), admin); err != nil {
+	if err := r.foldersFor(admin).Delete(r.record.FolderPath(), admin); err != nil {
 		return "", err
 	}
 	if current != "" && current != r.record.Branch {
@@ -78,6 +81,20 @@ func (r remover) remove(ctx context.Context, admin gitadmin.Dir, o removeOptions
 	r.record.Copied = nil
 	return "", r.record.Save()
 }
+
+// foldersFor leaves the files of a landed task to another process if there are many, which can take seconds to delete.
+func (r remover) foldersFor(admin gitadmin.Dir) folder.Folders {
+	const largeIndex = 64 << 10 // about a thousand files
+	folders := r.folders
+	kept, _ := r.git.Resolve(branches.KeptRef(r.record.Task)) // without it they are deleted at once
+	if kept != "" && private.Size(admin.File("index")) > largeIndex {
+		folders.SweepLater = r.sweepLater
+	}
+	return folders
+}
+
+// Sweep deletes the worktrees in a folder that were left to Options.SweepLater.
+func Sweep(parent string) error { return folder.Sweep(parent) }
 
 // prepare ends what runs in the worktree. It then says why a removal would lose what no rescue can hold, or "".
 func (r remover) prepare(ctx context.Context, admin gitadmin.Dir) (reasonToKeep string, err error) {

@@ -78,6 +78,9 @@ type Script struct {
 	Task  schema.TaskID
 }
 
+// Sweep deletes the files of removed worktrees that lie in a folder.
+type Sweep struct{ Dir string }
+
 // DemoAgent is the stand-in agent of the demo.
 type DemoAgent struct{ Prompt string }
 
@@ -116,6 +119,9 @@ func (c Script) Args() []string { return boardArgs("script", c.Board, string(c.T
 // Args implements Call.
 func (c DemoAgent) Args() []string { return []string{Command, "demo-agent", c.Prompt} }
 
+// Args implements Call.
+func (c Sweep) Args() []string { return []string{Command, "sweep", c.Dir} }
+
 func boardArgs(name string, board home.Board, rest ...string) []string {
 	return append([]string{Command, name, board.Clone.GitDir}, rest...)
 }
@@ -148,6 +154,8 @@ func Parse(args []string) (Call, error) {
 		return Advance{Board: boardOf(operands)}, nil
 	case name == "script" && len(operands) >= 2:
 		return Script{Board: boardOf(operands), Task: schema.TaskID(operands[1])}, nil
+	case name == "sweep" && len(operands) >= 1:
+		return Sweep{Dir: operands[0]}, nil
 	case name == "demo-agent" && len(operands) >= 1:
 		return DemoAgent{Prompt: operands[0]}, nil
 	}

@@ -6,6 +6,7 @@ import (
 	"log"
 	"time"
 
+	"kangentic/adapters/selfcall"
 	"kangentic/adapters/session"
 	"kangentic/gitboard/home"
 	"kangentic/gitboard/layout"
@@ -153,6 +154,7 @@ func LoadRepo(ctx context.Context, r *repo.Repo, options Options) (*Rooms, error
 			InitScript: settings.Git.InitScript,
 			OnNotice:   notices.Tell,
 			Vacate:     func(ctx context.Context, id schema.TaskID) error { return rooms.Processes.StopAll(ctx, id) },
+			SweepLater: func(dir string) error { return rooms.Detach(selfcall.Sweep{Dir: dir}) },
 
 			CommitRules: func() message.Rules { return message.RulesOf(inForce.Layout) },
 		}),

@@ -26,6 +26,8 @@ type Folders struct {
 	// Root is that of paths.Root. MainCheckout is the same, but empty in a bare repository.
 	Root, MainCheckout string
 	Notify             report.Notifier
+	// SweepLater has another process call Sweep, so that Delete need not wait for the files to go. It may be nil.
+	SweepLater func(parent string) error
 }
 
 // Hide keeps a worktree out of the main checkout's status.
@@ -92,6 +94,9 @@ func (f Folders) Delete(folder string, admins ...gitadmin.Dir) error {
 	}
 	if err := gitadmin.Unregister(f.Git, admins...); err != nil {
 		return err
+	}
+	if f.leaveToSweep(trash) {
+		return nil
 	}
 	if err := paths.RemoveAll(trash); err != nil {
 		f.Notify.Infof("could not delete all of the old worktree (%v); delete %s yourself", err, trash)

@@ -164,6 +164,7 @@ func (w *Worktree) remove() error {
 	if path == "" {
 		return nil
 	}
+	_ = folder.Sweep(filepath.Dir(path)) // in case a sweep was killed; one that is at work makes this fail
 	all, err := gitadmin.List(w.git)
 	if err != nil {
 		return err

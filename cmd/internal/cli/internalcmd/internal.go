@@ -62,6 +62,8 @@ func dispatch(ctx context.Context, e *env.Env, call selfcall.Call) error {
 		return hooks.Advance(ctx, call.Board.Clone.GitDir)
 	case selfcall.Script:
 		return hooks.RunScript(ctx, call.Board.Clone.GitDir, call.Task, e.Stdout)
+	case selfcall.Sweep:
+		return hooks.SweepWorktrees(call.Dir)
 	case selfcall.DemoAgent:
 		agent := demo.Agent{Stdin: e.Stdin, Stdout: e.Stdout, Stderr: e.Stderr}
 		return agent.Run(ctx, call.Prompt)
