@@ -143,6 +143,7 @@ func (b *Board) Unfinished(card Card) []string {
 	var names []string
 	for _, id := range b.After(card)[card.ID] {
 		other, _ := b.Card(id)
+		other = StandIn(b, other)
 		if other.Canceled || b.Columns.Of(other.Column).Role != schema.RoleDone {
 			names = append(names, b.Describe(other))
 		}

@@ -31,6 +31,8 @@ type Draft struct {
 	undoes schema.EventID
 	// revoking lets a card back into a full column, which it left by a command that failed.
 	revoking bool
+	// followers are the originals that have moved only because their picked attempts did.
+	followers []schema.TaskID
 }
 
 // Draft starts a command given at now.

@@ -134,7 +134,7 @@ func (b *Board) byTitle(typed string, byShortID []schema.TaskID) []schema.TaskID
 	case len(whole) > 0:
 		return whole
 	case len(part) > 0:
-		return part
+		return withoutAttemptsAmong(b, part)
 	}
 	return deleted
 }

@@ -135,6 +135,8 @@ func (f *folder) apply(e *schema.Event) {
 		f.bind(e)
 	case schema.BranchSeen, schema.Landed, schema.Unlanded:
 		f.applyWork(e)
+	case schema.Attempted, schema.Picked:
+		f.applyAttempt(e)
 	case schema.Proposed:
 		f.PullRequest = e.PullRequest
 	case schema.Deleted, schema.Restored:

@@ -30,7 +30,7 @@ func (d *Draft) CheckGates(own schema.TaskID) error {
 	for i := range d.events {
 		e := &d.events[i]
 		placesCard := e.Kind == schema.Created || e.Kind == schema.Moved || e.Kind == schema.Deferred
-		if !placesCard || e.Undoes != "" {
+		if !placesCard || e.Undoes != "" || slices.Contains(d.followers, e.Task) {
 			continue
 		}
 		if err := d.checkPlacement(e, own); err != nil {

@@ -36,6 +36,7 @@ func (b *Board) Portable(task *Task, after []schema.TaskID) schema.PortableTask 
 	if task.Branch == "" {
 		portable.Base = task.Base
 	}
+	portable.Attempts = portableAttempt(b, &task.Card)
 	if _, enrolled := b.WorkflowOf(task.Card); enrolled {
 		portable.Workflow = task.Workflow
 		for _, id := range task.Skips {

@@ -39,6 +39,12 @@ func (d *Draft) Move(id schema.TaskID, to *Column, place Place) error {
 	if err != nil {
 		return err
 	}
+	if to.Role == schema.RoleDone || task.Column.Role == schema.RoleDone {
+		// The original moves first, since undo takes a command's last event for that of its card.
+		if err := d.BringOriginal(&task.Card, to); err != nil {
+			return err
+		}
+	}
 	return d.moveTo(task.Card, to, order)
 }
 

@@ -68,6 +68,8 @@ func describeEvent(e *schema.Event) string {
 		return describeBinding(e)
 	case schema.BranchSeen, schema.Landed, schema.Unlanded:
 		return describeWorkEvent(e)
+	case schema.Attempted, schema.Picked:
+		return describeAttemptEvent(e)
 	case schema.Proposed:
 		if e.PullRequest == "" {
 			return "pull request unlinked"

@@ -45,7 +45,8 @@ type Card struct {
 	Canceled bool
 	Workflow schema.TaskID
 	// Skips is the columns that its route through that workflow leaves out.
-	Skips []schema.ColumnID
+	Skips    []schema.ColumnID
+	Attempts AttemptRecord
 
 	CreatedAt, UpdatedAt time.Time
 	Deleted              bool

@@ -122,7 +122,8 @@ func supersededBy(e schema.Event, later []schema.Event) *schema.Event {
 		switch e.Kind {
 		case schema.Created:
 			return other
-		case schema.Retitled, schema.Described, schema.Prioritized, schema.Assigned, schema.Pinned, schema.Proposed:
+		case schema.Retitled, schema.Described, schema.Prioritized, schema.Assigned, schema.Pinned, schema.Proposed,
+			schema.Picked:
 			if other.Kind == e.Kind && other.Setting == e.Setting {
 				return other
 			}
@@ -165,6 +166,8 @@ func (d *Draft) invert(e schema.Event, now, before *Task) error {
 		}
 	case schema.Landed, schema.Unlanded:
 		return d.SetLanding(id, before.Work.Landing)
+	case schema.Picked:
+		return d.SetPicked(id, before.Attempts.Picked)
 	case schema.Enrolled:
 		// A task must leave one workflow before it can join another.
 		if err := d.Enroll(id, "", nil); err != nil {
@@ -186,6 +189,9 @@ func (d *Draft) invert(e schema.Event, now, before *Task) error {
 		}
 		return d.emit(schema.Event{Kind: schema.Detached, Task: id, File: e.File})
 	case schema.Moved, schema.Reordered:
+		if err := d.retireAgain(e, before); err != nil {
+			return err
+		}
 		return d.moveTo(now.Card, d.Columns.Of(before.Column), before.Order)
 	case schema.Pinned:
 		return d.emit(schema.Event{Kind: schema.Pinned, Task: id, Setting: e.Setting, Value: before.Pins[e.Setting]})

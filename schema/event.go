@@ -51,6 +51,9 @@ const (
 	Landed     EventKind = "landed"
 	Unlanded   EventKind = "unlanded"
 
+	Attempted EventKind = "attempted" // one task tries another; each of them gets this event
+	Picked    EventKind = "picked"    // the attempt that stands for a task
+
 	Resolved EventKind = "resolved" // a thread of line comments
 	Reopened EventKind = "reopened"
 )
@@ -228,6 +231,9 @@ type Event struct {
 	Patch  PatchID
 	How    LandedBy
 
+	Attempt  TaskID // an attempt at this task
+	Original TaskID // the task that this one tries
+
 	// Command is the id of the first event of the command that made this one; empty on that first event.
 	Command EventID
 	// Undoes is the first event of the command that this one takes back.
@@ -263,7 +269,7 @@ type field struct {
 
 // textFields lists the event's text, in the order of a change file. The writer, both readers and the
 // binary form go by it, and each handles Labels, At and ID on its own. It is an array, so that it needs no allocation.
-func (e *Event) textFields() [48]field {
+func (e *Event) textFields() [50]field {
 	return [...]field{
 		{"event", (*string)(&e.Kind)},
 		{"task", (*string)(&e.Task)},
@@ -274,6 +280,8 @@ func (e *Event) textFields() [48]field {
 		{"priority", (*string)(&e.Priority)},
 		{"assignee", &e.Assignee},
 		{"after", (*string)(&e.After)},
+		{"attempt", (*string)(&e.Attempt)},
+		{"original", (*string)(&e.Original)},
 		{"file", &e.File},
 		{"branch", (*string)(&e.Branch)},
 		{"base", (*string)(&e.Base)},

@@ -19,7 +19,7 @@ func (k EventKind) Known() bool {
 		Attached, Detached, Moved, Reordered, Commented, Retracted, Pinned, Branched, Proposed, Deleted, Restored,
 		BranchSeen, Landed, Unlanded, Resolved, Reopened,
 		RunStarted, RunFinished, Blocked, Approved, Rejected, Deferred, Canceled, Enrolled,
-		WorkflowStarted, WorkflowPaused:
+		WorkflowStarted, WorkflowPaused, Attempted, Picked:
 		return true
 	}
 	return false
@@ -113,12 +113,26 @@ func (e *Event) checkKind() error {
 		if e.Workflow != "" && !e.Workflow.Valid() {
 			return fmt.Errorf("%q is not a workflow's id", e.Workflow)
 		}
+	case Attempted, Picked:
+		return e.checkAttempt()
 	case Proposed:
 		if !e.PullRequest.Valid() {
 			return Invalid.Errorf("pullRequest", "%q is not a pull request's number or address", e.PullRequest)
 		}
 	case Branched, BranchSeen, Landed, Unlanded:
 		return e.checkWork()
+	}
+	return nil
+}
+
+func (e *Event) checkAttempt() error {
+	if e.Kind == Attempted && (e.Attempt == "") == (e.Original == "") {
+		return errors.New("the event must name either an attempt or an original")
+	}
+	for _, other := range []TaskID{e.Attempt, e.Original} {
+		if other != "" && (!other.Valid() || other == e.Task) {
+			return fmt.Errorf("%q is not another task's id", other)
+		}
 	}
 	return nil
 }

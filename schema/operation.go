@@ -19,6 +19,9 @@ const (
 	OpApprove Op = "approve"
 	OpReject  Op = "reject"
 	OpRetry   Op = "retry"
+	OpCancel  Op = "cancel"
+	OpCompare Op = "compare"
+	OpPick    Op = "pick"
 	OpExport  Op = "export"
 
 	OpNotifications      Op = "notifications"

@@ -20,8 +20,9 @@ type PortableTask struct {
 	After         []TaskID `json:"after"`
 	Workflow      TaskID   `json:"workflow,omitempty"`
 	// Skip names the columns that its route through that workflow leaves out.
-	Skip []string `json:"skip,omitempty"`
-	Pins Pins     `json:"pins,omitempty"`
+	Skip     []string        `json:"skip,omitempty"`
+	Pins     Pins            `json:"pins,omitempty"`
+	Attempts PortableAttempt `json:"attempts,omitzero"`
 	// Base is where its work is to start, if that has not begun.
 	Base        Branch               `json:"base,omitempty"`
 	PullRequest PullRequest          `json:"pullRequest,omitempty"`
@@ -29,6 +30,13 @@ type PortableTask struct {
 	UpdatedAt   time.Time            `json:"updatedAt"`
 	Comments    []PortableComment    `json:"comments"`
 	Attachments []PortableAttachment `json:"attachments"`
+}
+
+// PortableAttempt ties an attempt to the task that it tries.
+type PortableAttempt struct {
+	Of TaskID `json:"of" yaml:"of"`
+	// Picked is the attempt that stands for that task.
+	Picked TaskID `json:"picked,omitempty" yaml:"picked,omitempty"`
 }
 
 // PortableComment is a comment with the author and time that it had where it was written.

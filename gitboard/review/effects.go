@@ -125,6 +125,8 @@ func (c *TaskChange) compareFields(kind EffectKind, before, after *gitboard.Task
 	}
 	c.compareText(kind, "assignee", before.Assignee, after.Assignee)
 	c.compareText(kind, "branch", string(before.Branch), string(after.Branch))
+	c.compareText(kind, "picked attempt", string(before.Attempts.Picked), string(after.Attempts.Picked))
+	compareSets(c, kind, before.Attempts.Made, after.Attempts.Made, "attempted by", "no longer attempted by")
 	for _, pin := range schema.AllPins() {
 		c.compareText(kind, "pinned "+string(pin), before.Pins[pin], after.Pins[pin])
 	}

@@ -186,9 +186,9 @@ func unpackLink(u *schema.Unpacker) gitboard.Link {
 	return link
 }
 
-// hasPipelineFields is true only of the cards of a pipeline or workflow. The others end before those fields.
+// hasPipelineFields is true only of the cards of a pipeline, a workflow or attempts. The others end before those fields.
 func hasPipelineFields(card *gitboard.Card) bool {
-	return card.Run.State != "" || card.IsHeading() || card.Canceled || card.Workflow != ""
+	return card.Run.State != "" || card.IsHeading() || card.Canceled || card.Workflow != "" || !card.Attempts.IsZero()
 }
 
 func packPipeline(p *schema.Packer, card *gitboard.Card) {
@@ -202,6 +202,9 @@ func packPipeline(p *schema.Packer, card *gitboard.Card) {
 	p.Time(card.Run.At)
 	packColumn(p, card.Heading)
 	schema.PackList(p, card.Skips)
+	p.Text(string(card.Attempts.Original))
+	p.Text(string(card.Attempts.Picked))
+	schema.PackList(p, card.Attempts.Made)
 }
 
 func unpackPipeline(u *schema.Unpacker, card *gitboard.Card) {
@@ -215,6 +218,9 @@ func unpackPipeline(u *schema.Unpacker, card *gitboard.Card) {
 	card.Run.At = u.Time()
 	card.Heading = unpackColumn(u)
 	card.Skips = schema.UnpackList[schema.ColumnID](u)
+	card.Attempts.Original = schema.TaskID(u.Text())
+	card.Attempts.Picked = schema.TaskID(u.Text())
+	card.Attempts.Made = schema.UnpackList[schema.TaskID](u)
 }
 
 // card returns false for a deleted task, as for an unknown one.

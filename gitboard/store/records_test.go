@@ -128,6 +128,7 @@ var encodings = map[string]string{
 	"17": "3c1c1f08d6bbb8eaadc99278",
 	"18": "57dfa1126267f9bb2a44d613",
 	"19": "900260636c8cd73eb4dccff5",
+	"20": "128d3cbf863fd37bef5cf4c9",
 }
 
 func TestTheEncodingChangesOnlyWithTheCacheVersion(t *testing.T) {

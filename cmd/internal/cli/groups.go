@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"kangentic/cmd/internal/cli/attemptcmd"
 	"kangentic/cmd/internal/cli/env"
 	"kangentic/cmd/internal/cli/exchangecmd"
 	"kangentic/cmd/internal/cli/githookcmd"
@@ -56,6 +57,7 @@ func groups() []group {
 		{title: "At hand", commands: []constructor{
 			handcmd.NewPath, handcmd.NewExec, handcmd.NewOpen, handcmd.NewDev,
 		}},
+		{title: "Attempts", commands: []constructor{attemptcmd.NewCompare, attemptcmd.NewPick}},
 		{title: "Pipelines", commands: []constructor{
 			pipelinecmd.NewApprove, pipelinecmd.NewReject, pipelinecmd.NewRetry, pipelinecmd.NewCancel,
 			pipelinecmd.NewAuthorize, workflowcmd.New, pipelinecmd.NewWork, pipelinecmd.NewMerge,

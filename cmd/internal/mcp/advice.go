@@ -36,6 +36,7 @@ var equivalents = []equivalent{
 	{op: schema.OpMessages, tool: "kangentic_get_session_messages_sent", operands: []string{"taskId"}},
 	{op: schema.OpReview, tool: "kangentic_get_review_threads", operands: []string{"taskId"}},
 	{op: schema.OpVerify, option: "last", tool: "kangentic_get_checks", operands: []string{"taskId"}},
+	{op: schema.OpCompare, tool: "kangentic_compare_attempts", operands: []string{"taskId"}},
 	{op: schema.OpRecover, tool: "kangentic_recover_tasks"},
 	{op: schema.OpRuns, tool: "kangentic_get_automation_runs", operands: []string{"task"}},
 

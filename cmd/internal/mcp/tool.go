@@ -54,7 +54,7 @@ func groupsOf(set schema.ToolSet) []group {
 			{title: "Backlog", tools: backlogTools()},
 			{title: "Board", tools: slices.Concat(boardTools(), columnTools(), automationTools(), profileTools())},
 			{title: "Workflows", tools: workflowTools()},
-			{title: "Sessions", tools: slices.Concat(sessionTools(), portTools())},
+			{title: "Sessions", tools: slices.Concat(sessionTools(), attemptTools(), portTools())},
 			{title: "Diagnostics", tools: diagnosticTools()},
 		}
 	case schema.KanbanTools:

@@ -72,6 +72,7 @@ func (s *Service) Presenter(b *gitboard.Board, count int) (func(*view.Task, *git
 				task.Workflow = card.Workflow
 			}
 		}
+		task.Attempts = view.AttemptsOf(b, card)
 		if mayHaveWorktree(card.ID) {
 			task.Worktree = s.worktreePath(card.ID)
 			task.Server = servers[card.ID]

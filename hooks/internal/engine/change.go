@@ -26,6 +26,9 @@ type Change struct {
 	Message automation.HeldMessage
 	// Since is when turns begin to count in the new column, if not on arrival.
 	Since time.Time
+	// RecordedFrom is set if the card's move is on the board already, so that only its steps remain. It is the column
+	// that the card left, or the zero Column for a new card.
+	RecordedFrom *schema.Column
 	// Swaps is true if the card takes the place of another that is leaving, and so passes those that wait for room.
 	Swaps bool
 }

@@ -72,6 +72,8 @@ func (m *move) try(ctx context.Context) (trial, error) {
 		switch {
 		case !known && m.change.Kind != Creation:
 			return fmt.Errorf("task %s has just left the board", m.task.ID)
+		case m.change.RecordedFrom != nil:
+			m.from = *m.change.RecordedFrom
 		case m.change.Kind == handover:
 			m.from = b.Columns.Of(gitboard.ColumnRef{ID: m.handedOverFrom}).Column
 		case known:

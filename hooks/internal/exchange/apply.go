@@ -70,6 +70,9 @@ func (b *Batch) Apply(
 			result.PinsPermission = true
 		}
 	}
+	if err := joinAttempts(d, fresh, warn); err != nil {
+		return Result{}, err
+	}
 	result.Notices = warn.notices()
 	return result, nil
 }

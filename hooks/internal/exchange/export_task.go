@@ -39,26 +39,27 @@ var attributes = "# Written by " + schema.OpExport.Action().String() + ".\n* -te
 
 // frontMatter is what the file of an exported task starts with.
 type frontMatter struct {
-	ID            schema.TaskID         `yaml:"id"`
-	IsWorkflow    bool                  `yaml:"isWorkflow,omitempty"`
-	Title         quoted                `yaml:"title"`
-	Column        string                `yaml:"column,omitempty"`
-	Backlog       bool                  `yaml:"backlog,omitempty"`
-	Position      schema.Order          `yaml:"position"`
-	Canceled      bool                  `yaml:"cancelled,omitempty"`
-	BlockedReason quoted                `yaml:"blockedReason,omitempty"`
-	Priority      schema.Priority       `yaml:"priority"`
-	Labels        []schema.Label        `yaml:"labels,flow,omitempty"`
-	Assignee      string                `yaml:"assignee,omitempty"`
-	After         []schema.TaskID       `yaml:"after,flow,omitempty"`
-	Workflow      schema.TaskID         `yaml:"workflow,omitempty"`
-	Skip          []string              `yaml:"skip,flow,omitempty"`
-	Pins          schema.Pins           `yaml:"pins,omitempty"`
-	Base          schema.Branch         `yaml:"base,omitempty"`
-	PullRequest   schema.PullRequest    `yaml:"pullRequest,omitempty"`
-	CreatedAt     time.Time             `yaml:"createdAt"`
-	UpdatedAt     time.Time             `yaml:"updatedAt"`
-	Attachments   []frontMatterAttached `yaml:"attachments,omitempty"`
+	ID            schema.TaskID          `yaml:"id"`
+	IsWorkflow    bool                   `yaml:"isWorkflow,omitempty"`
+	Title         quoted                 `yaml:"title"`
+	Column        string                 `yaml:"column,omitempty"`
+	Backlog       bool                   `yaml:"backlog,omitempty"`
+	Position      schema.Order           `yaml:"position"`
+	Canceled      bool                   `yaml:"cancelled,omitempty"`
+	BlockedReason quoted                 `yaml:"blockedReason,omitempty"`
+	Priority      schema.Priority        `yaml:"priority"`
+	Labels        []schema.Label         `yaml:"labels,flow,omitempty"`
+	Assignee      string                 `yaml:"assignee,omitempty"`
+	After         []schema.TaskID        `yaml:"after,flow,omitempty"`
+	Workflow      schema.TaskID          `yaml:"workflow,omitempty"`
+	Skip          []string               `yaml:"skip,flow,omitempty"`
+	Attempts      schema.PortableAttempt `yaml:"attempts,flow,omitempty"`
+	Pins          schema.Pins            `yaml:"pins,omitempty"`
+	Base          schema.Branch          `yaml:"base,omitempty"`
+	PullRequest   schema.PullRequest     `yaml:"pullRequest,omitempty"`
+	CreatedAt     time.Time              `yaml:"createdAt"`
+	UpdatedAt     time.Time              `yaml:"updatedAt"`
+	Attachments   []frontMatterAttached  `yaml:"attachments,omitempty"`
 	// Description is here only if the text below cannot hold it exactly.
 	Description quoted `yaml:"description,omitempty"`
 }
@@ -130,6 +131,7 @@ func frontMatterOf(t *entry) frontMatter {
 		After:         t.After,
 		Workflow:      t.Workflow,
 		Skip:          t.Skip,
+		Attempts:      t.Attempts,
 		Pins:          t.Pins,
 		Base:          t.Base,
 		PullRequest:   t.PullRequest,

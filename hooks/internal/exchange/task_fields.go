@@ -48,6 +48,7 @@ func (r taskReader) readFields(t *task, f *fields) error {
 	r.readPins(t, f)
 	r.readComments(t, f)
 	r.readAttachments(t, f)
+	readAttempts(t, f)
 	readDetails(t, f)
 	// These describe the board or the clone that the task came from.
 	f.drop("threads", "openthreads") // the comments hold them

@@ -40,7 +40,9 @@ type localFacts struct {
 	attention *view.Attention
 	work      view.Work
 	server    *view.Server
-	branches  []schema.Branch
+	// attempts is kept because it follows from other cards.
+	attempts *view.Attempts
+	branches []schema.Branch
 	// isHeading is kept because another card's move can put this one in a jam, or end the jam.
 	isHeading bool
 }
@@ -51,6 +53,7 @@ func localFactsOf(task *view.Task) localFacts {
 		attention: task.Attention,
 		work:      task.Work,
 		server:    task.Server,
+		attempts:  task.Attempts,
 		branches:  branchesOf(task),
 		isHeading: task.Stage == view.Heading,
 	}
@@ -61,7 +64,7 @@ func (s *snapshot) dependentTasks() []schema.TaskID {
 	var ids []schema.TaskID
 	for id, facts := range s.local {
 		hasCode := facts.work.Checks != nil && facts.worktree != ""
-		if len(facts.branches) > 0 || facts.isHeading || facts.server != nil || hasCode {
+		if len(facts.branches) > 0 || facts.isHeading || facts.server != nil || facts.attempts != nil || hasCode {
 			ids = append(ids, id)
 		}
 	}

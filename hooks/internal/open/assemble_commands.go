@@ -58,6 +58,7 @@ func (r *Rooms) assembleCommands() {
 		Notices: r.Notices,
 	}
 	r.assemblePurge()
+	r.assembleAttempts()
 	r.Share = &share.Service{
 		Purges:   r.Purge,
 		Board:    r.Board,

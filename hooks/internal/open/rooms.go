@@ -9,6 +9,7 @@ import (
 	"kangentic/hooks/internal/advance"
 	"kangentic/hooks/internal/agent"
 	"kangentic/hooks/internal/arrival"
+	"kangentic/hooks/internal/attempts"
 	"kangentic/hooks/internal/author"
 	"kangentic/hooks/internal/block"
 	"kangentic/hooks/internal/board"
@@ -139,6 +140,7 @@ type Rooms struct {
 	Land      *land.Service
 	Tasks     *task.Service
 	Workflows *workflow.Service
+	Attempts  *attempts.Service
 	Feedback  *feedback.Service
 	Purge     *purge.Service
 	Share     *share.Service

@@ -73,6 +73,7 @@ func (s *Service) Purge(ctx context.Context, name string, confirm func(Purged) e
 			"run %s again when it can be", task.id, purged.RemoteName, err, schema.OpPurge.On(task.id))
 	}
 	s.mentionLeft(purged)
+	s.mentionCopies(ctx, task.events)
 	return purged, nil
 }
 

@@ -26,6 +26,7 @@ func (s *Service) Cancel(ctx context.Context, name, reason string) ([]view.Task,
 	if err != nil {
 		return nil, err
 	}
+	s.mentionAttempts(ctx, task.ID)
 	var ids []schema.TaskID
 	for _, card := range dependents {
 		// A card that a teammate moved back to To Do may still have its agent here.

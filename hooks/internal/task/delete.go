@@ -89,6 +89,7 @@ func (s *Service) finishRemoval(ctx context.Context, removed removal, force bool
 	for _, other := range removed.canceled {
 		s.Notices.Infof("Cancelling %s, which waits for it.", other)
 	}
+	s.mentionAttempts(ctx, removed.task)
 	s.Notices.Warn(s.Requests.Remove(removed.task))
 	s.Notices.Warn(s.Ports.Release(removed.task))
 	s.Notices.Warn(s.Changes.Forget(ctx, removed.task))

@@ -28,8 +28,10 @@ func (s *Service) Undo(ctx context.Context) ([]view.LogEntry, error) {
 		return d.Undo(command)
 	}
 	if slices.ContainsFunc(command, func(e schema.Event) bool { return e.Kind == schema.Moved }) {
-		err := s.moveBack(ctx, command[0].Task, draft)
-		return undone, err
+		if err := s.goBack(ctx, engine.Change{Task: command[0].Task, Kind: engine.Quiet, Draft: draft}); err != nil {
+			return undone, err
+		}
+		return undone, s.followUndonePick(ctx, command)
 	}
 	if _, err := s.Board.Update(ctx, draft); err != nil {
 		return nil, err
@@ -37,11 +39,10 @@ func (s *Service) Undo(ctx context.Context) ([]view.LogEntry, error) {
 	return undone, s.Engine.WindDownUndone(ctx, command)
 }
 
-// moveBack starts and stops agents as a move would, but runs no automations.
-func (s *Service) moveBack(ctx context.Context, id schema.TaskID, draft func(*gitboard.Draft) error) error {
-	change := engine.Change{Task: id, Kind: engine.Quiet, Draft: draft}
+// goBack makes a quiet change, which starts and stops agents as a move would, but runs no automations.
+func (s *Service) goBack(ctx context.Context, change engine.Change) error {
 	// Going back must not start what was not running before.
-	if _, hadSession, _ := s.Sessions.Latest(id); !hadSession {
+	if _, hadSession, _ := s.Sessions.Latest(change.Task); !hadSession {
 		change.Intent = transition.NoSpawn
 	}
 	moved, err := s.Engine.Move(ctx, change)

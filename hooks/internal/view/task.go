@@ -43,6 +43,8 @@ type Task struct {
 	Server *Server `json:"server,omitempty"`
 	// Boxes counts the task lists of the description.
 	Boxes gitboard.Boxes `json:"boxes,omitzero"`
+	// Attempts is nil unless the task is an attempt, or has some.
+	Attempts *Attempts `json:"attempts,omitempty"`
 	// Attention is nil unless the task needs a person.
 	Attention *Attention `json:"attention"`
 	CreatedAt time.Time  `json:"createdAt"`

@@ -80,7 +80,7 @@ func onTasks(b *gitboard.Board, asker *work.Asker, card *gitboard.Card) []Candid
 	var candidates []Candidate
 	blockers := BlockersOf(b, *card)
 	for i := range blockers {
-		blocker := &blockers[i]
+		blocker := new(gitboard.StandIn(b, blockers[i]))
 		candidate := Candidate{wait: view.Wait{Task: blocker.ID, Title: blocker.Title}}
 		switch {
 		case blocker.Canceled:

@@ -137,7 +137,7 @@ func CanStart(b *gitboard.Board, card gitboard.Card) bool {
 	if !IsPlainTodo(column) && !column.Runs() {
 		return false
 	}
-	if card.Run.State != "" || card.IsHeading() {
+	if card.Run.State != "" || card.IsHeading() || gitboard.IsBeingAttempted(b, &card) {
 		return false
 	}
 	workflow, enrolled := b.WorkflowOf(card)

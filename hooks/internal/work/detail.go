@@ -20,7 +20,7 @@ func (s *Service) AskRivals(b *gitboard.Board, card gitboard.Card) Rivalry {
 		return rivalry
 	}
 	others := gitboard.Having(b, func(other *gitboard.Card) bool {
-		return other.Branch != "" && other.ID != card.ID && !other.Canceled
+		return other.Branch != "" && !gitboard.AreAlternatives(other, &card) && !other.Canceled
 	})
 	for i := range others {
 		if question := asker.Ask(&others[i]); question.Base.Name == rivalry[0].Base.Name {

@@ -84,6 +84,7 @@ func (p detailPage) taskFields(task hooks.Detail) {
 	p.field("Labels", gitboard.JoinLabels(task.Labels))
 	p.field("Assignee", task.Assignee)
 	p.field("Ticked", task.Boxes.String())
+	p.field("Attempts", attemptsLine(&task.Task))
 	for _, blocker := range task.Blockers {
 		p.fieldf("After", "%s (%s)", Name(blocker), blocker.Column)
 	}

@@ -1,10 +1,15 @@
 package render
 
-import "kangentic/hooks"
+import (
+	"fmt"
 
-// facts are the badges of a task's boxes and its server. Most tasks have neither.
+	"kangentic/gitboard"
+	"kangentic/hooks"
+)
+
+// facts are the badges of a task's attempts, its boxes and its server. Most tasks have none.
 func (p Painter) facts(task *hooks.Task) string {
-	facts := p.inTone(hooks.ToneQuiet, task.Boxes.String())
+	facts := p.inTone(hooks.ToneQuiet, joinBadges(task.Attempts.Badge(), task.Boxes.String()))
 	if task.Server != nil {
 		facts = joinBadges(facts, p.inTone(hooks.ToneFine, task.Server.Badge()))
 	}
@@ -17,4 +22,23 @@ func joinBadges(first, second string) string {
 		return first + second
 	}
 	return first + " " + second
+}
+
+// attemptsLine says in full what part a task has in a set of attempts. It is empty if it has none.
+func attemptsLine(task *hooks.Task) string {
+	attempts := task.Attempts
+	if attempts == nil {
+		return ""
+	}
+	line := gitboard.Count(attempts.Count, "attempt")
+	if attempts.Of != "" {
+		line = fmt.Sprintf("one of %s at %s", line, attempts.OfShortID)
+	}
+	if attempts.State == hooks.AttemptRetired {
+		line += ", retired"
+	}
+	if attempts.Picked != "" {
+		line += "; " + attempts.PickedShortID + " is picked"
+	}
+	return fmt.Sprintf("%s; `kangentic compare %s` sets them side by side", line, task.ShortID)
 }
