@@ -12,7 +12,7 @@ import (
 
 // Comment adds a remark to a task. If an agent has picked the task up in this clone, it is told once it is idle.
 func (p *Project) Comment(ctx context.Context, name, text string) (Task, error) {
-	return p.rooms.Agent.Comment(ctx, name, text)
+	return p.rooms.Tasks.Comment(ctx, name, text)
 }
 
 // Pause suspends a task's session. No move starts it again until a person resumes it.
@@ -22,7 +22,7 @@ func (p *Project) Pause(ctx context.Context, name string) (Task, error) {
 
 // Send submits a message to a task's agent, holding it until the agent can take it. From an agent, it is Steer.
 func (p *Project) Send(ctx context.Context, name, text string, when session.Timing) (Task, error) {
-	return p.rooms.Agent.Send(ctx, name, text, when)
+	return p.rooms.Tasks.Send(ctx, name, text, when)
 }
 
 // CancelRetry calls off the automatic retry of a turn that the model's server had no room for.
@@ -58,7 +58,7 @@ func (p *Project) Activity(ctx context.Context, name string, activity session.Ac
 // Steer hands a message to a task's agent, as it is, and does not wait for a busy one. Each attempt is
 // logged with its sender. A refusal or a failure is an error too.
 func (p *Project) Steer(ctx context.Context, target SessionRef, text string, when session.Timing) (automation.Message, error) {
-	return p.rooms.Agent.Steer(ctx, target, text, when)
+	return p.rooms.Tasks.Steer(ctx, target, text, when)
 }
 
 // Messages returns what was sent to a task's agents, or with no name to all, oldest first.

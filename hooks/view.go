@@ -41,3 +41,12 @@ type Wait = view.Wait
 
 // TaskWork is how a task's work stands to its base, as far as this clone can tell.
 type TaskWork = view.Work
+
+// Queue says what keeps a task's session queued.
+type Queue = view.Queue
+
+// PlaceHolder is a session that has a place which a queued one waits for.
+type PlaceHolder = view.PlaceHolder
+
+// ColumnLimit is the Limit of a Queue whose column is full.
+const ColumnLimit = view.ColumnLimit

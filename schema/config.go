@@ -18,6 +18,8 @@ type Config struct {
 	Judge JudgeConfig
 	// DesktopNotifications also shows each notification on the desktop.
 	DesktopNotifications bool
+	// Bell rings the terminal of the live board when something new needs the person.
+	Bell bool
 	// StaleSeconds is how long an agent is idle before that is a notification.
 	StaleSeconds int
 	MCP          MCPConfig
@@ -43,6 +45,8 @@ type AgentConfig struct {
 	// MaxSessions is how many agents run at once, in all of a user's projects together.
 	MaxSessions int
 	Overflow    QueueOverflow
+	// YieldWhenIdle lets a queued session take the place of an idle one.
+	YieldWhenIdle bool
 	// BoardPermissions limits what the agents that it names may do to the board.
 	BoardPermissions map[AgentName][]BoardPermission
 	// RoleModels says which model a definition's role gets. Its keys are roles.

@@ -31,7 +31,7 @@ func TestConfigDefaults(t *testing.T) {
 		Agent: AgentConfig{Default: "claude", PermissionMode: PermissionAcceptEdits, MaxSessions: 8, Overflow: OverflowQueue},
 		Git:   GitConfig{WorktreesEnabled: true, AutoCleanup: true, CopyFiles: []string{}},
 
-		DetachKey: "Ctrl-]", DesktopNotifications: true, StaleSeconds: 300, CardPreview: PreviewLatest, FollowPullRequests: true, MCP: MCPConfig{Enabled: true, ToolSet: KangenticTools},
+		DetachKey: "Ctrl-]", DesktopNotifications: true, Bell: true, StaleSeconds: 300, CardPreview: PreviewLatest, FollowPullRequests: true, MCP: MCPConfig{Enabled: true, ToolSet: KangenticTools},
 	})
 }
 
@@ -46,7 +46,7 @@ func TestLaterConfigWinsKeyByKey(t *testing.T) {
 		},
 		Git: GitConfig{DefaultBaseBranch: "dev", CopyFiles: []string{"y"}, InitScript: "make", WorktreeDir: "../w"},
 
-		DetachKey: "Ctrl-]", DesktopNotifications: true, StaleSeconds: 300, CardPreview: PreviewLatest, FollowPullRequests: true, MCP: MCPConfig{Enabled: true, ToolSet: KangenticTools},
+		DetachKey: "Ctrl-]", DesktopNotifications: true, Bell: true, StaleSeconds: 300, CardPreview: PreviewLatest, FollowPullRequests: true, MCP: MCPConfig{Enabled: true, ToolSet: KangenticTools},
 	})
 }
 

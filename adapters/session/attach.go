@@ -61,14 +61,16 @@ func (s *Store) AttachUntil(
 	}
 	defer func() { err = errors.Join(err, term.Restore(fd, cooked)) }()
 
-	a := &attachment{client: c, fd: fd, filter: keyboard.NewFilter(character)}
-	return a.run(ctx, input, out)
+	shown := newAttachedScreen(fd, out, key)
+	defer shown.close()
+	a := &attachment{client: c, shown: shown, filter: keyboard.NewFilter(character)}
+	return a.run(ctx, input, shown)
 }
 
 // attachment joins a person's terminal, which is in raw mode, to a supervisor.
 type attachment struct {
 	client  *client
-	fd      int
+	shown   *attachedScreen
 	filter  *keyboard.Filter
 	sending sync.Mutex
 }
@@ -133,7 +135,7 @@ func (a *attachment) send(req request) {
 }
 
 func (a *attachment) sendSize(op operation) {
-	cols, rows, _ := term.GetSize(a.fd) // zero leaves the size as it is
+	cols, rows := a.shown.fit()
 	a.send(request{Op: op, Cols: cols, Rows: rows})
 }
 

@@ -20,6 +20,8 @@ const (
 	CauseUnanswered Cause = "unanswered"
 	// CauseInterrupted is a session that nobody stopped: the machine restarted, or its supervisor was killed.
 	CauseInterrupted Cause = "interrupted"
+	// CauseYielded is a session that was idle, and was suspended so that a queued one could start.
+	CauseYielded Cause = "yielded"
 )
 
 // reasonWorkflowPaused must not be reworded: it is how builds that know no Cause store CauseWorkflowPaused.

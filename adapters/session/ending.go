@@ -71,6 +71,10 @@ func (spec Spec) exitStatus(process *os.ProcessState) (int, ending) {
 func (sv *supervisor) end(how ending) (decided bool) {
 	sv.mu.Lock()
 	defer sv.mu.Unlock()
+	return sv.endLocked(how)
+}
+
+func (sv *supervisor) endLocked(how ending) (decided bool) {
 	if sv.ending != nil {
 		return false
 	}

@@ -64,6 +64,13 @@ func (q *callbackQueue[T]) add(value T) {
 // wait returns once the callback has had every value.
 func (q *callbackQueue[T]) wait() { q.worker.Wait() }
 
+// isBusy reports whether the callback has yet to finish with a value.
+func (q *callbackQueue[T]) isBusy() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.busy
+}
+
 func (q *callbackQueue[T]) drain() {
 	for {
 		q.mu.Lock()

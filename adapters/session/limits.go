@@ -71,6 +71,9 @@ func (sv *supervisor) leaveQueue(ctx context.Context) bool {
 		if launched {
 			return true
 		}
+		if err := sv.takeUpOffer(ctx); err != nil {
+			log.Print("ask an idle session for its place: ", err)
+		}
 		select {
 		case <-sv.claim.place.Changed():
 		case <-ctx.Done():

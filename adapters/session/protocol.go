@@ -42,6 +42,7 @@ const (
 	opScrollback  operation = "show its scrollback"
 	opRelabelMode operation = "relabel its mode"
 	opAnswer      operation = "answer a prompt"
+	opYield       operation = "give up its place"
 )
 
 type request struct {

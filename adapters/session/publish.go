@@ -20,6 +20,7 @@ func (sv *supervisor) republish() {
 // publish brings record up to date and makes it the session's.
 func (sv *supervisor) publish(record Record) error {
 	defer sv.broadcast()
+	defer sv.yielder.reconsider()
 	old := sv.state.Record
 	sv.fillState(&record)
 	sv.knowledge.fill(&record)

@@ -103,6 +103,9 @@ func (s server) answer(conn connection, req request) (reply, error) {
 	case opAnswer:
 		attempt := answering{sv: sv, prompt: req.Prompt, permit: req.Permit}
 		return reply{}, attempt.run(clientGone(conn))
+	case opYield:
+		sv.yielder.yield(req.Text)
+		return reply{}, nil
 	case opWatch:
 		return s.watch(conn)
 	case opStop:
@@ -243,6 +246,8 @@ func (s server) attach(conn connection, first request) error {
 		return schema.Conflict.Errorf("", "the session is queued: %s; %s returns when it starts",
 			s.sv.record().Reason, wait)
 	}
+	s.sv.yielder.countAttached(1)
+	defer s.sv.yielder.countAttached(-1)
 	run.terminal.Resize(first.Cols, first.Rows)
 	viewer := run.terminal.Watch()
 	defer viewer.Close()

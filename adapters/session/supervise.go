@@ -35,6 +35,9 @@ type Callbacks struct {
 	// Happened is called for each happening, one at a time and in order. The last
 	// completes before Stop and Wait return, so it must not call them: see Detach. It may be nil.
 	Happened func(Happening)
+	// InUse reports whether a move or an automation still works with an idle session, which then keeps its place.
+	// It may be nil.
+	InUse func(Record) bool
 }
 
 // A supervisor runs one session's agent, and keeps its record. Its other jobs have types of their own: a claim holds
@@ -68,6 +71,7 @@ type supervisor struct {
 	prompts    prompts
 	inbox      inbox
 	retrier    retrier
+	yielder    yielder
 	watchers   watchers
 	timeline   timeline
 	staleTimer *time.Timer
@@ -91,6 +95,7 @@ func newSupervisor(store *Store, spec Spec, on Callbacks) *supervisor {
 	}
 	sv.inbox = inbox{sv: sv, seen: map[MessageID]bool{}, untaken: untakenOf(spec)}
 	sv.retrier = retrier{sv: sv}
+	sv.yielder = yielder{sv: sv, inUse: on.InUse}
 	return sv
 }
 

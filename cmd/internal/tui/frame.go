@@ -22,6 +22,7 @@ const (
 func (m *model) View() tea.View {
 	view := tea.NewView(strings.Join(m.draw(), "\n"))
 	view.AltScreen = true
+	view.WindowTitle = m.needs.windowTitle(&m.feed.Overview)
 	view.MouseMode = tea.MouseModeCellMotion
 	return view
 }

@@ -57,7 +57,13 @@ func (m *model) goToNextForPerson() tea.Cmd {
 	case m.pages.current.showsLanes():
 		found = m.board.goToNextForPerson()
 	}
-	if !found {
+	elsewhere := m.feed.Overview.Status.NeedsPerson
+	switch {
+	case found:
+	case m.pages.current != boardPage && len(elsewhere) > 0:
+		m.pages.open(boardPage)
+		m.actions.selectCard(elsewhere[0].ID)
+	default:
 		m.notice.Say("Nothing here waits for you.")
 	}
 	return nil

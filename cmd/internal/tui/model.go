@@ -38,6 +38,7 @@ type model struct {
 	filter    filter
 	animation animation
 	typeAhead typeAhead
+	needs     needs
 
 	pages    pages
 	board    *boardScreen
@@ -149,7 +150,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if m.leaving && !m.queue.Busy() {
 		return m, tea.Quit
 	}
-	cmds = append(cmds, m.animation.start(m.isAnimated), m.pages.screen().load())
+	cmds = append(cmds, m.animation.start(m.isAnimated), m.pages.screen().load(), m.needs.due())
 	return m, tea.Batch(cmds...)
 }
 
@@ -199,6 +200,10 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 		return nil
 	case diffview.Message:
 		return m.diff.take(msg)
+	case agesPassed:
+		m.needs.ticking = false
+		m.painter.Forget()
+		return nil
 	case spinner.TickMsg:
 		return m.animation.tick(msg, m.isAnimated)
 	case tea.WindowSizeMsg:
@@ -267,6 +272,7 @@ func (m *model) takeAnswer(answer feed.Answer) {
 		return
 	}
 
+	m.needs.take(&m.feed.Overview)
 	isFirst := before.Cards == nil
 	newest := newestArrival(before.Notifications, answer.Overview.Notifications)
 	if !isFirst && newest != nil && !m.notice.failed {

@@ -11,6 +11,7 @@ package tui
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -33,6 +34,8 @@ func Run(ctx context.Context, dir string, starting hooks.Progress) error {
 		cancel()
 		m.feed.Close()
 	}()
+	fmt.Print(saveTitle)
+	defer fmt.Print(restoreTitle)
 	_, err = m.newProgram().Run()
 	if errors.Is(err, tea.ErrInterrupted) {
 		return nil

@@ -57,7 +57,9 @@ func (s *Service) WaitForState(ctx context.Context, name string, states []schema
 	if err != nil {
 		return view.Task{}, err
 	}
-	reached := func(record session.Record) bool { return slices.Contains(states, record.State) }
+	reached := func(record session.Record) bool {
+		return slices.Contains(states, record.State) || (view.HasYielded(&record) && slices.Contains(states, schema.SessionIdle))
+	}
 	if _, err := s.Sessions.Wait(ctx, task.ID, reached); err != nil {
 		return view.Task{}, s.explainNotLive(task, err)
 	}

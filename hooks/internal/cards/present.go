@@ -39,6 +39,7 @@ func (s *Service) Presenter(b *gitboard.Board, count int) (func(*view.Task, *git
 	pullStatus := s.Pulls.Statuses()
 	attendant := s.newAttendant(b)
 	servers := s.servers()
+	queue := s.newQueueReader(b)
 
 	fill := func(task *view.Task, card *gitboard.Card) {
 		column := b.Columns.Of(card.Column)
@@ -83,6 +84,7 @@ func (s *Service) Presenter(b *gitboard.Board, count int) (func(*view.Task, *git
 		}
 		if record != nil {
 			task.Session = view.SessionOf(*record)
+			task.Queue = queue.of(record)
 		}
 		task.Attention = attendant.attentionOf(task, card, column, record)
 	}

@@ -21,6 +21,7 @@ import (
 	"kangentic/hooks/internal/proc"
 	"kangentic/hooks/internal/records"
 	"kangentic/hooks/internal/turnend"
+	"kangentic/schema"
 )
 
 // Supervise is the life of the supervisor of an agent or of a background process.
@@ -43,12 +44,22 @@ func agentCallbacks(ctx context.Context, board home.Board) session.Callbacks {
 				log.Print("write the session pointer: ", err)
 			}
 		},
+		InUse: func(record session.Record) bool { return isInUse(board, record.Task) },
 		Happened: func(event session.Happening) {
 			if err := passOn(board, event); err != nil {
 				log.Printf("pass on %s: %v", event.Kind, err)
 			}
 		},
 	}
+}
+
+// isInUse reports whether a task's last turn is still being dealt with, or its card is being moved. If in doubt, it is.
+func isInUse(board home.Board, task schema.TaskID) bool {
+	turns := local.Reactions{Home: board, Task: task, Lane: local.TurnLane, Detach: local.StartDetached}
+	if busy, err := turns.Busy(); busy || err != nil {
+		return true
+	}
+	return !local.Locks{Home: board}.TaskIsFree(task)
 }
 
 // passOn logs what became of a message, and queues every event that calls for more than that.

@@ -24,6 +24,7 @@ func (m *move) limits() session.Limits {
 		Dir:            home.CurrentUser().Queue(),
 		Sessions:       agents.MaxSessions,
 		Reject:         agents.Overflow == schema.OverflowReject,
+		DisplaceIdle:   agents.YieldWhenIdle,
 		Column:         m.engine.Clone.Home.ColumnKey(m.to.ID),
 		ColumnSessions: m.to.MaxAgents,
 	}

@@ -53,7 +53,7 @@ func (r taskReader) readFields(t *task, f *fields) error {
 	// These describe the board or the clone that the task came from.
 	f.drop("threads", "openthreads") // the comments hold them
 	f.drop("headingfor", "pullrequeststatus", "waitsfor", "deleterequest",
-		"shortid", "blocked", "behind", "worktree", "work", "session", "attention", "waits", "overridden")
+		"shortid", "blocked", "behind", "worktree", "work", "session", "queue", "attention", "waits", "overridden")
 	f.drop("server", "boxes")
 	for _, key := range f.unreadKeys() {
 		r.ignored[key] = true

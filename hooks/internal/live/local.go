@@ -38,6 +38,7 @@ func tasksNamedIn(rooms *open.Rooms, changed watch.Changes) []schema.TaskID {
 type localFacts struct {
 	worktree  string
 	attention *view.Attention
+	queue     *view.Queue
 	work      view.Work
 	server    *view.Server
 	// attempts is kept because it follows from other cards.
@@ -51,6 +52,7 @@ func localFactsOf(task *view.Task) localFacts {
 	return localFacts{
 		worktree:  task.Worktree,
 		attention: task.Attention,
+		queue:     task.Queue,
 		work:      task.Work,
 		server:    task.Server,
 		attempts:  task.Attempts,

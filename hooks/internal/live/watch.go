@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"kangentic/adapters/session"
+	"kangentic/gitboard/home"
 	"kangentic/gitboard/watch"
 	"kangentic/hooks/internal/config"
 	"kangentic/hooks/internal/open"
@@ -89,5 +90,18 @@ func inputsOf(rooms *open.Rooms, sessions session.Inputs) watch.Set {
 	folders := append(localFolders(rooms), sessions.Roll)
 	set := watch.Set{Files: files, Folders: folders, Root: clone.GitDir}
 	addProcesses(rooms, &set)
+	if anyQueued(rooms, sessions) { // its card shows the sessions that hold the places, in whatever project
+		set.Folders = append(set.Folders, session.QueueFolder(home.CurrentUser().Queue()))
+		addAllSessions(&set)
+	}
 	return set
+}
+
+func anyQueued(rooms *open.Rooms, sessions session.Inputs) bool {
+	for task := range sessions.Records {
+		if record, _, _ := rooms.Sessions.Latest(task); record.State == schema.SessionQueued {
+			return true
+		}
+	}
+	return false
 }

@@ -16,6 +16,15 @@ func (l Locks) Task(id schema.TaskID) (unlock func(), err error) {
 	return private.Lock(l.Home.Clone.TaskLock(id))
 }
 
+// TaskIsFree reports whether no command holds a task's lock just now.
+func (l Locks) TaskIsFree(id schema.TaskID) bool {
+	unlock, free, _ := private.TryLock(l.Home.Clone.TaskLock(id))
+	if free {
+		unlock()
+	}
+	return free
+}
+
 // RunStarting is held from opening a run until its session exists, so that no other command takes the run for dead.
 func (l Locks) RunStarting(id schema.TaskID) (unlock func(), err error) {
 	return private.Share(l.Home.Clone.StartLock(id))

@@ -44,7 +44,7 @@ func mayNeedPerson(b *gitboard.Board, latest []session.Record, requests []local.
 	}
 	for _, record := range latest {
 		wasStopped := record.State == schema.SessionSuspended && record.Cause != session.CauseInterrupted
-		if wasStopped {
+		if wasStopped && !view.HasYielded(&record) {
 			continue
 		}
 		if card, known := b.Card(record.Task); known {
@@ -100,4 +100,24 @@ func countResumable(tasks []view.Task) int {
 		}
 	}
 	return count
+}
+
+// queuedTasks returns the list for Status.Queued.
+func (s *Service) queuedTasks(b *gitboard.Board, latest []session.Record) ([]view.Task, error) {
+	var cards []gitboard.Card
+	for _, record := range latest {
+		if record.State != schema.SessionQueued {
+			continue
+		}
+		if card, known := b.Card(record.Task); known {
+			cards = append(cards, card)
+		}
+	}
+	if len(cards) == 0 {
+		return []view.Task{}, nil
+	}
+	tasks, err := s.Cards.Present(b, cards...)
+	tasks = slices.DeleteFunc(tasks, func(task view.Task) bool { return task.Queue == nil })
+	slices.SortStableFunc(tasks, func(x, y view.Task) int { return x.Session.Since.Compare(y.Session.Since) })
+	return tasks, err
 }

@@ -35,6 +35,8 @@ type Status struct {
 	DeleteRequests []local.DeleteRequest `json:"deleteRequests"`
 	// NeedsPerson lists the tasks that have an Attention, the most urgent first.
 	NeedsPerson []view.Task `json:"needsPerson"`
+	// Queued lists the tasks whose sessions wait for a place, the longest wait first.
+	Queued []view.Task `json:"queued"`
 	// Interrupted counts the sessions that a restart stopped, and that can be resumed.
 	Interrupted  int     `json:"interruptedSessions"`
 	LiveSessions int     `json:"liveSessions"`
@@ -118,6 +120,10 @@ func (s *Service) addBoard(status *Status, b *gitboard.Board, latest []session.R
 		return err
 	}
 	status.DeleteRequests = requests
+	status.Queued, err = s.queuedTasks(b, latest)
+	if err != nil {
+		return err
+	}
 	status.NeedsPerson, err = s.needingPerson(b, latest, requests)
 	status.Interrupted = countResumable(status.NeedsPerson)
 	return err

@@ -13,10 +13,12 @@ import (
 	"kangentic/schema"
 )
 
-// Agent passes comments on to a task's agent.
+// Agent talks to a task's live agent.
 type Agent interface {
 	WaitForState(ctx context.Context, name string, states []schema.SessionState) (view.Task, error)
 	Comment(ctx context.Context, name string, text string) (view.Task, error)
+	Send(ctx context.Context, name, text string, when session.Timing) (view.Task, error)
+	Steer(ctx context.Context, target records.SessionRef, text string, when session.Timing) (automation.Message, error)
 }
 
 // Board is the way to the board.
@@ -69,6 +71,7 @@ type Inbox interface {
 
 // Records finds what sessions and automations have left.
 type Records interface {
+	FindSession(ctx context.Context, ref records.SessionRef) (records.Task, session.Record, error)
 	SessionTask(ctx context.Context, name string) (task records.Task, err error)
 }
 

@@ -145,7 +145,12 @@ func agentTrouble(task *Task, c *Circumstances) *Attention {
 // WasInterrupted reports whether a restart stopped a session that its card still calls for. To move the card is to
 // decide about its agent.
 func WasInterrupted(record *session.Record, card *gitboard.Card, column *gitboard.Column, now time.Time) bool {
-	if record.Cause != session.CauseInterrupted || card.Deleted || column.Role != "" {
+	return record.Cause == session.CauseInterrupted && StillCallsFor(record, card, column, now)
+}
+
+// StillCallsFor reports whether a card has stayed where it was when its session was suspended.
+func StillCallsFor(record *session.Record, card *gitboard.Card, column *gitboard.Column, now time.Time) bool {
+	if card.Deleted || column.Role != "" {
 		return false
 	}
 	byWrongClock := card.Since.After(now) // a teammate's, so the date does not say which came first
@@ -159,8 +164,14 @@ func unseenReply(task *Task, c *Circumstances) *Attention {
 		return nil
 	}
 	atRest := record.State == schema.SessionIdle || record.State == schema.SessionExited
+	yielded := HasYielded(record) && StillCallsFor(record, c.Card, c.Column, c.Now)
+	atRest = atRest || yielded
 	if !atRest || record.LastTurn != session.TurnOver || record.RepliedAt.Equal(c.Looked) {
 		return nil
 	}
-	return attention(AttentionReply, record.RepliedAt, cmp.Or(record.Reason, gitboard.Excerpt(record.LastMessage)))
+	detail := gitboard.Excerpt(record.LastMessage)
+	if !yielded {
+		detail = cmp.Or(record.Reason, detail)
+	}
+	return attention(AttentionReply, record.RepliedAt, detail)
 }

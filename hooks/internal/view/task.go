@@ -45,6 +45,8 @@ type Task struct {
 	Boxes gitboard.Boxes `json:"boxes,omitzero"`
 	// Attempts is nil unless the task is an attempt, or has some.
 	Attempts *Attempts `json:"attempts,omitempty"`
+	// Queue is nil unless the session is queued.
+	Queue *Queue `json:"queue,omitempty"`
 	// Attention is nil unless the task needs a person.
 	Attention *Attention `json:"attention"`
 	CreatedAt time.Time  `json:"createdAt"`

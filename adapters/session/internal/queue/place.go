@@ -59,6 +59,7 @@ func Reserve(dir, owner string) (*Place, error) {
 			return nil
 		}
 		kept.Reserved = true
+		kept.Offer = Offer{}
 		if kept.Stage == launching {
 			kept.Stage = running
 		}

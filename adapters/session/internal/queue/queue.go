@@ -25,6 +25,8 @@ type Limits struct {
 	ColumnSessions int
 	// Reject refuses a session past Sessions, instead of queueing it.
 	Reject bool
+	// DisplaceIdle lets a waiting session take the place of an idle one, which is suspended.
+	DisplaceIdle bool
 }
 
 type stage string
@@ -43,6 +45,7 @@ type ticket struct {
 	Limits Limits
 	// Reserved marks a copy, which keeps the owner's place between two of its sessions.
 	Reserved bool
+	Offer    Offer `json:",omitzero"`
 
 	path string
 }

@@ -7,6 +7,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
+// resetRegion makes the whole screen scroll, and moves the cursor home.
+const resetRegion = "\x1b[r"
+
 // inputModes are the modes, off in a fresh terminal, that change what it sends:
 // cursor keys, the mouse, the keypad, focus, paste, colour scheme and size reports.
 func inputModes() []ansi.DECMode {
@@ -30,7 +33,7 @@ func ResetModes() string {
 		out.WriteString(ansi.ResetMode(mode))
 	}
 	// Setting the scroll region moves the cursor.
-	out.WriteString(ansi.SaveCursor + "\x1b[r" + ansi.RestoreCursor)
+	out.WriteString(ansi.SaveCursor + resetRegion + ansi.RestoreCursor)
 	out.WriteString(ansi.PopKittyKeyboard(99) + ansi.ResetModifyOtherKeys + ansi.KeypadNumericMode + "\x1b[0 q")
 	out.WriteString(ansi.ResetModeSynchronizedOutput + ansi.SetModeAutoWrap + ansi.ShowCursor + ansi.ResetStyle)
 	return out.String()

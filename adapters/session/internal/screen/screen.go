@@ -78,17 +78,25 @@ func (s *Screen) Close() {
 // Write draws a program's output. It returns what a real terminal should get:
 // whole sequences only, and no queries, since those are answered here.
 func (s *Screen) Write(output []byte) (mirror []byte) {
+	mirror = make([]byte, 0, len(output))
+	s.eachToken(output, func(token []byte) {
+		if s.take(token) {
+			mirror = append(mirror, token...)
+		}
+	})
+	return mirror
+}
+
+// eachToken has draw take each whole token of the output, and keeps the rest for the next call.
+func (s *Screen) eachToken(output []byte, draw func(token []byte)) {
 	s.pending = append(s.pending, output...)
 	rest := s.pending
-	mirror = make([]byte, 0, len(output))
 	for len(rest) > 0 {
 		n := nextToken(rest)
 		if n == 0 {
 			break
 		}
-		if s.take(rest[:n]) {
-			mirror = append(mirror, rest[:n]...)
-		}
+		draw(rest[:n])
 		rest = rest[n:]
 	}
 	if len(rest) > maxSequence {
@@ -102,7 +110,6 @@ func (s *Screen) Write(output []byte) (mirror []byte) {
 			s.clearScrollback()
 		}
 	}
-	return mirror
 }
 
 // take applies one token and reports whether a real terminal should see it.

@@ -2,12 +2,14 @@ package render
 
 import (
 	"fmt"
+	"time"
 
+	"kangentic/cmd/internal/outcome"
 	"kangentic/hooks"
 )
 
 // AttentionLine says why a task needs a person, with the command that takes it further. It is empty if none is needed.
-func AttentionLine(task hooks.Task) string {
+func AttentionLine(task hooks.Task, now time.Time) string {
 	if task.Attention == nil {
 		return ""
 	}
@@ -37,7 +39,8 @@ func AttentionLine(task hooks.Task) string {
 	case hooks.AttentionConflict:
 		return fmt.Sprintf("%s; `kangentic show %s` says more", detail, id)
 	case hooks.AttentionReply:
-		return fmt.Sprintf("its agent has replied; `kangentic peek %s` shows its screen", id)
+		age := outcome.Age(task.Attention.Since, now)
+		return fmt.Sprintf("its agent has replied, %s ago; `kangentic peek %s` shows its screen", age, id)
 	}
 	return detail
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"kangentic/cmd/internal/cli/env"
+	"kangentic/cmd/internal/outcome"
 	"kangentic/hooks"
 	"kangentic/schema"
 )
@@ -169,6 +170,9 @@ func (d boardDrawer) card(task *hooks.Task, room int) []string {
 	}
 	if badge := d.paint.workBadge(task); badge != "" {
 		lines = append(lines, badge)
+	}
+	if task.Queue != nil {
+		return append(lines, d.paint.Faint(schema.OneLine(outcome.QueueLine(task.Queue))))
 	}
 	if note := d.paint.sessionNote(task.Session, d.now); note != "" {
 		lines = append(lines, note)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kangentic/cmd/internal/cli/env"
+	"kangentic/cmd/internal/outcome"
 	"kangentic/gitboard"
 	"kangentic/hooks"
 	"kangentic/schema"
@@ -24,6 +25,7 @@ func Detail(e *env.Env, task hooks.Detail) {
 	if task.Session != nil {
 		page.sessionFields(task.Session, task.ShortID)
 	}
+	page.queueFields(task.Queue)
 	page.field("Created", Time(task.CreatedAt))
 
 	page.promptSection(task.Task)
@@ -136,6 +138,16 @@ func (p detailPage) sessionFields(session *hooks.Session, shortID string) {
 	if session.ExitCode != nil {
 		p.field("Command", strings.Join(session.Command, " "))
 		p.fieldf("Exit code", "%d", *session.ExitCode)
+	}
+}
+
+func (p detailPage) queueFields(queue *hooks.Queue) {
+	if queue == nil {
+		return
+	}
+	p.field("Queue", outcome.QueueLimit(queue))
+	for _, holder := range outcome.QueueHolders(queue) {
+		p.field("Held by", holder)
 	}
 }
 

@@ -4,6 +4,7 @@ package render
 
 import (
 	"os"
+	"time"
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/colorprofile"
@@ -21,14 +22,17 @@ const (
 )
 
 // Painter colours text, if output is a terminal that wants it.
-type Painter struct{ profile colorprofile.Profile }
+type Painter struct {
+	profile colorprofile.Profile
+	now     time.Time
+}
 
 // NewPainter returns the painter for standard output.
 func NewPainter(e *env.Env) Painter {
 	if !e.StdoutIsTerminal || os.Getenv("NO_COLOR") != "" {
-		return Painter{profile: colorprofile.NoTTY}
+		return Painter{profile: colorprofile.NoTTY, now: e.Now()}
 	}
-	return Painter{profile: colorprofile.Env(os.Environ())}
+	return Painter{profile: colorprofile.Env(os.Environ()), now: e.Now()}
 }
 
 func (p Painter) paints() bool { return p.profile >= colorprofile.ANSI }

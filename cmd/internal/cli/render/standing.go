@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"kangentic/cmd/internal/outcome"
 	"kangentic/gitboard"
 	"kangentic/hooks"
 	"kangentic/schema"
@@ -24,6 +25,9 @@ func (p Painter) Standing(task *hooks.Task) string {
 	}
 	kind := task.Attention.Kind
 	mark := p.inTone(kind.Tone(), string(kind)+"!")
+	if kind == hooks.AttentionReply {
+		mark += " " + p.Faint(outcome.Age(task.Attention.Since, p.now))
+	}
 	if word == "" || word == string(kind) {
 		return mark
 	}

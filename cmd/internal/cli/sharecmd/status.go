@@ -11,6 +11,7 @@ import (
 	"kangentic/cmd/internal/cli/env"
 	"kangentic/cmd/internal/cli/render"
 	"kangentic/cmd/internal/cli/usage"
+	"kangentic/cmd/internal/outcome"
 	"kangentic/gitboard"
 	"kangentic/hooks"
 	"kangentic/schema"
@@ -42,6 +43,7 @@ func printStatus(e *env.Env, status hooks.Status) {
 	printSharing(e, status)
 	printLayoutStatus(e, status)
 	printNeedsPerson(e, status.NeedsPerson)
+	printQueued(e, status.Queued)
 	if status.Interrupted > 0 {
 		e.Linef("`kangentic resume --all` resumes %s.", gitboard.Count(status.Interrupted, "interrupted session"))
 	}
@@ -106,12 +108,23 @@ func printNeedsPerson(e *env.Env, tasks []hooks.Task) {
 	// Requests to delete have lines of their own.
 	tasks = slices.DeleteFunc(slices.Clone(tasks), func(task hooks.Task) bool { return task.Needs(hooks.AttentionDelete) })
 	for _, task := range tasks[:min(len(tasks), listed)] {
-		e.Linef("%s in %s: %s.", render.Name(task), task.Column, render.AttentionLine(task))
+		e.Linef("%s in %s: %s.", render.Name(task), task.Column, render.AttentionLine(task, e.Now()))
 		if prompt := task.OpenPrompt(); prompt != nil {
 			e.Linef("  %s", render.PromptExcerpt(prompt))
 		}
 	}
 	if more := len(tasks) - listed; more > 0 {
 		e.Linef("And %d more; `kangentic list` marks each with a `!`.", more)
+	}
+}
+
+func printQueued(e *env.Env, tasks []hooks.Task) {
+	const listed = 10
+	for _, task := range tasks[:min(len(tasks), listed)] {
+		e.Linef("%s in %s is queued: %s; %s.",
+			render.Name(task), task.Column, outcome.QueueLimit(task.Queue), outcome.QueueLine(task.Queue))
+	}
+	if more := len(tasks) - listed; more > 0 {
+		e.Linef("And %d more are queued.", more)
 	}
 }

@@ -30,9 +30,16 @@ func standing(c *canvas.Canvas, card *hooks.Card, width int) []string {
 	}
 	// Any other attention is the headline.
 	if card.Needs(hooks.AttentionReply) || card.Needs(hooks.AttentionConflict) || card.Needs(hooks.AttentionChecks) {
-		lines = append(lines, AttentionMark(c, card.Attention.Kind))
+		lines = append(lines, AttentionMark(c, card.Attention.Kind)+replyAge(c, card))
 	}
 	return lines
+}
+
+func replyAge(c *canvas.Canvas, card *hooks.Card) string {
+	if !card.Needs(hooks.AttentionReply) {
+		return ""
+	}
+	return c.Warn.Styled(" " + outcome.Age(card.Attention.Since, time.Now()))
 }
 
 // AttentionMark draws a kind of attention as a sign and a word.
@@ -81,6 +88,9 @@ func statusOf(c *canvas.Canvas, card *hooks.Card) status {
 		s.headline = SessionState(c, card.Session.State) + c.Dim.Styled(" "+theme.OneLine(string(card.Session.Agent)))
 		if prompt := card.OpenPrompt(); prompt != nil {
 			s.reason = outcome.PromptLine(prompt)
+		}
+		if card.Queue != nil {
+			s.reason = outcome.QueueLine(card.Queue)
 		}
 	}
 	return s

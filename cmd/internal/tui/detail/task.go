@@ -82,6 +82,10 @@ func fieldsOf(task hooks.Detail, teammate *schema.Pointer) []field {
 		agent := strings.TrimSpace(fmt.Sprintf("%s %s", s.Agent, s.Model))
 		add("Agent", agent+", "+string(s.State), s.Reason, describeUsage(s.Usage), s.LastOutput)
 	}
+	if queue := task.Queue; queue != nil {
+		add("Queue", outcome.QueueLimit(queue))
+		add("Held by", outcome.QueueHolders(queue)...)
+	}
 	if teammate != nil {
 		at := theme.When(teammate.At)
 		add("Teammate", fmt.Sprintf("%s: %s, %s at %s", teammate.By.Name(), teammate.Agent, teammate.State, at))
