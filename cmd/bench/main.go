@@ -3,7 +3,7 @@
 // Bench times whole kangentic processes on generated boards. It holds them against the targets in
 // docs/performance.md, or against another build of kangentic.
 //
-//	go run ./cmd/bench [-peer BACKLOG] [-runs 41] [-keep] [targets|board|agents|growth]
+//	go run ./cmd/bench [-peer BACKLOG] [-runs 41] [-keep] [targets|board|agents|diff|growth]
 //	go run ./cmd/bench -against KANGENTIC [-runs 41] [-keep]
 //
 // Commands take turns, so that a busy machine slows them all alike.
@@ -69,10 +69,12 @@ func (b bench) runPart(part, peer string, runs int) {
 		b.liveBoard(dir, runs)
 	case "agents":
 		b.agents(runs)
+	case "diff":
+		b.diffView(runs)
 	case "growth":
 		b.growth(runs)
 	default:
-		log.Fatalf("unknown part %q; use targets, board, agents or growth", part)
+		log.Fatalf("unknown part %q; use targets, board, diff, agents or growth", part)
 	}
 }
 

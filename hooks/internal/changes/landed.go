@@ -75,28 +75,34 @@ func (s *Service) baseBeforeLanding(ctx context.Context, task *subject) (repo.Ha
 		refs = append(refs, upstream.Tracking)
 	}
 	for _, ref := range refs {
-		if parent := s.parentOfMerge(ctx, task.Tip, ref); lacksTip(parent) {
+		if parent := s.parentOfMerge(ctx, task, ref); lacksTip(parent) {
 			return parent, nil
 		}
 	}
-	// After a fast-forward, only the reflog knows where the base stood.
+	// After a fast-forward, or a merge with a message of its own, only the reflog knows where the base stood.
 	moves, err := repo.BranchMoves(ctx, s.Repo, task.Base.Name)
 	if err != nil {
 		return "", err
 	}
-	arrival := slices.IndexFunc(moves, func(move repo.BranchMove) bool { return move.To == task.Tip })
+	arrival := slices.IndexFunc(moves, func(move repo.BranchMove) bool {
+		commit, _ := s.Repo.Commit(move.To) // one that is gone has no parents
+		return move.To == task.Tip || len(commit.Parents) > 1 && slices.Contains(commit.Parents[1:], task.Tip)
+	})
 	if arrival > 0 && !strings.HasPrefix(moves[arrival].Reason, "pull") && lacksTip(moves[arrival-1].To) {
 		return moves[arrival-1].To, nil
 	}
 	return "", nil
 }
 
-// parentOfMerge returns the first parent of the oldest commit of a base's own line that builds on tip, if there is one.
-func (s *Service) parentOfMerge(ctx context.Context, tip repo.Hash, base repo.Ref) repo.Hash {
-	list, err := s.git(ctx, "rev-list", "--first-parent", "--ancestry-path", "--parents", string(tip)+".."+string(base), "--")
-	oldest := strings.Fields(list[strings.LastIndexByte(list, '\n')+1:])
-	if err != nil || len(oldest) < 2 { // this clone need not have that ref
-		return ""
+// parentOfMerge returns the first parent of the merge that brought a task's tip into a base, if there is one.
+// It must name the branch, since a merge that `git pull` makes may have the tip as its second parent too.
+func (s *Service) parentOfMerge(ctx context.Context, task *subject, base repo.Ref) repo.Hash {
+	list, _ := s.git(ctx, "rev-list", "--merges", "--ancestry-path", "--parents", "--fixed-strings", "--grep="+string(task.Branch),
+		string(task.Tip)+".."+string(base), "--") // this clone need not have that ref
+	for line := range strings.Lines(list) {
+		if hashes := strings.Fields(line); slices.Contains(hashes[2:], string(task.Tip)) {
+			return repo.Hash(hashes[1])
+		}
 	}
-	return repo.Hash(oldest[1])
+	return ""
 }

@@ -36,7 +36,9 @@ var generatedNotice = regexp.MustCompile(
 func HasGeneratedHeader(content string) bool {
 	count := 0
 	for line := range strings.Lines(content) {
-		if strings.Contains(line, "enerated") && generatedNotice.MatchString(line) {
+		// This spares nearly every line the slower pattern.
+		mentionsIt := strings.Contains(line, "enerated") || strings.Contains(line, "ENERATED")
+		if mentionsIt && generatedNotice.MatchString(line) {
 			return true
 		}
 		count++
