@@ -68,19 +68,28 @@ func (s *Service) runOnTree(ctx context.Context, tree repo.Hash, names, args []s
 // headerOf returns at least the first lines of a file. It is empty for one that cannot be read, which then stays unfolded.
 func (s *Service) headerOf(file *patch.DiffFile) string {
 	const maxBytes = 8 << 20
-	switch {
-	case len(file.Hunks) == 0:
+	if len(file.Hunks) == 0 {
 		return ""
-	case file.Status == patch.FileAdded || file.Status == patch.FileDeleted:
-		lines := file.Hunks[0].Lines
-		var header strings.Builder
-		for _, line := range lines[:min(len(lines), patch.HeaderLines)] {
-			header.WriteString(line.Text + "\n")
-		}
-		return header.String()
-	case !file.HasContent():
-		return ""
+	}
+	first := &file.Hunks[0]
+	hasHeader := first.NewStart == 1 && first.NewLines >= patch.HeaderLines
+	if hasHeader || file.Status == patch.FileAdded || !file.HasContent() {
+		return startOf(first, file.Status == patch.FileDeleted)
 	}
 	content, _ := s.Repo.BlobOfMany(file.Blob, maxBytes)
 	return string(content)
+}
+
+// startOf returns the first lines of a hunk's new side, or of a deleted file.
+func startOf(hunk *patch.DiffHunk, isDeleted bool) string {
+	var header strings.Builder
+	for _, line := range hunk.Lines {
+		if line.New > patch.HeaderLines || isDeleted && line.Old > patch.HeaderLines {
+			break
+		}
+		if line.New > 0 || isDeleted {
+			header.WriteString(line.Text + "\n")
+		}
+	}
+	return header.String()
 }

@@ -28,8 +28,10 @@ func Parse(output string) ([]DiffFile, error) {
 			return nil, err
 		}
 	}
+	var text []byte
 	for i := range files {
-		files[i].Digest = digestOf(&files[i])
+		text = appendEssence(text[:0], &files[i])
+		files[i].Digest = FileDigest(fmt.Sprintf("%.12x", sha256.Sum256(text)))
 	}
 	return files, nil
 }
@@ -126,7 +128,7 @@ func (p *parser) startHunk(line string) error {
 	hunk := DiffHunk{Heading: strings.TrimPrefix(heading, " ")}
 	hunk.OldStart, hunk.OldLines = parseRange(before)
 	hunk.NewStart, hunk.NewLines = parseRange(after)
-	hunk.Lines = make([]DiffLine, 0, max(hunk.OldLines, hunk.NewLines))
+	hunk.Lines = make([]DiffLine, 0, hunk.OldLines+hunk.NewLines)
 	file := &p.files[p.at]
 	file.Hunks = append(file.Hunks, hunk)
 	p.hunk = &file.Hunks[len(file.Hunks)-1]
@@ -172,10 +174,10 @@ func (p *parser) addLine(text string) {
 	p.hunk.Lines = append(p.hunk.Lines, line)
 }
 
-// digestOf takes the changed lines and their neighbours, without numbers. A clean merge leaves those as they are,
+// appendEssence takes the changed lines and their neighbours, without numbers. A clean merge leaves those as they are,
 // since git takes changes to neighbouring lines for a conflict.
-func digestOf(file *DiffFile) FileDigest {
-	text := fmt.Appendf(nil, "%s\x00%s\x00%s\x00%s\x00", file.OldPath, file.Path, file.OldMode, file.Mode)
+func appendEssence(text []byte, file *DiffFile) []byte {
+	text = fmt.Appendf(text, "%s\x00%s\x00%s\x00%s\x00", file.OldPath, file.Path, file.OldMode, file.Mode)
 	if file.Binary {
 		text = fmt.Appendf(text, "%s %s", file.OldBlob, file.Blob)
 	}
@@ -192,5 +194,5 @@ func digestOf(file *DiffFile) FileDigest {
 			}
 		}
 	}
-	return FileDigest(fmt.Sprintf("%.12x", sha256.Sum256(text)))
+	return text
 }
