@@ -149,13 +149,14 @@ func drawCounts(t *theme.Theme, added, removed int) string {
 	return t.Good.Styled(fmt.Sprintf("+%d", added)) + " " + t.Bad.Styled(fmt.Sprintf("-%d", removed))
 }
 
-// cutStart keeps the end of a path, which has the file's name.
+// cutStart keeps the end of a path, which has the file's name, and no part of a folder's.
 func cutStart(t *theme.Theme, path string, width int) string {
 	excess := t.Width(path) - width
 	if excess <= 0 {
 		return path
 	}
-	return t.Measure.TruncateLeft(path, excess+1, "…")
+	end := t.Measure.TruncateLeft(path, excess+1, "")
+	return "…" + end[max(strings.IndexByte(end, '/'), 0):]
 }
 
 func (v *View) drawList(area canvas.Area) []string {

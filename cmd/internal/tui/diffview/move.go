@@ -82,7 +82,9 @@ func (v *View) goToFile(direction int) {
 	if direction < 0 && v.cursor.row > 0 && !v.inList {
 		to = v.cursor.section
 	}
-	v.jump(place{section: min(max(to, 0), len(v.doc.sections)-1)})
+	if to >= 0 && to < len(v.doc.sections) {
+		v.jump(place{section: to})
+	}
 }
 
 func (v *View) goToHunk(direction int) {
