@@ -27,6 +27,7 @@ var equivalents = []equivalent{
 	{op: schema.OpList, option: "all", tool: "kangentic_list_tasks", remark: "or kangentic_search_tasks, for done ones"},
 	{op: schema.OpBacklog, tool: "kangentic_list_backlog"},
 	{op: schema.OpShow, tool: "kangentic_find_task", operands: []string{"id"}},
+	{op: schema.OpDiff, option: "stat", tool: "kangentic_get_diff", operands: []string{"taskId"}},
 	{op: schema.OpEdit, tool: "kangentic_update_task", operands: []string{"taskId"}},
 	{op: schema.OpMove, tool: "kangentic_move_task", operands: []string{"taskId", "column"}},
 	{op: schema.OpDelete, tool: "kangentic_delete_task", operands: []string{"taskId"}},

@@ -27,7 +27,7 @@ func (v *View) compose(title string, save func(text string) jobs.Job) tea.Cmd {
 	v.draft = ""
 	form := dialog.NewForm(&v.Canvas.Theme, v.Notice, title, dialog.TextArea("", lines, &text))
 	form.Submit = func() tea.Cmd {
-		v.mark = nil
+		v.window.mark = nil
 		job := save(text)
 		job.Then = func(err error) {
 			if err != nil && text != "" {
@@ -45,11 +45,11 @@ func (v *View) compose(title string, save func(text string) jobs.Job) tea.Cmd {
 // comment answers the thread under the cursor, or opens one on the selected lines.
 func (v *View) comment() tea.Cmd {
 	task := v.diff.Task
-	if thread := v.row().thread; thread != nil && v.mark == nil {
+	if thread := v.window.row().thread; thread != nil && v.window.mark == nil {
 		return v.compose("Reply", func(text string) jobs.Job { return jobs.Reply(task, thread, text) })
 	}
-	lines := v.selectedLines()
-	file := v.section().file
+	lines := v.window.selectedLines()
+	file := v.window.section().file
 	if len(lines) == 0 {
 		v.Notice.Say(whyNoComment(file))
 		return nil
@@ -72,26 +72,6 @@ func whyNoComment(file *hooks.DiffFile) string {
 	return "Go to a line of code to comment on it. v selects several."
 }
 
-// selection is the rows between the cursor and the mark, in the cursor's section.
-func (v *View) selection() stretch {
-	other := v.cursor.row
-	if v.mark != nil {
-		other = v.mark.row
-	}
-	return stretch{from: min(v.cursor.row, other), to: max(v.cursor.row, other) + 1}
-}
-
-func (v *View) selectedLines() []*hooks.DiffLine {
-	selected := v.selection()
-	var lines []*hooks.DiffLine
-	for _, r := range v.doc.rowsOf(v.cursor.section)[selected.from:selected.to] {
-		if r.kind == codeRow {
-			lines = append(lines, r.line)
-		}
-	}
-	return slices.Compact(lines)
-}
-
 // commentOn is about the new side, unless all the lines were removed.
 func commentOn(file *hooks.DiffFile, lines []*hooks.DiffLine) hooks.LineComment {
 	span := schema.Span{Path: cmp.Or(file.OldPath, file.Path), Side: schema.OldSide}
@@ -112,16 +92,8 @@ func commentOn(file *hooks.DiffFile, lines []*hooks.DiffLine) hooks.LineComment 
 	return comment
 }
 
-func (v *View) toggleRange() {
-	if v.mark != nil {
-		v.mark = nil
-		return
-	}
-	v.mark = new(v.cursor)
-}
-
 func (v *View) toggleResolved() tea.Cmd {
-	thread := v.row().thread
+	thread := v.window.row().thread
 	if thread == nil {
 		v.Notice.Say("Go to a thread to resolve it. t finds the next.")
 		return nil
@@ -131,22 +103,22 @@ func (v *View) toggleResolved() tea.Cmd {
 
 // toggleViewed folds a file that has been read, and goes on to the next that has not.
 func (v *View) toggleViewed() tea.Cmd {
-	file := v.section().file
+	file := v.window.section().file
 	if file == nil {
 		return nil
 	}
 	file.Viewed = !file.Viewed
-	v.foldFile(file.Viewed)
-	later := v.doc.sections[v.cursor.section:]
+	v.window.foldFile(file.Viewed)
+	later := v.doc.sections[v.window.cursor.section:]
 	next := slices.IndexFunc(later, func(s *section) bool { return s.file != nil && !s.file.Viewed })
 	if next > 0 {
-		v.jump(place{section: v.cursor.section + next})
+		v.window.jump(place{section: v.window.cursor.section + next})
 	}
 	return v.start(jobs.MarkViewed(v.diff.Task, hooks.ViewedMark{Path: file.Path, Digest: file.Digest, Viewed: file.Viewed}))
 }
 
 func (v *View) toggleWhole() {
-	s := v.section()
+	s := v.window.section()
 	if s.file == nil {
 		return
 	}

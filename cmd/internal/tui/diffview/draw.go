@@ -20,7 +20,7 @@ const (
 // Draw draws all but the Header.
 func (v *View) Draw(area canvas.Area) []string {
 	c := v.Canvas
-	v.height = area.Height
+	v.window.height = area.Height
 	if v.doc.isEmpty() {
 		lines := theme.StyleAll(c.Dim, append([]string{""}, c.Indented("  ", v.whyEmpty(), area.Width-2)...))
 		if v.isComposing() { // the agent has taken its change back meanwhile
@@ -58,14 +58,14 @@ func (v *View) whyEmpty() string {
 
 func (v *View) drawRows(area canvas.Area) []string {
 	if area.Width != v.doc.width {
-		v.keepingPlace(func() { v.doc.setWidth(area.Width) })
+		v.window.keepingPlace(func() { v.doc.setWidth(area.Width) })
 	}
-	v.fillScreen()
-	v.show(v.cursor, area.Height)
+	v.window.fillScreen()
+	v.window.show(v.window.cursor, area.Height)
 	form, formAfter := v.drawComposer(area)
 
 	var lines []string
-	for at := v.top; len(lines) < area.Height; {
+	for at := v.window.top; len(lines) < area.Height; {
 		v.Canvas.AddTarget(canvas.Row(area.X, area.Y+len(lines), area.Width), at)
 		lines = append(lines, v.drawRow(at))
 		if at == formAfter {
@@ -85,18 +85,18 @@ func (v *View) drawComposer(area canvas.Area) (lines []string, after place) {
 	if !v.isComposing() {
 		return nil, place{}
 	}
-	rows := v.doc.rowsOf(v.cursor.section)
-	after = place{section: v.cursor.section, row: v.selection().to - 1}
+	rows := v.doc.rowsOf(v.window.cursor.section)
+	after = place{section: v.window.cursor.section, row: v.window.selection().to - 1}
 	last := rows[after.row]
 	for after.row+1 < v.doc.shown(after.section) && last.continuesIn(&rows[after.row+1]) {
 		after.row++
 	}
-	indent := strings.Repeat(" ", v.section().gutter())
-	for _, line := range v.composer.Form.View(&v.Canvas.Theme, boxWidth(area.Width, v.section()), area.Height-1) {
+	indent := strings.Repeat(" ", v.window.section().gutter())
+	for _, line := range v.composer.Form.View(&v.Canvas.Theme, boxWidth(area.Width, v.window.section()), area.Height-1) {
 		lines = append(lines, indent+line)
 	}
-	v.show(place{section: after.section, row: v.selection().from}, area.Height)
-	v.show(after, max(area.Height-len(lines), 1))
+	v.window.show(place{section: after.section, row: v.window.selection().from}, area.Height)
+	v.window.show(after, max(area.Height-len(lines), 1))
 	return lines, after
 }
 
@@ -126,8 +126,8 @@ func (v *View) Header(width int) []string {
 		return []string{first, ""}
 	}
 	progress := c.Cut(" "+v.progress()+" ", width*2/3)
-	position := fmt.Sprintf(" %d/%d ", v.cursor.section+1, len(v.doc.sections))
-	name := cutStart(&c.Theme, theme.OneLine(v.section().name), width-c.Width(progress)-len(position))
+	position := fmt.Sprintf(" %d/%d ", v.window.cursor.section+1, len(v.doc.sections))
+	name := cutStart(&c.Theme, theme.OneLine(v.window.section().name), width-c.Width(progress)-len(position))
 	return []string{first, c.Spread(c.Dim.Styled(position)+c.Accent.Styled(name), c.Dim.Styled(progress), width)}
 }
 
@@ -160,7 +160,8 @@ func cutStart(t *theme.Theme, path string, width int) string {
 }
 
 func (v *View) drawList(area canvas.Area) []string {
-	v.listTop = min(max(v.listTop, v.cursor.section-area.Height+1), v.cursor.section, max(len(v.doc.sections)-area.Height, 0))
+	current := v.window.cursor.section
+	v.listTop = min(max(v.listTop, current-area.Height+1), current, max(len(v.doc.sections)-area.Height, 0))
 	var lines []string
 	for index := v.listTop; index < min(v.listTop+area.Height, len(v.doc.sections)); index++ {
 		v.Canvas.AddTarget(canvas.Row(area.X, area.Y+len(lines), area.Width), listEntry{section: index})
@@ -189,7 +190,7 @@ func (v *View) drawEntry(index, width int) string {
 		}
 	}
 	pointer := " "
-	if index == v.cursor.section {
+	if index == v.window.cursor.section {
 		pointer = t.Accent.Styled("›")
 		style = t.Accent.Bold().Reverse(v.inList)
 	}

@@ -19,10 +19,10 @@ func (v *View) drawRow(at place) string {
 	t := &v.Canvas.Theme
 	s := v.doc.sections[at.section]
 	r := v.doc.row(at)
-	isChosen := at.section == v.cursor.section && v.selection().holds(at.row) && !v.inList
+	isChosen := at.section == v.window.cursor.section && v.window.selection().holds(at.row) && !v.inList
 	pointer := " "
 	switch {
-	case isChosen && at == v.cursor:
+	case isChosen && at == v.window.cursor:
 		pointer = t.Accent.Bold().Styled("›")
 	case isChosen:
 		pointer = t.Accent.Styled("┃")

@@ -38,14 +38,14 @@ func either(forward, back, help string, do func(direction int)) []keys.Binding {
 }
 
 func (v *View) moveKeys() []keys.Binding {
-	page := max(v.height-2, 1)
+	page := max(v.window.height-2, 1)
 	pages := []keys.Binding{
-		keys.Do("space pgdown ctrl+f", func() { v.turnPage(page) }).HelpAs("space b", "a page down, up"),
-		keys.Do("b pgup ctrl+b", func() { v.turnPage(-page) }),
-		keys.Do("ctrl+d", func() { v.turnPage(page / 2) }),
-		keys.Do("ctrl+u", func() { v.turnPage(-page / 2) }),
-		keys.Do("g home", func() { v.moveTo(place{}) }).HelpAs("g G", "top, bottom"),
-		keys.Do("G end", func() { v.moveTo(v.doc.end()) }),
+		keys.Do("space pgdown ctrl+f", func() { v.window.turnPage(page) }).HelpAs("space b", "a page down, up"),
+		keys.Do("b pgup ctrl+b", func() { v.window.turnPage(-page) }),
+		keys.Do("ctrl+d", func() { v.window.turnPage(page / 2) }),
+		keys.Do("ctrl+u", func() { v.window.turnPage(-page / 2) }),
+		keys.Do("g home", func() { v.window.moveTo(place{}) }).HelpAs("g G", "top, bottom"),
+		keys.Do("G end", func() { v.window.moveTo(v.doc.end()) }),
 	}
 	files := either("] right l", "[ left h", "next, previous file", v.goToFile)
 	files[0] = files[0].InBar("next file")
@@ -54,7 +54,7 @@ func (v *View) moveKeys() []keys.Binding {
 	matches := either("n", "N", "next, previous match", v.goToMatch)
 	matches[0] = matches[0].InBarIf(v.search.words != "", "next match")
 	return slices.Concat(
-		either("j down", "k up", "a line down, up", v.moveBy),
+		either("j down", "k up", "a line down, up", v.window.moveBy),
 		pages,
 		files,
 		either("}", "{", "next, previous hunk", v.goToHunk),
@@ -67,11 +67,11 @@ func (v *View) moveKeys() []keys.Binding {
 func (v *View) threadKeys() []keys.Binding {
 	here := &row{}
 	if !v.doc.isEmpty() {
-		here = v.row()
+		here = v.window.row()
 	}
 	comment := "comment"
 	resolve := "resolve"
-	if here.thread != nil && v.mark == nil {
+	if here.thread != nil && v.window.mark == nil {
 		comment = "reply"
 	}
 	if here.thread != nil && here.thread.Resolved {
@@ -79,7 +79,7 @@ func (v *View) threadKeys() []keys.Binding {
 	}
 	return []keys.Binding{
 		keys.Bind("c", v.comment).Help("comment, or reply").InBarIf(here.kind == codeRow || here.thread != nil, comment),
-		keys.Do("v", v.toggleRange).Help("select lines; or drag").InBarIf(here.kind == codeRow && v.mark == nil, "select"),
+		keys.Do("v", v.window.toggleRange).Help("select lines; or drag").InBarIf(here.kind == codeRow && v.window.mark == nil, "select"),
 		keys.Bind("r", v.toggleResolved).Help("resolve, or reopen").InBarIf(here.thread != nil, resolve),
 		v.sendKey().Help("send the review"),
 	}
@@ -91,9 +91,9 @@ func (v *View) sendKey() keys.Binding {
 }
 
 func (v *View) fileKeys() []keys.Binding {
-	isFolded := !v.doc.isEmpty() && v.section().folded
+	isFolded := !v.doc.isEmpty() && v.window.section().folded
 	return []keys.Binding{
-		keys.Do("enter", v.toggleFold).Help("fold, or unfold").InBarIf(isFolded, "unfold"),
+		keys.Do("enter", v.window.toggleFold).Help("fold, or unfold").InBarIf(isFolded, "unfold"),
 		keys.Bind("x", v.toggleViewed).Help("mark as viewed").InBar("viewed"),
 		keys.Do("tab f", func() { v.inList = true }).Help("the list of files").InBar("files"),
 		keys.Do("e", v.toggleWhole).Help("show the whole file"),
@@ -114,14 +114,14 @@ func (v *View) reviewKeys() []keys.Binding {
 }
 
 func (v *View) listKeys() []keys.Binding {
-	goTo := func(section int) { v.jump(place{section: min(max(section, 0), len(v.doc.sections)-1)}) }
+	goTo := func(section int) { v.window.jump(place{section: min(max(section, 0), len(v.doc.sections)-1)}) }
 	read := func() {
 		v.inList = false
-		v.foldFile(false)
+		v.window.foldFile(false)
 	}
 	return slices.Concat(
 		either("j down ]", "k up [", "", v.goToFile),
-		either("space pgdown ctrl+d", "b pgup ctrl+u", "", func(direction int) { goTo(v.cursor.section + direction*v.height) }),
+		either("space pgdown ctrl+d", "b pgup ctrl+u", "", func(direction int) { goTo(v.window.cursor.section + direction*v.window.height) }),
 		either("G end", "g home", "", func(direction int) { goTo(direction * len(v.doc.sections)) }),
 		[]keys.Binding{
 			keys.Do("enter right l", read).InBar("read"),
@@ -142,8 +142,8 @@ func (v *View) leaveKeys() []keys.Binding {
 // stepBack ends a selection, or else a search, or else the view.
 func (v *View) stepBack() {
 	switch {
-	case v.mark != nil:
-		v.mark = nil
+	case v.window.mark != nil:
+		v.window.mark = nil
 	case v.search.words != "":
 		v.search.words = ""
 	default:
@@ -155,7 +155,8 @@ func (v *View) stepBack() {
 func (v *View) drawHelp(t *theme.Theme, width int) []string {
 	const groupWidth = 35
 	left := keys.Help(t, "Move", slices.Concat(v.moveKeys(), v.leaveKeys()))
-	right := slices.Concat(keys.Help(t, "Files", v.fileKeys()), keys.Help(t, "Review", slices.Concat(v.threadKeys(), v.reviewKeys())))
+	review := keys.Help(t, "Review", slices.Concat(v.threadKeys(), v.reviewKeys()))
+	right := append(keys.Help(t, "Files", v.fileKeys()), review...)
 	if width < 2*groupWidth {
 		return slices.Concat(left, right)
 	}

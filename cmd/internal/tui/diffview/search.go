@@ -63,7 +63,7 @@ func (s *search) startsIn(in *section, r *row) bool {
 func (v *View) openSearch() tea.Cmd {
 	v.search.words = ""
 	box, blink := dialog.NewSearch(&v.Canvas.Theme, &v.search.words, func() {
-		if v.search.words != "" && !v.doc.isEmpty() && !v.search.startsIn(v.section(), v.row()) {
+		if v.search.words != "" && !v.doc.isEmpty() && !v.search.startsIn(v.window.section(), v.window.row()) {
 			v.goToMatch(1)
 		}
 	})
@@ -78,13 +78,13 @@ func (v *View) goToMatch(direction int) {
 		return
 	}
 	everywhere := func(*section) bool { return true }
-	found, ok := v.doc.seek(v.cursor, direction, everywhere, v.search.startsIn)
+	found, ok := v.doc.seek(v.window.cursor, direction, everywhere, v.search.startsIn)
 	if !ok {
 		v.Notice.Say("\"" + v.search.words + "\" is not in this diff.")
 		return
 	}
-	if found.compare(v.cursor)*direction <= 0 {
+	if found.compare(v.window.cursor)*direction <= 0 {
 		v.Notice.Say("The search went round from the other end.")
 	}
-	v.jump(found)
+	v.window.jump(found)
 }

@@ -35,7 +35,8 @@ func (d *document) hang(s *section) map[*hooks.DiffLine][]hung {
 func lastLineUpTo(file *hooks.DiffFile, side schema.Side, number int) (last *hooks.DiffLine) {
 	for _, hunk := range file.Hunks {
 		for i := range hunk.Lines {
-			switch at := numberOn(side, &hunk.Lines[i]); {
+			at := numberOn(side, &hunk.Lines[i])
+			switch {
 			case at > number:
 				return last
 			case at > 0:

@@ -39,14 +39,8 @@ type View struct {
 	threads []hooks.Thread
 	problem string
 
-	doc *document
-	// top is the first row on the screen, and height the number of rows there.
-	top, cursor place
-	height      int
-	// mark is the other end of a range of lines, or nil.
-	mark *place
-	// dragFrom is where the mouse button went down, while it is down.
-	dragFrom *place
+	doc    *document
+	window window
 
 	inList  bool
 	listTop int
@@ -58,8 +52,9 @@ type View struct {
 
 // New returns a view of a task in the project around dir.
 func New(ctx context.Context, dir string, parts Parts, task schema.TaskID, title string) *View {
-	v := &View{Parts: parts, title: title, loader: newLoader(ctx, dir, task), height: 1}
+	v := &View{Parts: parts, title: title, loader: newLoader(ctx, dir, task)}
 	v.doc = newDocument(&v.Canvas.Theme)
+	v.window = window{doc: v.doc, height: 1}
 	return v
 }
 
@@ -93,42 +88,9 @@ func (v *View) Take(msg Message) tea.Cmd {
 		v.diff = msg.diff
 	}
 	v.threads = msg.threads
-	v.keepingPlace(func() { v.doc.fill(v.diff, v.threads) })
+	v.window.keepingPlace(func() { v.doc.fill(v.diff, v.threads) })
 	return next
 }
-
-// keepingPlace makes a change to the rows, and leaves the cursor on the same line of code, at the same height.
-func (v *View) keepingPlace(change func()) {
-	if v.doc.isEmpty() {
-		change()
-		v.top = place{}
-		v.cursor = place{}
-		return
-	}
-	above := v.doc.distance(v.top, v.cursor, v.height)
-	cursor := v.doc.bookmark(v.cursor)
-	var mark *bookmark
-	if v.mark != nil {
-		mark = new(v.doc.bookmark(*v.mark))
-	}
-
-	change()
-	v.dragFrom = nil
-	v.mark = nil
-	v.cursor = v.doc.find(cursor)
-	v.top = v.doc.step(v.cursor, -above)
-	if mark == nil {
-		return
-	}
-	if found := v.doc.find(*mark); found.section == v.cursor.section && !v.doc.isEmpty() {
-		v.mark = &found
-	}
-}
-
-// section is the one that the cursor is in. The document must not be empty.
-func (v *View) section() *section { return v.doc.sections[v.cursor.section] }
-
-func (v *View) row() *row { return v.doc.row(v.cursor) }
 
 // start runs a job that changes what the view shows. Loads are void until it has ended.
 func (v *View) start(job jobs.Job) tea.Cmd {
