@@ -50,3 +50,6 @@ type PlaceHolder = view.PlaceHolder
 
 // ColumnLimit is the Limit of a Queue whose column is full.
 const ColumnLimit = view.ColumnLimit
+
+// TaskConflict is another open task, whose work cannot be merged with a task's own.
+type TaskConflict = view.TaskConflict

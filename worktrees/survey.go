@@ -8,6 +8,7 @@ import (
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
 	"kangentic/worktrees/internal/branches"
+	"kangentic/worktrees/internal/gitadmin"
 	"kangentic/worktrees/internal/record"
 	"kangentic/worktrees/internal/survey"
 	"kangentic/worktrees/internal/workdir"
@@ -25,9 +26,29 @@ func (m *Manager) Survey(ctx context.Context, questions []Question) ([]Finding, 
 	return survey.Run(ctx, m.repo, questions)
 }
 
-// Conflicting returns the indexes of those others whose work cannot be merged with one's.
-func (m *Manager) Conflicting(ctx context.Context, one Finding, others []Finding) ([]int, error) {
-	return survey.Conflicting(ctx, m.repo, one, others)
+// Contender is work that may conflict with other work for the same base.
+type Contender = survey.Contender
+
+// Clash is a conflict with another contender.
+type Clash = survey.Clash
+
+// Clashes returns the conflicts of each contender with the others. Name all the open work of the base: git then runs
+// only for that which has new commits.
+func (m *Manager) Clashes(ctx context.Context, base schema.Branch, contenders []Contender) ([][]Clash, error) {
+	return survey.Clashes(ctx, m.repo, base, contenders)
+}
+
+// HalfWayFiles are those whose coming and going shows that a merge or a rebase in a worktree has stopped, or gone on.
+func HalfWayFiles(worktree string) []string {
+	admin := gitadmin.Of(worktree)
+	if admin == "" {
+		return nil
+	}
+	var files []string
+	for _, name := range gitadmin.HalfWayNames() {
+		files = append(files, admin.File(name))
+	}
+	return files
 }
 
 // Uncommitted counts the uncommitted files in a task's checkout. It runs git, unless the task has none.

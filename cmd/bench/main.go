@@ -5,6 +5,7 @@
 //
 //	go run ./cmd/bench [-peer BACKLOG] [-runs 41] [-keep] [targets|board|agents|diff|growth]
 //	go run ./cmd/bench -against KANGENTIC [-runs 41] [-keep]
+//	go run ./cmd/bench [-against KANGENTIC] [-runs 41] [-keep] conflicts
 //
 // Commands take turns, so that a busy machine slows them all alike.
 package main
@@ -41,15 +42,19 @@ func main() {
 	if *runs < 1 {
 		log.Fatal("-runs must be at least 1")
 	}
-	if *against != "" && (flag.NArg() > 0 || *peer != "") {
+	isConflicts := flag.Arg(0) == "conflicts"
+	if *against != "" && !isConflicts && (flag.NArg() > 0 || *peer != "") {
 		log.Fatal("-against has its own rows; leave out -peer and the part")
 	}
 	root, err := os.MkdirTemp("", "kangentic-bench-")
 	check(err)
 	b := newBench(root, build(root, "kangentic/cmd/kangentic"))
-	if *against != "" {
+	switch {
+	case isConflicts:
+		b.conflicts(*against, *runs)
+	case *against != "":
 		b.compare(*against, *runs)
-	} else {
+	default:
 		b.runPart(flag.Arg(0), *peer, *runs)
 	}
 	if *keep {
@@ -74,7 +79,7 @@ func (b bench) runPart(part, peer string, runs int) {
 	case "growth":
 		b.growth(runs)
 	default:
-		log.Fatalf("unknown part %q; use targets, board, diff, agents or growth", part)
+		log.Fatalf("unknown part %q; use targets, board, diff, agents, conflicts or growth", part)
 	}
 }
 

@@ -55,3 +55,6 @@ func (c Clone) KeptWork(task schema.TaskID, id string) string {
 func (c Clone) WorkCache(base schema.Branch) string {
 	return c.path("work", string(schema.DigestOf(string(base))))
 }
+
+// ClashCache holds which of the work for one base conflicts with which. It lies beside WorkCache, and goes with that.
+func (c Clone) ClashCache(base schema.Branch) string { return c.WorkCache(base) + "-clashes" }

@@ -32,6 +32,7 @@ type card struct {
 	Attention *hooks.Attention    `json:"attention"`
 	// WorkState is empty for a task with no work.
 	WorkState schema.WorkState `json:"workState,omitempty"`
+	Conflicts string           `json:"conflicts,omitempty"`
 }
 
 func cardOf(task hooks.Task) card {
@@ -44,6 +45,7 @@ func cardOf(task hooks.Task) card {
 		Stage:     task.Stage,
 		Badge:     task.PullRequestStatus.Badge(),
 		Attention: task.Attention,
+		Conflicts: task.ConflictNote(),
 	}
 	if task.Priority != schema.PriorityNone {
 		c.Priority = task.Priority

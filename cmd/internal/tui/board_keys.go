@@ -62,6 +62,7 @@ func (b *boardScreen) agentKeys() []keys.Binding {
 		b.diffKey(),
 		b.sendReviewKey(),
 		b.verifyKey(),
+		b.updateKey(),
 		b.onCard("P", b.actions.openPullRequest).Help("open a pull request"),
 		b.onCard("x", b.actions.runShortcut).Help("run a shortcut"),
 	}

@@ -61,7 +61,7 @@ func (s *Service) Presenter(b *gitboard.Board, count int) (func(*view.Task, *git
 			Boxes:             card.Boxes,
 			Branch:            card.Branch,
 			Base:              card.Base,
-			Work:              view.Work{State: schema.WorkNone},
+			Work:              view.Work{State: schema.WorkNone, ConflictsWith: []schema.TaskID{}},
 			PullRequest:       card.PullRequest,
 			PullRequestStatus: pullStatus(card),
 			OpenThreads:       card.OpenThreads,

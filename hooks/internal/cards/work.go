@@ -12,6 +12,15 @@ import (
 // AddWork fills in the work of the cards' tasks, which are in the same order. It also gives a task the branch and the
 // base that it has by now, if the board has yet to hear of those. The tasks are worth showing even if git fails.
 func (s *Service) AddWork(b *gitboard.Board, cards []gitboard.Card, tasks []view.Task) {
+	s.addWork(b, cards, tasks, false)
+}
+
+// AddWorkOfAll is AddWork for cards among which is every open one that has a branch.
+func (s *Service) AddWorkOfAll(b *gitboard.Board, cards []gitboard.Card, tasks []view.Task) {
+	s.addWork(b, cards, tasks, true)
+}
+
+func (s *Service) addWork(b *gitboard.Board, cards []gitboard.Card, tasks []view.Task, hasAllOpen bool) {
 	var asker *work.Asker
 	var questions []work.Question
 	var asked []*view.Task
@@ -33,7 +42,7 @@ func (s *Service) AddWork(b *gitboard.Board, cards []gitboard.Card, tasks []view
 	s.Notices.Warn(err)
 	for i, task := range asked {
 		if err != nil {
-			task.Work.State = schema.WorkUnknown
+			task.Work = view.Work{State: schema.WorkUnknown}
 			continue
 		}
 		task.Work = s.Work.Describe(&answers[i])
@@ -43,5 +52,13 @@ func (s *Service) AddWork(b *gitboard.Board, cards []gitboard.Card, tasks []view
 		}
 		view.AddConflict(task, askedCards[i], b.Columns.Of(askedCards[i].Column), s.Clone.ID)
 		checker.add(task, askedCards[i], &answers[i])
+	}
+	if len(answers) == 0 {
+		return
+	}
+	conflicts, err := asker.Conflicts(context.Background(), work.Rivalry{Answers: answers, HasAllOpen: hasAllOpen})
+	s.Notices.Warn(err)
+	for i := range conflicts {
+		asked[i].Work.SetConflicts(conflicts[i])
 	}
 }

@@ -85,11 +85,16 @@ func (f *follower) compare(ctx context.Context, rooms *open.Rooms) (Changes, err
 	touched := f.tasksToRead(rooms, inputs)
 	changes.Sessions = updateSessions(rooms, touched, now.sessions)
 	touched = append(touched, tasksWithProcesses(rooms)...)
+	if isFirst { // later, a task can become open only by a change of its card
+		for _, card := range openCards(ctx, rooms) {
+			touched = append(touched, card.ID)
+		}
+	}
 	touched = eachOnce(append(touched, before.dependentTasks()...))
 	if err := addLocalChanges(ctx, rooms, touched, now.local, &changes); err != nil {
 		return Changes{}, err
 	}
-	if !slices.Equal(now.branches(), before.branches()) {
+	if !now.sources().equal(before.sources()) {
 		if err := f.follow(rooms, inputs, now); err != nil {
 			return Changes{}, err
 		}
@@ -108,7 +113,7 @@ func (f *follower) compare(ctx context.Context, rooms *open.Rooms) (Changes, err
 // follow watches all that a snapshot follows from.
 func (f *follower) follow(rooms *open.Rooms, sessions session.Inputs, seen *snapshot) error {
 	set := inputsOf(rooms, sessions)
-	set.Files = append(set.Files, branchFiles(rooms, seen.branches())...)
+	set.Files = append(set.Files, seen.sources().files(rooms)...)
 	return f.watcher.Follow(set)
 }
 

@@ -73,13 +73,14 @@ func (s *snapshot) dependentTasks() []schema.TaskID {
 	return ids
 }
 
-// branches returns those that the localFacts follow from.
-func (s *snapshot) branches() []schema.Branch {
-	var branches []schema.Branch
+// sources returns what the work in the localFacts follows from.
+func (s *snapshot) sources() *workSources {
+	sources := &workSources{}
 	for _, facts := range s.local {
-		branches = append(branches, facts.branches...)
+		sources.add(facts.branches, facts.worktree)
 	}
-	return eachOnce(branches)
+	sources.tidy()
+	return sources
 }
 
 // addLocalChanges adds to changes those of some tasks whose localFacts differ, and brings known up to date.

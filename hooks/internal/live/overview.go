@@ -18,10 +18,10 @@ import (
 // Lookout takes Overviews, and sleeps between them until one would differ. It is for one goroutine.
 type Lookout struct {
 	watcher *watch.Watcher
-	// branches are those that the work of the last Overview's cards follows from.
+	// sources are what the work of the last Overview's cards follows from.
 	// It is a pointer so that Lookout stays comparable, as it was released.
-	branches *[]schema.Branch
-	checked  *checked
+	sources *workSources
+	checked *checked
 }
 
 // NewLookout returns one whose Wait also ends on a value from wake.
@@ -30,7 +30,7 @@ func NewLookout(wake <-chan struct{}) (*Lookout, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Lookout{watcher: watcher, branches: new([]schema.Branch), checked: &checked{}}, nil
+	return &Lookout{watcher: watcher, sources: &workSources{}, checked: &checked{}}, nil
 }
 
 // Close stops watching.
@@ -59,18 +59,35 @@ func (l *Lookout) Look(ctx context.Context, options open.Options, from status.Vi
 	if from.Everywhere {
 		overview.Sessions = AllSessions(ctx, rooms.Notices)
 	}
-	var branches []schema.Branch
 	*l.checked = checked{store: rooms.CheckStates.Store}
 	for _, card := range overview.Cards {
 		l.checked.add(card.ID, card.Work.Checks)
-		branches = append(branches, branchesOf(&card.Task)...)
 	}
-	branches = eachOnce(branches)
-	if slices.Equal(branches, *l.branches) {
+	sources := sourcesOf(ctx, rooms, overview)
+	if sources.equal(l.sources) {
 		return overview, nil
 	}
-	*l.branches = branches
+	l.sources = sources
 	return overview, l.follow(rooms, from)
+}
+
+// sourcesOf includes the branches of the cards that are out of reach, if a card that is shown could conflict with them.
+func sourcesOf(ctx context.Context, rooms *open.Rooms, overview status.Overview) *workSources {
+	sources := &workSources{}
+	showsWork := false
+	for _, card := range overview.Cards {
+		sources.add(branchesOf(&card.Task), card.Worktree)
+		showsWork = showsWork || card.Work.Files > 0
+	}
+	if showsWork {
+		for _, card := range openCards(ctx, rooms) {
+			if card.Branch.Valid() {
+				sources.add([]schema.Branch{card.Branch}, "")
+			}
+		}
+	}
+	sources.tidy()
+	return sources
 }
 
 // follow watches all that an Overview shows.
@@ -85,7 +102,7 @@ func (l *Lookout) follow(rooms *open.Rooms, from status.Viewpoint) error {
 	set := inputsOf(rooms, sessions)
 	set.Files = append(set.Files, rooms.Clone.Home.Notifications())
 	set.Files = append(set.Files, refFile(rooms, notes.Ref), refFile(rooms, notes.FetchedRef(upstream.Remote)))
-	set.Files = append(set.Files, branchFiles(rooms, *l.branches)...)
+	set.Files = append(set.Files, l.sources.files(rooms)...)
 	if from.Everywhere {
 		addAllSessions(&set)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"kangentic/gitboard"
 	"kangentic/hooks/internal/view"
+	"kangentic/hooks/internal/work"
 	"kangentic/schema"
 )
 
@@ -64,7 +65,11 @@ func listAs[Row any](
 		for i := range tasks {
 			fill(&tasks[i], &withWork[i])
 		}
-		s.Cards.AddWork(b, withWork, tasks)
+		if rejects == nil && takes == nil && work.CoversOpen(b, columns) {
+			s.Cards.AddWorkOfAll(b, withWork, tasks)
+		} else {
+			s.Cards.AddWork(b, withWork, tasks)
+		}
 		for i, place := range places {
 			rows[place] = row(&tasks[i])
 		}

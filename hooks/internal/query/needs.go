@@ -7,7 +7,6 @@ import (
 	"kangentic/gitboard"
 	"kangentic/hooks/internal/view"
 	"kangentic/hooks/internal/waits"
-	"kangentic/hooks/internal/work"
 	"kangentic/schema"
 )
 
@@ -19,6 +18,7 @@ type Board interface {
 // Cards joins cards with what this clone has of them.
 type Cards interface {
 	AddWork(b *gitboard.Board, cards []gitboard.Card, tasks []view.Task)
+	AddWorkOfAll(b *gitboard.Board, cards []gitboard.Card, tasks []view.Task)
 	AttachmentsOf(ctx context.Context, card gitboard.Card) ([]view.Attachment, error)
 	LiveSessions() ([]session.Record, error)
 	Present(b *gitboard.Board, cards ...gitboard.Card) ([]view.Task, error)
@@ -40,8 +40,7 @@ type Waits interface {
 
 // Work describes tasks' work.
 type Work interface {
-	AddDetails(ctx context.Context, work *view.Work, rivalry work.Rivalry) error
-	AskRivals(b *gitboard.Board, card gitboard.Card) work.Rivalry
+	AddDetails(ctx context.Context, id schema.TaskID, work *view.Work) error
 	DefaultBases() []schema.Branch
 }
 

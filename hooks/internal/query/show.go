@@ -8,7 +8,6 @@ import (
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/view"
 	"kangentic/hooks/internal/waits"
-	"kangentic/hooks/internal/work"
 	"kangentic/schema"
 )
 
@@ -42,14 +41,12 @@ type Comment struct {
 // Show returns one task in full.
 func (s *Service) Show(ctx context.Context, name string) (Detail, error) {
 	var task *gitboard.Task
-	var rivalry work.Rivalry
 	presented, err := s.present(ctx, func(b *gitboard.Board) ([]gitboard.Card, error) {
 		found, err := b.Find(name)
 		if err != nil {
 			return nil, err
 		}
 		task = found
-		rivalry = s.Work.AskRivals(b, task.Card)
 		return append([]gitboard.Card{task.Card}, waits.BlockersOf(b, task.Card)...), nil
 	})
 	if err != nil {
@@ -66,7 +63,7 @@ func (s *Service) Show(ctx context.Context, name string) (Detail, error) {
 	}
 
 	// The task is worth showing without these.
-	s.Notices.Warn(s.Work.AddDetails(ctx, &detail.Work, rivalry))
+	s.Notices.Warn(s.Work.AddDetails(ctx, task.ID, &detail.Work))
 	detail.Waits, err = s.Waits.For(ctx, task.Card)
 	s.Notices.Warn(err)
 	detail.WaitsFor = view.Sentences(detail.Waits)

@@ -18,10 +18,13 @@ type Work struct {
 	Added   int `json:"added"`
 	Removed int `json:"removed"`
 
-	// Uncommitted counts files, and ConflictsWith lists open tasks. They take runs of git for each task,
-	// so they are nil except in a task's details.
-	Uncommitted   *int            `json:"uncommitted"`
+	// Uncommitted counts files. That takes a run of git for each task, so it is nil except in a task's details.
+	Uncommitted *int `json:"uncommitted"`
+	// ConflictsWith lists the open tasks whose work cannot be merged with this. It is nil if git could not tell.
 	ConflictsWith []schema.TaskID `json:"conflictsWith"`
+	// TaskConflicts has the files for each of those, and ConflictFiles those of a conflict with the base.
+	TaskConflicts []TaskConflict `json:"taskConflicts,omitempty"`
+	ConflictFiles []string       `json:"conflictFiles,omitempty"`
 	// Checks is nil for a task that has no code to check in this clone.
 	Checks *Checks `json:"checks"`
 
@@ -34,6 +37,8 @@ type Work struct {
 
 	// Due is true if the card is in Done, and holds up the tasks that wait for it all the same.
 	Due bool `json:"-"`
+	// Open is true if the card is between To Do and Done.
+	Open bool `json:"-"`
 }
 
 // Missing names commits that a clone lacks.

@@ -14,7 +14,8 @@ import (
 type Question struct {
 	Card *gitboard.Card
 	Base Base
-	done bool
+	// A card is open between To Do and Done.
+	open, done bool
 }
 
 // Record is what the board says of the work, or will say once the card's new base is recorded.
@@ -106,6 +107,8 @@ func (s *Service) Describe(a *Answer) view.Work {
 		LandedBy: a.How,
 		Due:      a.done && !a.Card.Canceled && a.HoldsUp(),
 	}
+	work.Open = a.open
+	work.ConflictFiles = a.ConflictFiles()
 	if a.HoldsUp() {
 		work.Missing, work.MustPush = s.missing(a)
 	}

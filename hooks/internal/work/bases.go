@@ -38,7 +38,8 @@ func (s *Service) On(b *gitboard.Board) *Asker {
 
 // Ask returns the question whether a card's own base holds its work. The card must last until that is answered.
 func (a *Asker) Ask(card *gitboard.Card) Question {
-	return Question{Card: card, Base: a.BaseOf(card), done: a.board.Columns.Of(card.Column).Role == schema.RoleDone}
+	column := a.board.Columns.Of(card.Column)
+	return Question{Card: card, Base: a.BaseOf(card), open: isOpen(column), done: column.Role == schema.RoleDone}
 }
 
 // AskFor returns the question whether the base of waiting holds the work of a card that it waits for.

@@ -26,7 +26,7 @@ type Service struct {
 
 // Worktrees holds the tasks' worktrees and branches.
 type Worktrees interface {
-	Conflicting(ctx context.Context, one worktrees.Finding, others []worktrees.Finding) ([]int, error)
+	Clashes(ctx context.Context, base schema.Branch, contenders []worktrees.Contender) ([][]worktrees.Clash, error)
 	Survey(ctx context.Context, questions []worktrees.Question) ([]worktrees.Finding, error)
 	Uncommitted(ctx context.Context, task schema.TaskID) (int, error)
 }

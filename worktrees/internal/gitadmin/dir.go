@@ -40,6 +40,9 @@ func (d Dir) File(name string) string { return filepath.Join(string(d), name) }
 // Has reports whether the folder has a file.
 func (d Dir) Has(name string) bool { return paths.Exists(d.File(name)) }
 
+// HalfWayNames are the files of which the folder has one while a merge or a rebase is unfinished.
+func HalfWayNames() []string { return []string{"MERGE_HEAD", "rebase-merge", "rebase-apply"} }
+
 // Locked reports whether somebody has run `git worktree lock`.
 func (d Dir) Locked() bool { return d.Has("locked") }
 

@@ -15,7 +15,7 @@ import (
 )
 
 // cacheVersion must change with the file's layout, and with any rule by which a finding is made.
-const cacheVersion = "5"
+const cacheVersion = "6"
 
 // cache holds the last finding for each task, about one base. Whatever goes wrong with it only costs time.
 // It takes no lock: the file is replaced whole, and each entry says what it depends on.
@@ -179,10 +179,10 @@ func (e *entry) unpack(u *schema.Unpacker) {
 	}
 }
 
-func (e *entry) texts() [9]*string {
+func (e *entry) texts() [10]*string {
 	return [...]*string{
 		(*string)(&e.asked), (*string)(&e.State), (*string)(&e.Branch), (*string)(&e.Tip), (*string)(&e.Fork),
-		(*string)(&e.Since), (*string)(&e.Patch), (*string)(&e.Commit), (*string)(&e.How),
+		(*string)(&e.Since), (*string)(&e.Patch), (*string)(&e.Commit), (*string)(&e.How), &e.conflicts,
 	}
 }
 

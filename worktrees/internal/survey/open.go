@@ -113,6 +113,7 @@ func judge(sub *subject, attempts []*attempt) {
 	sub.State = schema.WorkOpen
 	if len(attempts) > 0 && !attempts[len(attempts)-1].clean {
 		sub.State = schema.WorkConflicted
+		sub.conflicts = joinPaths(attempts[len(attempts)-1].conflicts)
 	}
 }
 

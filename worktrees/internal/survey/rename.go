@@ -88,5 +88,5 @@ func (w *worktrees) successorOf(task schema.TaskID, gone schema.Branch) schema.B
 
 func (w *worktrees) isMerging(task schema.TaskID) bool {
 	admin := w.of(task)
-	return admin != "" && slices.ContainsFunc([]string{"MERGE_HEAD", "rebase-merge", "rebase-apply"}, admin.Has)
+	return admin != "" && slices.ContainsFunc(gitadmin.HalfWayNames(), admin.Has)
 }

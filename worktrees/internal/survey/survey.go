@@ -47,6 +47,9 @@ type Finding struct {
 	Recorded bool
 	// Awaited is true if the board records a landing of all the work, but the base lacks its commit.
 	Awaited bool
+
+	// conflicts are the joined paths of ConflictFiles.
+	conflicts string
 }
 
 // Size measures what the base lacks of some work. It leaves out change files and attachments.

@@ -6,12 +6,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"kangentic/gitboard/private"
 	"kangentic/gitboard/repo"
-	"kangentic/schema"
 )
 
 // trial is a merge that is only tried.
@@ -83,48 +81,4 @@ func WithLanded(git *repo.Repo, base, since repo.Hash) (repo.Hash, error) {
 	}
 	standIn := repo.Commit{Tree: original.Tree, Parents: []repo.Hash{base, since}}
 	return git.WriteCommit(standIn, "kangentic <kangentic@localhost>", "Stand in for the base in a merge")
-}
-
-// Conflicting returns the indexes of those others whose work cannot be merged with one's. It tries only those that
-// change some of the same files.
-func Conflicting(ctx context.Context, git *repo.Repo, one Finding, others []Finding) ([]int, error) {
-	all := slices.Concat(others, []Finding{one})
-	changes := make([]*change, len(all))
-	var readable []*change
-	for i := range all {
-		changes[i] = &change{span: span{from: all[i].start(), to: all[i].Tip}}
-		if all[i].State.IsOutstanding() && all[i].State != schema.WorkUnknown && all[i].Files > 0 {
-			readable = append(readable, changes[i])
-		}
-	}
-	if len(readable) < 2 || one.Files == 0 {
-		return nil, nil
-	}
-	if err := readChanges(ctx, git, readable); err != nil {
-		return nil, err
-	}
-	ours := map[string]bool{}
-	for _, path := range changes[len(others)].paths {
-		ours[path] = true
-	}
-	var tried []int
-	var trials []*trial
-	for i := range others {
-		if slices.ContainsFunc(changes[i].paths, func(path string) bool { return ours[path] }) {
-			tried = append(tried, i)
-			trials = append(trials, &trial{into: one.Tip, tip: others[i].Tip})
-		}
-	}
-	if err := tryMerges(ctx, git, trials); err != nil {
-		return nil, err
-	}
-	var conflicting []int
-	for n, i := range tried {
-		// A conflict in any other file is with the base, which one of the two has more of.
-		inBoth := func(path string) bool { return ours[path] && slices.Contains(changes[i].paths, path) }
-		if slices.ContainsFunc(trials[n].conflicts, inBoth) {
-			conflicting = append(conflicting, i)
-		}
-	}
-	return conflicting, nil
 }

@@ -171,6 +171,9 @@ func (d boardDrawer) card(task *hooks.Task, room int) []string {
 	if badge := d.paint.workBadge(task); badge != "" {
 		lines = append(lines, badge)
 	}
+	for _, badge := range task.ConflictBadges() {
+		lines = append(lines, d.paint.inTone(hooks.ToneNeedsYou, badge))
+	}
 	if task.Queue != nil {
 		return append(lines, d.paint.Faint(schema.OneLine(outcome.QueueLine(task.Queue))))
 	}

@@ -111,8 +111,8 @@ func (p detailPage) gitFields(task hooks.Detail) {
 		p.field("Base", string(task.Base))
 	}
 	p.field("Work", task.WorkLine())
-	for _, other := range task.Work.ConflictsWith {
-		p.fieldf("Conflicts", "with task %s", other)
+	for _, line := range task.ConflictLines() {
+		p.field("Conflicts", line)
 	}
 	p.field("Checks", task.ChecksLine())
 	if status := task.PullRequestStatus; status != nil {

@@ -72,6 +72,7 @@ type taskTable struct {
 
 type taskRow struct {
 	shortID, title, labels string
+	conflicts              string
 	look                   *taskLook
 }
 
@@ -88,7 +89,9 @@ func newTaskTable(e *env.Env) *taskTable {
 }
 
 func (t *taskTable) row(task *hooks.Task) taskRow {
-	return taskRow{shortID: task.ShortID, title: task.Title, labels: gitboard.JoinLabels(task.Labels), look: t.lookOf(task)}
+	row := taskRow{shortID: task.ShortID, title: task.Title, labels: gitboard.JoinLabels(task.Labels), look: t.lookOf(task)}
+	row.conflicts = task.ConflictNote()
+	return row
 }
 
 func (t *taskTable) lookOf(task *hooks.Task) *taskLook {
@@ -133,6 +136,10 @@ func (t *taskTable) print(rows []taskRow, ifNone string) {
 		line = append(line, row.look.padded...)
 		line = append(line, schema.OneLine(row.title)...)
 		line = append(line, "  "...)
+		if row.conflicts != "" {
+			line = append(line, t.paint.inTone(hooks.ToneNeedsYou, row.conflicts)...)
+			line = append(line, "  "...)
+		}
 		line = t.appendTags(line, row)
 		line = printLine(t.env, line, limit)
 	}

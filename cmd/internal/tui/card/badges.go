@@ -31,6 +31,9 @@ func badges(t *theme.Theme, card *hooks.Card) []string {
 	if card.Boxes.Total > 0 {
 		add(hooks.ToneQuiet, "☑ "+card.Boxes.String())
 	}
+	for _, badge := range card.ConflictBadges() {
+		drawn = append(drawn, t.Warn.Styled(theme.OneLine(badge)))
+	}
 	if card.Behind > 0 {
 		add(hooks.TonePending, fmt.Sprintf("base %d behind", card.Behind))
 	}

@@ -72,8 +72,8 @@ func fieldsOf(task hooks.Detail, teammate *schema.Pointer) []field {
 		add("Branch", fmt.Sprintf("%s, from %s", task.Branch, task.Base))
 	}
 	add("Work", task.WorkLine())
-	for _, other := range task.Work.ConflictsWith {
-		add("Conflicts", "with task "+string(other))
+	for _, line := range task.ConflictLines() {
+		add("Conflicts", line)
 	}
 	add("Checks", task.ChecksLine())
 	add("Worktree", task.Worktree)
