@@ -157,7 +157,7 @@ func writeComment(file *bytes.Buffer, comment schema.PortableComment) error {
 	}
 	author := escape(schema.Person(comment.Author).Name())
 	fmt.Fprintf(file, "\n%s%s -->\n", commentMark, fields)
-	fmt.Fprintf(file, "## %s, %s\n\n", author, comment.At.Format("2006-01-02 15:04 UTC"))
+	fmt.Fprintf(file, "## %s, %s%s\n\n", author, comment.At.Format("2006-01-02 15:04 UTC"), threadRemark(comment.InThread))
 	for line := range strings.SplitSeq(text, "\n") {
 		if line != "" {
 			line = " " + line

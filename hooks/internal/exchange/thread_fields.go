@@ -40,3 +40,16 @@ func readAnchor(f *fields) *schema.Anchor {
 	}
 	return anchor
 }
+
+// threadRemark ends the heading of an exported comment. It is empty for an ordinary one.
+func threadRemark(part schema.InThread) string {
+	switch {
+	case part.Anchor != nil && part.Resolved != nil:
+		return ", on " + escape(schema.OneLine(part.Anchor.Label())) + " (resolved)"
+	case part.Anchor != nil:
+		return ", on " + escape(schema.OneLine(part.Anchor.Label()))
+	case part.Thread != "":
+		return ", in reply"
+	}
+	return ""
+}

@@ -106,7 +106,8 @@ func (g Gap) Explain() string {
 	case GapShallow:
 		return "The line is older than this shallow clone's history; `git fetch --unshallow` brings the rest."
 	case GapUnsure:
-		return "The task is only the likeliest: it landed just after this commit, and this clone cannot tell where its commits begin."
+		return "The task is only the likeliest: it landed just after this commit, " +
+			"and this clone cannot tell where its commits begin."
 	case GapNotOnBoard:
 		return fmt.Sprintf("The commit names a task that is not on this board; %s brings it once it is shared.",
 			schema.OpSync.Action())

@@ -115,7 +115,8 @@ func reviewLine(origin hooks.Origin) string {
 			names = append(names, name)
 		}
 	}
-	return fmt.Sprintf("%s by %s; %d resolved", gitboard.Count(len(origin.Threads), "thread"), strings.Join(names, ", "), resolved)
+	count := gitboard.Count(len(origin.Threads), "thread")
+	return fmt.Sprintf("%s by %s; %d resolved", count, strings.Join(names, ", "), resolved)
 }
 
 func (p detailPage) originSections(origin hooks.Origin) {
