@@ -51,3 +51,6 @@ func (l Landing) Revert(ctx context.Context, name string, options LandOptions) (
 func (l Landing) Preview(ctx context.Context, names []string) (LandPreview, error) {
 	return l.room.Preview(ctx, names)
 }
+
+// LandUncommitted is the outcome of a task that has uncommitted files.
+const LandUncommitted = land.Uncommitted

@@ -83,6 +83,7 @@ func newMux(options Options, tools http.Handler) *http.ServeMux {
 	routes = append(routes, updateRoutes()...)
 	routes = append(routes, landRoutes()...)
 	routes = append(routes, checkRoutes()...)
+	routes = append(routes, gateRoutes()...)
 	routes = append(routes, documentRoute(routes, options.Board.Version))
 	mux := http.NewServeMux()
 	methods := map[string][]string{}

@@ -55,7 +55,7 @@ func (b *boardScreen) agentKeys() []keys.Binding {
 	return []keys.Binding{
 		b.onCard("enter", b.attachOrOpen).Help("attach, or details").
 			InBarIf(selectedCard(canAttach), attachWord(b.overview)),
-		b.jobOnCard("y", jobs.Approve).Help("approve, or allow once").InBarIf(selectedCard(awaitsAnswer), "approve"),
+		b.onCard("y", b.approve).Help("approve, or allow once").InBarIf(selectedCard(awaitsAnswer), "approve"),
 		b.onCard("n", b.actions.reject).Help("reject, or deny").InBarIf(selectedCard(awaitsAnswer), "reject"),
 		b.onCards("r", b.actions.retry).Help("retry a blocked card").InBarIf(selectedCard(isBlocked), "retry"),
 		b.onCards("p", b.actions.pauseOrStart).Help("pause, resume or start").InBarIf(selectedCard(isPaused), "resume"),

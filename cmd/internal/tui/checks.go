@@ -46,3 +46,14 @@ func (b *boardScreen) askAboutFailure(card *hooks.Card) tea.Cmd {
 		return b.queue.Start(jobs.Verify(card))
 	})
 }
+
+// approve lands a card that is offered for landing as M would, but without asking again.
+func (b *boardScreen) approve(card *hooks.Card) tea.Cmd {
+	if !card.IsOffered() {
+		return b.queue.Start(jobs.Approve(card))
+	}
+	if b.actions.offerToStop([]*hooks.Card{card}) {
+		return nil
+	}
+	return b.actions.startLanding(jobs.Landing{Tasks: []string{string(card.ID)}})
+}

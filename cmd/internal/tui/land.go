@@ -143,6 +143,9 @@ func (a *actions) showStops(landing jobs.Landing, line hooks.LandedLine) {
 		landing.Tasks = protected
 		landing.Options.Via = schema.LandPR
 		a.askToLand(title, text, "open a pull request", landing)
+	case len(line) == 1 && line[0].Outcome == hooks.LandUncommitted:
+		landing.Options.Offer = func(_ hooks.LandSubject, files []string) bool { return slices.Equal(files, line[0].Files) }
+		a.askToLand(title, text, "commit them, and land", landing)
 	case len(line) > 1 || len(line[0].Checks.Failures()) > 0:
 		a.dialogs.Open(dialog.NewText(title, text))
 	}

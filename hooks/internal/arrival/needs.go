@@ -4,9 +4,11 @@ import (
 	"context"
 
 	"kangentic/gitboard"
+	"kangentic/gitboard/repo"
 	"kangentic/hooks/internal/automation"
 	"kangentic/hooks/internal/checks"
 	"kangentic/hooks/internal/checkstate"
+	"kangentic/hooks/internal/land"
 	"kangentic/hooks/internal/tasklock"
 	"kangentic/hooks/internal/view"
 	"kangentic/schema"
@@ -42,6 +44,16 @@ type Engine interface {
 // Inbox raises notifications.
 type Inbox interface {
 	Raise(ctx context.Context, task schema.TaskID, cause automation.Cause, title string, body string) error
+}
+
+// Land puts tasks' work on their bases.
+type Land interface {
+	LandUnattended(ctx context.Context, id schema.TaskID, vet land.Vet) (land.LandedTask, error)
+}
+
+// Rules knows the files that say what runs by itself.
+type Rules interface {
+	RulesChanged(ctx context.Context, from, to repo.Hash) ([]string, error)
 }
 
 // Lookout waits for the board to change.

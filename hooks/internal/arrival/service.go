@@ -27,6 +27,8 @@ type Service struct {
 	Checks    Checks
 	Engine    Engine
 	Inbox     Inbox
+	Land      Land
+	Rules     Rules
 	TaskLocks TaskLocks
 
 	Clone   local.Clone

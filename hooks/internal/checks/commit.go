@@ -2,15 +2,19 @@ package checks
 
 import (
 	"context"
-	"errors"
 
 	"kangentic/gitboard"
 	"kangentic/gitboard/repo"
 	"kangentic/hooks/internal/view"
 )
 
+// runOnCommit is for a task that has no worktree here. It borrows the one in which landings are checked.
 func (s *Service) runOnCommit(
 	ctx context.Context, card gitboard.Card, commit repo.Hash, progress Progress,
-) (view.CheckResults, error) {
-	return nil, errors.New("the task has no worktree in this clone")
+) (results view.CheckResults, err error) {
+	err = s.Scratch.Visit(ctx, s.Branches.Request(card), commit, func(dir string) (err error) {
+		results, err = s.run(ctx, card, dir, progress)
+		return err
+	})
+	return results, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"kangentic/gitboard"
+	"kangentic/gitboard/repo"
 	"kangentic/hooks/internal/author"
 	"kangentic/hooks/internal/view"
 	"kangentic/hooks/internal/work"
@@ -20,6 +21,16 @@ type Author interface {
 type Board interface {
 	Find(ctx context.Context, name string) (*gitboard.Task, error)
 	View(ctx context.Context, read func(*gitboard.Board) error) error
+}
+
+// Branches describes a card's branch.
+type Branches interface {
+	Request(card gitboard.Card) worktrees.Request
+}
+
+// Scratch lends out the scratch worktree.
+type Scratch interface {
+	Visit(ctx context.Context, req worktrees.Request, commit repo.Hash, visit func(dir string) error) error
 }
 
 // Cards joins cards with what this clone has of them.

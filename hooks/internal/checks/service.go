@@ -21,6 +21,8 @@ import (
 type Service struct {
 	Author    Author
 	Board     Board
+	Branches  Branches
+	Scratch   Scratch
 	Cards     Cards
 	Variables Variables
 	Work      Work

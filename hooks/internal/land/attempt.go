@@ -166,6 +166,7 @@ func (a *attempt) gitOptions() worktrees.LandOptions {
 		Fetched:  a.checkFetched,
 		Check:    a.check,
 		Announce: a.announce,
+		Vet:      a.options.vet,
 		Progress: a.step,
 	}
 }

@@ -60,7 +60,12 @@ type Options struct {
 	// Progress hears of each step that may take long, and Finished of each task as it leaves the line. Either may be nil.
 	Progress func(Progress)
 	Finished func(LandedTask)
+
+	vet Vet
 }
+
+// Vet may refuse the tree that would land, before anything in it runs.
+type Vet func(ctx context.Context, candidate worktrees.LandResult, tree repo.Hash) error
 
 // Land lands tasks one after another, blockers first, and returns what became of each. A task that cannot land is
 // no error: see Line.Err. It is an error if nothing could be tried, or if ctx ends.
@@ -73,7 +78,7 @@ func (s *Service) Land(ctx context.Context, names []string, options Options) (Li
 
 // LandUnattended lands one task as the team file says, for a column with autoLand. Its caller has made sure that
 // no person is needed. It commits nothing, and refuses a board with no checks.
-func (s *Service) LandUnattended(ctx context.Context, id schema.TaskID) (LandedTask, error) {
+func (s *Service) LandUnattended(ctx context.Context, id schema.TaskID, vet Vet) (LandedTask, error) {
 	if s.Caller.IsAgent() {
 		return LandedTask{}, s.Caller.NeedsPerson(schema.OpLand.On(id))
 	}
@@ -81,7 +86,7 @@ func (s *Service) LandUnattended(ctx context.Context, id schema.TaskID) (LandedT
 		return LandedTask{}, schema.Conflict.Errorf("", "the board has no checks, so only a person can land this, with %s",
 			schema.OpLand.On(id))
 	}
-	line, err := s.land(ctx, []string{string(id)}, Options{NoTerminal: true})
+	line, err := s.land(ctx, []string{string(id)}, Options{NoTerminal: true, vet: vet})
 	if len(line) == 0 {
 		return LandedTask{}, err
 	}

@@ -11,6 +11,8 @@ func (r *Rooms) assembleChecks() {
 	r.Checks = &checks.Service{
 		Author:    r.Author,
 		Board:     r.Board,
+		Branches:  r.Branches,
+		Scratch:   r.Worktrees.Landing(),
 		Cards:     r.Cards,
 		Variables: r.Variables,
 		Work:      r.Work,
@@ -29,6 +31,7 @@ func (r *Rooms) assembleChecks() {
 
 // assembleArrivals builds the room that checks and lands cards by itself.
 func (r *Rooms) assembleArrivals() {
+	r.assembleLand()
 	r.Arrivals = &arrival.Service{
 		Advance:   r.Advance,
 		Block:     r.Block,
@@ -36,6 +39,8 @@ func (r *Rooms) assembleArrivals() {
 		Checks:    r.Checks,
 		Engine:    r.Engine,
 		Inbox:     r.Inbox,
+		Land:      r.Land,
+		Rules:     r.Worktrees.Landing(),
 		TaskLocks: r.TaskLocks,
 		Clone:     r.Clone,
 		Layout:    r.Layout,

@@ -12,6 +12,8 @@ import (
 func (r *Rooms) assembleCommands() {
 	r.assembleLand()
 	r.Tasks = &task.Service{
+		Author:    r.Author,
+		Lander:    r.Land,
 		Agent:     r.Agent,
 		Board:     r.Board,
 		Changes:   r.Changes,

@@ -6,6 +6,7 @@ import (
 
 	"kangentic/gitboard"
 	"kangentic/hooks/internal/engine"
+	"kangentic/hooks/internal/land"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/view"
 	"kangentic/schema"
@@ -37,6 +38,8 @@ type Answered struct {
 	engine.Moved
 	// Request is set if the answer was to that, and not to a gate.
 	Request *local.DeleteRequest
+	// Landed is set if the answer has landed the task, or opened its pull request.
+	Landed *land.LandedTask
 }
 
 // Subject says what an Answer is to, where a task waits for both.
@@ -65,7 +68,11 @@ func (s *Service) Answer(ctx context.Context, answer Answer, subject Subject) (A
 	request, err := s.Requests.Of(task.ID)
 	s.Notices.Warn(err) // a damaged request must not close the gate
 
-	atGate := task.Stage == view.AtGate
+	column, err := s.columnOf(ctx, found.Card)
+	if err != nil {
+		return Answered{}, err
+	}
+	atGate := task.Stage == view.AtGate || column.Land && task.Stage != view.Heading
 	switch {
 	case atGate && request != nil && subject == "":
 		return Answered{}, fmt.Errorf("task %s waits at the gate %s, and %s also asks to delete it; "+
@@ -74,6 +81,8 @@ func (s *Service) Answer(ctx context.Context, answer Answer, subject Subject) (A
 	case request != nil && subject != GateSubject:
 		answered, err := s.answerRequest(ctx, *request, answer)
 		return Answered{Moved: engine.Moved{Task: answered}, Request: request}, err
+	case atGate && subject != DeleteSubject && column.Land:
+		return s.answerOffer(ctx, task, column, answer)
 	case atGate && subject != DeleteSubject:
 		moved, err := s.passGate(ctx, task.ID, answer)
 		return Answered{Moved: moved}, err
@@ -129,7 +138,7 @@ func draftAnswer(d *gitboard.Draft, id schema.TaskID, answer Answer, mustWait bo
 	meaning := answer.meaning()
 	card := d.Current(id).Card
 	gate := d.Columns.Of(card.Column)
-	if gate.Kind != schema.KindGate {
+	if gate.Kind != schema.KindGate && !gate.Land {
 		return fmt.Errorf("%s has just left the gate for %s", d.Describe(card), gate.Name)
 	}
 	name, key := gate.Edge(meaning.verdict)

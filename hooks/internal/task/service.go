@@ -15,6 +15,7 @@ import (
 // Service carries out those commands for one caller.
 type Service struct {
 	Agent     Agent
+	Author    Author
 	Board     Board
 	Branches  Branches
 	Cards     Cards
@@ -22,6 +23,7 @@ type Service struct {
 	Consent   Consent
 	Engine    Engine
 	Inbox     Inbox
+	Lander    Lander
 	Landings  Landings
 	Records   Records
 	Repo      Repo

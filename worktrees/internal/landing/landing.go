@@ -36,6 +36,8 @@ type Options struct {
 	Check func(ctx context.Context, dir string) error
 	// Announce is called just before a branch moves, with what will then be true.
 	Announce func(ctx context.Context, candidate Result) error
+	// Vet may refuse the tree that would land, before anything in it runs. It may be nil.
+	Vet func(ctx context.Context, candidate Result, tree repo.Hash) error
 	// Progress hears of each step as it begins.
 	Progress func(Step)
 }
@@ -154,6 +156,11 @@ func (l *Lander) try(ctx context.Context, c change, result *Result) error {
 	tree, err := l.treeWith(ctx, c, from.onto)
 	if err != nil {
 		return err
+	}
+	if vet := l.Options.Vet; vet != nil {
+		if err := vet(ctx, *result, tree); err != nil {
+			return err
+		}
 	}
 	if err := l.foresee(ctx, from, tree, result); err != nil {
 		return err

@@ -25,7 +25,7 @@ func NewApprove(e *env.Env) *cobra.Command {
 	opts := &answerOptions{approve: true}
 	cmd := &cobra.Command{
 		Use:               "approve TASK",
-		Short:             "Pass a card through its gate, or let an agent's request to delete it go through",
+		Short:             "Pass a card through its gate, land one that is offered, or let an agent delete it",
 		Example:           "  kangentic approve k3f9",
 		Args:              usage.Args(1, 1),
 		ValidArgsFunction: complete.TaskArg(e),
@@ -40,7 +40,7 @@ func NewReject(e *env.Env) *cobra.Command {
 	opts := &answerOptions{}
 	cmd := &cobra.Command{
 		Use:               "reject TASK",
-		Short:             "Send a card back from its gate, or turn down an agent's request to delete it",
+		Short:             "Send a card back from its gate or from landing, or turn down an agent's request to delete it",
 		Example:           `  kangentic reject k3f9 -m "The empty case has no test."`,
 		Args:              usage.Args(1, 1),
 		ValidArgsFunction: complete.TaskArg(e),
@@ -67,6 +67,9 @@ func (o *answerOptions) run(ctx context.Context, e *env.Env, p *hooks.Project, a
 	answered, err := p.Answer(ctx, hooks.Answer{Task: args[0], Approve: o.approve, Reason: o.reason}, subject)
 	if err != nil {
 		return err
+	}
+	if landed := answered.Landed; landed != nil {
+		return e.Show(answered.Task, func() { e.Linef("%s %s.", landed.Name(), landed.Sentence()) })
 	}
 	if answered.Request == nil {
 		return render.ShowMoved(e, answered.Moved)
