@@ -93,6 +93,9 @@ func (p Place) run(ctx context.Context, check schema.Check, limit time.Duration)
 // asksForInput matches what common tools print when they find no input or no terminal. It only chooses advice.
 var asksForInput = regexp.MustCompile(`(?i)/dev/tty|not a (tty|terminal)|EOFError|\bstdin\b|end of input`)
 
+// readsInput matches a command that begins a line with the shell's read, which fails without a word.
+var readsInput = regexp.MustCompile(`(?m)(^|[;&])\s*read\s`)
+
 func describeExit(result *view.CheckResult, exit *exec.ExitError) {
 	result.ExitCode = exit.ExitCode()
 	result.Detail = fmt.Sprintf("exit code %d", result.ExitCode)
@@ -105,9 +108,7 @@ func describeExit(result *view.CheckResult, exit *exec.ExitError) {
 	case result.ExitCode == exitNotExecutable:
 		result.Status = view.CheckNotFound
 		result.Detail = "a command is not executable" + complaint(result.Output)
-	case strings.TrimSpace(result.Output) == "":
-		result.Detail += " and no output; a check gets no input, in case it reads any"
-	case asksForInput.MatchString(result.Tail(5)):
+	case readsInput.MatchString(result.Command), asksForInput.MatchString(result.Tail(5)):
 		result.Detail += "; it may have asked for input, and a check gets none and has no terminal"
 	}
 }

@@ -25,7 +25,7 @@ func TestEachEndingNamesItsCause(t *testing.T) {
 		{"echo bad >&2; exit 3", view.CheckFailed, "exit code 3", "bad"},
 		{"no-such-tool test", view.CheckNotFound, "not found (no-such-tool: ", ""},
 		{"touch x; ./x", view.CheckNotFound, "not executable", ""},
-		{"read answer", view.CheckFailed, "gets no input", ""},
+		{"read answer", view.CheckFailed, "asked for input", ""},
 		{"read answer </dev/tty", view.CheckFailed, "has no terminal", ""},
 		{"kill -9 $$", view.CheckFailed, "ended by a signal", ""},
 		{"sleep 600 &", view.CheckPassed, "which was stopped", ""},
