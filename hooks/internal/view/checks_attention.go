@@ -46,7 +46,7 @@ func checksAttention(task *Task, card *gitboard.Card, column *gitboard.Column, s
 	case checks.Is(ChecksFailed) && task.Work.State != schema.WorkLanded:
 		return attention(AttentionChecks, checks.At, checks.Detail)
 	case column.Land && awaitsLanding(task):
-		detail := "it is offered for landing in " + task.Column
+		detail := "it is offered for landing"
 		if stay.Held != "" {
 			detail += "; " + stay.Held
 		}

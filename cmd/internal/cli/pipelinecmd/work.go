@@ -33,7 +33,7 @@ func NewWork(e *env.Env) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&opts.work.Columns, "column", "c", nil,
-		"serve `COLUMN`, not every agent and script column; can be repeated")
+		"serve `COLUMN`, not every column that runs or checks; can be repeated")
 	flags.BoolVar(&opts.work.Once, "once", false, "exit when nothing is ready")
 	flags.DurationVar(&opts.work.Lease, "lease", 5*time.Minute, "how long a claim lasts if this worker dies")
 	flags.DurationVar(&opts.work.Poll, "poll", 15*time.Second, "how often to look at the remote")
