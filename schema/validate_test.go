@@ -113,6 +113,7 @@ func TestValidatePassesWhatIsReadCorrectly(t *testing.T) {
 		event := Event{
 			Kind: EventKind(kind), Task: "12345678", Title: "null", To: "1.0", Text: "true", After: NewTaskID(), Labels: []Label{"1"},
 			File: "a.txt", Content: HashContent(nil), Priority: PriorityLow, Actor: ActorAgent, At: time.Now(), ID: NewEventID(),
+			Attempt: NewTaskID(),
 		}
 		wantFindings(t, v.ChangeFile("f", ChangeFiles(AppendEvents(nil, []Event{event}))[0]), "")
 	}
