@@ -73,7 +73,9 @@ func (s *Service) Compare(ctx context.Context, name string) (Comparison, error) 
 
 // Verify is Compare, after running the checks of each attempt that is not retired and has no result for its code.
 // They run one at a time, since tests seldom expect company. progress may be nil.
-func (s *Service) Verify(ctx context.Context, name string, progress func(attempt string, step view.CheckProgress)) (Comparison, error) {
+func (s *Service) Verify(
+	ctx context.Context, name string, progress func(attempt string, step view.CheckProgress),
+) (Comparison, error) {
 	_, tasks, err := s.readAttempts(ctx, name)
 	if err != nil {
 		return Comparison{}, err
