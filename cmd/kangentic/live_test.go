@@ -19,7 +19,9 @@ import (
 	"kangentic/cmd/internal/vterm"
 )
 
-// TestLiveBoard adds commands that use a program on an emulated terminal, while the script goes on beside it:
+func TestLiveBoard(t *testing.T) { testscript.Run(t, withWindow(scripttest.Params("live"))) }
+
+// withWindow adds commands that use a program on an emulated terminal, while the script goes on beside it:
 //
 //	open COLUMNS ROWS COMMAND   start a shell command there
 //	[!] see PATTERN...          wait until the screen matches, or no longer does
@@ -29,8 +31,7 @@ import (
 //	drag TEXT [TEXT]            with one, a click
 //	resize COLUMNS ROWS
 //	closed                      wait for it to succeed; stdout is all that it wrote
-func TestLiveBoard(t *testing.T) {
-	params := scripttest.Params("live")
+func withWindow(params testscript.Params) testscript.Params {
 	setUp := params.Setup
 	params.Setup = func(env *testscript.Env) error {
 		err := setUp(env)
@@ -49,7 +50,7 @@ func TestLiveBoard(t *testing.T) {
 			ts.Check(do(ts.Value("window").(*window), ts, negated, args))
 		}
 	}
-	testscript.Run(t, params)
+	return params
 }
 
 type window struct {

@@ -28,7 +28,7 @@ func TestRealSessions(t *testing.T) {
 }
 
 func TestRealAnswers(t *testing.T) {
-	runWithEach(t, realParams(t), "answers", "claude", "codex")
+	runWithEach(t, withWindow(realParams(t)), "answers", "claude", "codex")
 }
 
 func TestRealAccounts(t *testing.T) {
