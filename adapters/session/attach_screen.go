@@ -24,12 +24,12 @@ type attachedScreen struct {
 	mu     sync.Mutex
 	out    io.Writer
 	footer *screen.Footer
+	begun  bool // the agent's output has reached the terminal
 }
 
 func newAttachedScreen(fd int, out io.Writer, detachKey schema.ControlKey) *attachedScreen {
 	cols, rows, _ := term.GetSize(fd) // with no size there is no footer
 	text := fmt.Sprintf("%s detaches; the agent keeps running", detachKey)
-	fmt.Fprint(out, saveTitle)
 	return &attachedScreen{fd: fd, out: out, footer: screen.NewFooter(text, cols, rows)}
 }
 
@@ -37,7 +37,12 @@ func newAttachedScreen(fd int, out io.Writer, detachKey schema.ControlKey) *atta
 func (s *attachedScreen) Write(output []byte) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	_, err := s.out.Write(s.footer.Write(output))
+	shown := s.footer.Write(output)
+	if !s.begun {
+		s.begun = true
+		shown = append([]byte(saveTitle), shown...)
+	}
+	_, err := s.out.Write(shown)
 	return len(output), err
 }
 
@@ -46,12 +51,17 @@ func (s *attachedScreen) fit() (cols, rows int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	cols, rows, _ = term.GetSize(s.fd)
-	_, _ = s.out.Write(s.footer.Resize(cols, rows)) // the next output meets the same failure
+	if repaint := s.footer.Resize(cols, rows); len(repaint) > 0 {
+		_, _ = s.out.Write(repaint) // the next output meets the same failure
+	}
 	return cols, s.footer.Rows()
 }
 
 func (s *attachedScreen) close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	fmt.Fprint(s.out, string(s.footer.Close())+restoreTitle)
+	removal := s.footer.Close()
+	if s.begun {
+		fmt.Fprint(s.out, string(removal)+restoreTitle)
+	}
 }

@@ -92,13 +92,13 @@ func TestAttachRepaintsTypesResizesAndDetaches(t *testing.T) {
 	p.sees("\x1b[31mearlier")
 	p.sees("\x1b[?2004h")
 	p.types("first\r")
-	p.sees("first: 30 100")
+	p.sees("first: 29 100")
 
 	f.check(pty.Setsize(p.keyboard, &pty.Winsize{Cols: 70, Rows: 20}))
 	f.check(syscall.Kill(os.Getpid(), syscall.SIGWINCH))
 	f.eventually("the new size", func() bool {
 		p.types("second\r")
-		return strings.Contains(p.sees("second: "), "second: 20 70")
+		return strings.Contains(p.sees("second: "), "second: 19 70")
 	})
 
 	p.types("last\r\x1dafter\r")
