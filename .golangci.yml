@@ -72,12 +72,12 @@ linters:
           files:
             - "${base-path}/hooks/internal/**"
             - "!$test"
-            - "!${base-path}/hooks/internal/{inbox,board,removals,consent,work,landings,cards,branches,waits}/**"
-            - "!${base-path}/hooks/internal/{query,records,status}/**"
-            - "!${base-path}/hooks/internal/{layoutedit,edit,importexport,agent,proc,pr,variables,shortcut,cleanup}/**"
-            - "!${base-path}/hooks/internal/{tasklock,block,release,rows,engine}/**"
+            - "!${base-path}/hooks/internal/{inbox,board,removals,consent,work,landings,cards,branches,waits,changes,threads,checkstate}/**"
+            - "!${base-path}/hooks/internal/{query,records,status,why}/**"
+            - "!${base-path}/hooks/internal/{layoutedit,edit,importexport,agent,proc,pr,variables,shortcut,cleanup,hand}/**"
+            - "!${base-path}/hooks/internal/{tasklock,block,release,rows,engine,author,update,checks}/**"
             - "!${base-path}/hooks/internal/{advance,turnend,recovery}/**"
-            - "!${base-path}/hooks/internal/{task,workflow,share,purge}/**"
+            - "!${base-path}/hooks/internal/{task,workflow,share,purge,attempts,arrival,land,feedback}/**"
             - "!${base-path}/hooks/internal/open/**"
             - "!${base-path}/hooks/internal/{detached,worker,live,githooks,doctor,roomtest}/**"
           deny:
@@ -90,29 +90,33 @@ linters:
             - { pkg: kangentic/hooks/internal/cards$, desc: a higher floor }
             - { pkg: kangentic/hooks/internal/branches$, desc: a higher floor }
             - { pkg: kangentic/hooks/internal/waits$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/changes$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/threads$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/checkstate$, desc: a higher floor }
         rooms-floor-3:
           files:
             - "${base-path}/hooks/internal/**"
             - "!$test"
-            - "!${base-path}/hooks/internal/{query,records,status}/**"
-            - "!${base-path}/hooks/internal/{layoutedit,edit,importexport,agent,proc,pr,variables,shortcut,cleanup}/**"
-            - "!${base-path}/hooks/internal/{tasklock,block,release,rows,engine}/**"
+            - "!${base-path}/hooks/internal/{query,records,status,why}/**"
+            - "!${base-path}/hooks/internal/{layoutedit,edit,importexport,agent,proc,pr,variables,shortcut,cleanup,hand}/**"
+            - "!${base-path}/hooks/internal/{tasklock,block,release,rows,engine,author,update,checks}/**"
             - "!${base-path}/hooks/internal/{advance,turnend,recovery}/**"
-            - "!${base-path}/hooks/internal/{task,workflow,share,purge}/**"
+            - "!${base-path}/hooks/internal/{task,workflow,share,purge,attempts,arrival,land,feedback}/**"
             - "!${base-path}/hooks/internal/open/**"
             - "!${base-path}/hooks/internal/{detached,worker,live,githooks,doctor,roomtest}/**"
           deny:
             - { pkg: kangentic/hooks/internal/query$, desc: a higher floor }
             - { pkg: kangentic/hooks/internal/records$, desc: a higher floor }
             - { pkg: kangentic/hooks/internal/status$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/why$, desc: a higher floor }
         rooms-floor-4:
           files:
             - "${base-path}/hooks/internal/**"
             - "!$test"
-            - "!${base-path}/hooks/internal/{layoutedit,edit,importexport,agent,proc,pr,variables,shortcut,cleanup}/**"
-            - "!${base-path}/hooks/internal/{tasklock,block,release,rows,engine}/**"
+            - "!${base-path}/hooks/internal/{layoutedit,edit,importexport,agent,proc,pr,variables,shortcut,cleanup,hand}/**"
+            - "!${base-path}/hooks/internal/{tasklock,block,release,rows,engine,author,update,checks}/**"
             - "!${base-path}/hooks/internal/{advance,turnend,recovery}/**"
-            - "!${base-path}/hooks/internal/{task,workflow,share,purge}/**"
+            - "!${base-path}/hooks/internal/{task,workflow,share,purge,attempts,arrival,land,feedback}/**"
             - "!${base-path}/hooks/internal/open/**"
             - "!${base-path}/hooks/internal/{detached,worker,live,githooks,doctor,roomtest}/**"
           deny:
@@ -125,13 +129,14 @@ linters:
             - { pkg: kangentic/hooks/internal/variables$, desc: a higher floor }
             - { pkg: kangentic/hooks/internal/shortcut$, desc: a higher floor }
             - { pkg: kangentic/hooks/internal/cleanup$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/hand$, desc: a higher floor }
         rooms-floor-5:
           files:
             - "${base-path}/hooks/internal/**"
             - "!$test"
-            - "!${base-path}/hooks/internal/{tasklock,block,release,rows,engine}/**"
+            - "!${base-path}/hooks/internal/{tasklock,block,release,rows,engine,author,update,checks}/**"
             - "!${base-path}/hooks/internal/{advance,turnend,recovery}/**"
-            - "!${base-path}/hooks/internal/{task,workflow,share,purge}/**"
+            - "!${base-path}/hooks/internal/{task,workflow,share,purge,attempts,arrival,land,feedback}/**"
             - "!${base-path}/hooks/internal/open/**"
             - "!${base-path}/hooks/internal/{detached,worker,live,githooks,doctor,roomtest}/**"
           deny:
@@ -140,12 +145,15 @@ linters:
             - { pkg: kangentic/hooks/internal/release$, desc: a higher floor }
             - { pkg: kangentic/hooks/internal/rows$, desc: a higher floor }
             - { pkg: kangentic/hooks/internal/engine$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/author$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/update$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/checks$, desc: a higher floor }
         rooms-floor-6:
           files:
             - "${base-path}/hooks/internal/**"
             - "!$test"
             - "!${base-path}/hooks/internal/{advance,turnend,recovery}/**"
-            - "!${base-path}/hooks/internal/{task,workflow,share,purge}/**"
+            - "!${base-path}/hooks/internal/{task,workflow,share,purge,attempts,arrival,land,feedback}/**"
             - "!${base-path}/hooks/internal/open/**"
             - "!${base-path}/hooks/internal/{detached,worker,live,githooks,doctor,roomtest}/**"
           deny:
@@ -156,7 +164,7 @@ linters:
           files:
             - "${base-path}/hooks/internal/**"
             - "!$test"
-            - "!${base-path}/hooks/internal/{task,workflow,share,purge}/**"
+            - "!${base-path}/hooks/internal/{task,workflow,share,purge,attempts,arrival,land,feedback}/**"
             - "!${base-path}/hooks/internal/open/**"
             - "!${base-path}/hooks/internal/{detached,worker,live,githooks,doctor,roomtest}/**"
           deny:
@@ -164,6 +172,10 @@ linters:
             - { pkg: kangentic/hooks/internal/workflow$, desc: a higher floor }
             - { pkg: kangentic/hooks/internal/share$, desc: a higher floor }
             - { pkg: kangentic/hooks/internal/purge$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/attempts$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/arrival$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/land$, desc: a higher floor }
+            - { pkg: kangentic/hooks/internal/feedback$, desc: a higher floor }
         rooms-floor-8:
           files:
             - "${base-path}/hooks/internal/**"

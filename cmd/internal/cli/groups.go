@@ -49,10 +49,8 @@ func groups() []group {
 			sessioncmd.NewTranscript, sessioncmd.NewUsage,
 		}},
 		{title: "Finishing", commands: []constructor{
-			reviewcmd.NewReview, reviewcmd.NewWhy,
-			updatecmd.New,
-			landcmd.NewLand, landcmd.NewRevert,
-			verifycmd.New,
+			sharecmd.NewDiff, reviewcmd.NewReview, verifycmd.New, updatecmd.New, landcmd.NewLand, landcmd.NewRevert,
+			reviewcmd.NewWhy,
 		}},
 		{title: "At hand", commands: []constructor{
 			handcmd.NewPath, handcmd.NewExec, handcmd.NewOpen, handcmd.NewDev,
@@ -64,7 +62,7 @@ func groups() []group {
 			pipelinecmd.NewPullRequest, pipelinecmd.NewArtifacts, pipelinecmd.NewClean, proccmd.New,
 		}},
 		{title: "Sharing", commands: []constructor{
-			sharecmd.NewStatus, sharecmd.NewCommit, sharecmd.NewSync, sharecmd.NewDiscard, sharecmd.NewDiff,
+			sharecmd.NewStatus, sharecmd.NewCommit, sharecmd.NewSync, sharecmd.NewDiscard,
 			sharecmd.NewRecover, sharecmd.NewPurge, sharecmd.NewCheck, sharecmd.NewSchema, githookcmd.New,
 		}},
 		{title: "Layout", commands: []constructor{

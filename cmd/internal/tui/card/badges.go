@@ -19,6 +19,10 @@ func badges(t *theme.Theme, card *hooks.Card) []string {
 	}
 	add(card.Work.Tone(), card.Work.Badge())
 	add(card.Work.Checks.Tone(), card.Work.Checks.Badge())
+	for _, conflict := range card.ConflictBadges() {
+		add(hooks.TonePending, conflict)
+	}
+	add(hooks.ToneElsewhere, card.Attempts.Badge())
 	if pull := card.PullRequestStatus; pull != nil {
 		add(hooks.PullRequestTone(pull), "PR "+pull.Badge())
 	}
@@ -30,9 +34,6 @@ func badges(t *theme.Theme, card *hooks.Card) []string {
 	}
 	if card.Boxes.Total > 0 {
 		add(hooks.ToneQuiet, "☑ "+card.Boxes.String())
-	}
-	for _, badge := range card.ConflictBadges() {
-		drawn = append(drawn, t.Warn.Styled(theme.OneLine(badge)))
 	}
 	if card.Behind > 0 {
 		add(hooks.TonePending, fmt.Sprintf("base %d behind", card.Behind))
