@@ -40,8 +40,10 @@ func Run(ctx context.Context, out io.Writer) error {
 		"Its agent is a built-in script, not a model. Everything else is real.", p.root)
 	p.setUp()
 
-	p.say("\n1. In the first clone, make a board and add tasks.")
+	p.say("\n1. In the first clone, make a board, give it a check, and add tasks.")
 	p.show("first", "kangentic", "init", "--template", "minimal")
+	p.show("first", "kangentic", "checks", "add", "greeting", "grep -q Hello GREETING.md")
+	p.show("first", "kangentic", "commit")
 	p.show("first", "kangentic", "add", "Greet the reader", "-d", "Add GREETING.md.", "--priority", "high")
 	p.show("first", "kangentic", "add", "Write the guide", "--label", "docs", "--after", "greet")
 
@@ -50,14 +52,18 @@ func Run(ctx context.Context, out io.Writer) error {
 	p.show("first", "kangentic", "wait", "greet", "--state", "idle", "--timeout", "30s")
 	p.show("first", "kangentic", "board")
 
-	p.say("\n3. Done suspends the agent and removes the worktree. The branch stays.")
-	p.show("first", "kangentic", "move", "greet", "done")
+	p.say("\n3. Look at the work, and run the checks on it.")
+	p.show("first", "kangentic", "diff", "greet", "--stat")
+	p.show("first", "kangentic", "verify", "greet")
 
-	p.say("\n4. Share the board and the branch with plain git.")
+	p.say("\n4. Land it. The checks run again on the commit that goes on main, and the card moves to Done.")
+	p.show("first", "kangentic", "land", "greet")
+
+	p.say("\n5. Share the board and the code with plain git.")
 	p.show("first", "kangentic", "commit")
-	p.show("first", "git", "push", "--quiet", "--all")
+	p.show("first", "git", "push", "--quiet")
 
-	p.say("\n5. A teammate pulls, and has the same board.")
+	p.say("\n6. A teammate pulls, and has the same board.")
 	p.show("second", "git", "pull", "--quiet")
 	p.show("second", "kangentic", "board")
 	if p.err != nil {
@@ -67,7 +73,8 @@ func Run(ctx context.Context, out io.Writer) error {
 To look around:
   cd %[1]s/first && export PATH=%[1]s/bin:$PATH
   kangentic log                              # what happened
-  git log --all --stat --notes=kangentic     # the agent's commit, its note, and the change file
+  git log --stat                             # the landed commit, and the change files
+  kangentic why GREETING.md:1                # the task behind a line
   kangentic move guide executing             # start the scripted agent again
   kangentic attach guide                     # talk to it; Ctrl-] detaches
   kangentic move guide done                  # stop it
@@ -97,6 +104,7 @@ func isolatedEnvironment(root string) []string {
 	return append(env,
 		"GIT_CONFIG_GLOBAL="+os.DevNull,
 		"GIT_CONFIG_NOSYSTEM=1",
+		"GIT_PAGER=cat",
 		"XDG_CONFIG_HOME="+home,
 		"XDG_STATE_HOME="+home,
 		"XDG_CACHE_HOME="+home,

@@ -15,7 +15,7 @@ func NewDemo(e *env.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "demo",
 		Short: "Watch the whole flow in a scratch repository",
-		Long: "Make a scratch remote with two clones, and take a card from To Do to a teammate's board.\n" +
+		Long: "Make a scratch remote with two clones, and take a card from To Do through its checks to main.\n" +
 			"A built-in scripted agent does the work, so no account or agent CLI is needed.",
 		Example: "  kangentic demo",
 		Args:    usage.Args(0, 0),
