@@ -118,8 +118,7 @@ func (l Landing) Kept(ctx context.Context, task schema.TaskID, base schema.Branc
 	if branches.Upstream(git, base).Remote == "" {
 		shared = tips.Local
 	}
-	lander := landing.Lander{Git: git, Task: task}
-	isShared, err := lander.IsIn(ctx, shared, landed)
+	isShared, err := landing.IsIn(ctx, git, task, shared, landed)
 	if err != nil {
 		return nil, err
 	}

@@ -88,7 +88,7 @@ func (a *attempt) land(ctx context.Context) error {
 		return a.propose(ctx)
 	}
 	a.result.Outcome = Landed
-	a.conclude(ctx, a.noteOf(a.result.LandResult), &a.result)
+	a.finisher().conclude(ctx, a.noteOf(a.result.LandResult), &a.result)
 	return nil
 }
 
@@ -104,7 +104,7 @@ func (a *attempt) takeBase(ctx context.Context) (unlock func(), err error) {
 			return nil, err
 		}
 		a.Repo.Close() // to see what that landing has fetched
-		a.finishKilled(ctx, base)
+		a.finisher().finishKilled(ctx, base)
 		if err := a.look(ctx); err != nil {
 			unlock()
 			return nil, err

@@ -44,73 +44,73 @@ func (s *Service) Finish(ctx context.Context, how Finishing) {
 		unlock, locked, err := private.TryLock(s.Clone.Home.Clone.LandingLock(n.Landing.Base))
 		s.Notices.Warn(err)
 		if locked {
-			s.Notices.Warn(s.finish(ctx, n.Task, n.Landing.Base, how))
+			s.Notices.Warn(s.finisher().finish(ctx, n.Task, n.Landing.Base, how))
 			unlock()
 		}
 	}
 }
 
 // finishKilled is Finish for a caller that holds the lock of a base, and may have waited for the command that was killed.
-func (s *Service) finishKilled(ctx context.Context, base schema.Branch) {
-	all, _ := s.notes().all() // opening the project has warned
+func (f finisher) finishKilled(ctx context.Context, base schema.Branch) {
+	all, _ := f.notes().all() // opening the project has warned
 	for _, n := range all {
 		if n.Landing.Base == base && n.PullRequest == "" {
-			s.Notices.Warn(s.finish(ctx, n.Task, base, Finishing{OnlyRecord: n.Actor != s.Caller.Actor}))
+			f.Notices.Warn(f.finish(ctx, n.Task, base, Finishing{OnlyRecord: n.Actor != f.Caller.Actor}))
 		}
 	}
 }
 
 // finish reads the note again, now that the lock of its base is held.
-func (s *Service) finish(ctx context.Context, id schema.TaskID, base schema.Branch, how Finishing) error {
+func (f finisher) finish(ctx context.Context, id schema.TaskID, base schema.Branch, how Finishing) error {
 	var n note
-	found, err := private.ReadJSON(s.Clone.Home.LandingNote(id), &n)
+	found, err := private.ReadJSON(f.Clone.Home.LandingNote(id), &n)
 	if !found || err != nil || n.Landing.Base != base {
 		return err
 	}
-	fate, err := s.fateOf(ctx, &n)
+	fate, err := f.fateOf(ctx, &n)
 	switch {
 	case err != nil:
 		return err
 	case fate == worktrees.LandLost:
-		return s.notes().remove(id)
+		return f.notes().remove(id)
 	case fate != worktrees.LandHappened:
 		return nil
-	case how.OnlyRecord || s.isTaskInUse(id):
-		return s.record(ctx, &n)
+	case how.OnlyRecord || f.isTaskInUse(id):
+		return f.record(ctx, &n)
 	}
 	var result LandedTask
-	s.conclude(context.WithoutCancel(ctx), n, &result)
-	s.mentionFinished(ctx, n, result)
+	f.conclude(context.WithoutCancel(ctx), n, &result)
+	f.mentionFinished(ctx, n, result)
 	return nil
 }
 
 // isTaskInUse is true while another command moves the card. This one may be a script of that move, and cannot wait.
-func (s *Service) isTaskInUse(id schema.TaskID) bool {
-	unlock, locked, _ := private.TryLock(s.Clone.Home.Clone.TaskLock(id))
+func (f finisher) isTaskInUse(id schema.TaskID) bool {
+	unlock, locked, _ := private.TryLock(f.Clone.Home.Clone.TaskLock(id))
 	if locked {
 		unlock()
 	}
 	return !locked
 }
 
-func (s *Service) fateOf(ctx context.Context, n *note) (worktrees.LandFate, error) {
+func (f finisher) fateOf(ctx context.Context, n *note) (worktrees.LandFate, error) {
 	if n.PullRequest != "" {
-		return s.fateOfPull(ctx, n)
+		return f.fateOfPull(ctx, n)
 	}
-	fate, err := s.Git.FateOf(ctx, n.Landing, !n.Asked)
+	fate, err := f.Git.FateOf(ctx, n.Landing, !n.Asked)
 	if fate == worktrees.LandUndecided && !n.Asked && err == nil {
 		n.Asked = true
-		err = s.notes().save(*n)
+		err = f.notes().save(*n)
 	}
 	return fate, err
 }
 
 // fateOfPull goes by what this clone has heard, and asks no forge. Once the work has landed, it says how in the note.
-func (s *Service) fateOfPull(ctx context.Context, n *note) (worktrees.LandFate, error) {
+func (f finisher) fateOfPull(ctx context.Context, n *note) (worktrees.LandFate, error) {
 	var question work.Question
-	err := s.Board.View(ctx, func(b *gitboard.Board) error {
+	err := f.Board.View(ctx, func(b *gitboard.Board) error {
 		if card, found := b.Card(n.Task); found && !card.Deleted && card.PullRequest == n.PullRequest {
-			question = s.Work.On(b).Ask(&card)
+			question = f.Work.On(b).Ask(&card)
 		}
 		return nil
 	})
@@ -120,7 +120,7 @@ func (s *Service) fateOfPull(ctx context.Context, n *note) (worktrees.LandFate, 
 	if question.Card == nil {
 		return worktrees.LandLost, nil
 	}
-	answers, err := s.Work.Answer(ctx, question)
+	answers, err := f.Work.Answer(ctx, question)
 	if err != nil {
 		return worktrees.LandUndecided, err
 	}
@@ -140,20 +140,20 @@ func (s *Service) fateOfPull(ctx context.Context, n *note) (worktrees.LandFate, 
 	return worktrees.LandHappened, nil
 }
 
-func (s *Service) mentionFinished(ctx context.Context, n note, result LandedTask) {
-	task, _ := s.current(ctx, n.Task) // this only words a notice
+func (f finisher) mentionFinished(ctx context.Context, n note, result LandedTask) {
+	task, _ := f.current(ctx, n.Task) // this only words a notice
 	if task == nil || result.Column == "" {
 		return
 	}
 	title := gitboard.Excerpt(task.Title)
 	switch {
 	case n.PullRequest != "":
-		s.Notices.Notef("the pull request of %q is merged, so the card is now in %s", title, result.Column)
+		f.Notices.Notef("the pull request of %q is merged, so the card is now in %s", title, result.Column)
 	case n.Reverts:
-		s.Notices.Notef("finished an interrupted revert: %s lacks %q since %.10s, and the card is now in %s",
+		f.Notices.Notef("finished an interrupted revert: %s lacks %q since %.10s, and the card is now in %s",
 			n.Landing.Base, title, n.Landing.Commit, result.Column)
 	default:
-		s.Notices.Notef("finished an interrupted landing: %s has %q since %.10s, and the card is now in %s",
+		f.Notices.Notef("finished an interrupted landing: %s has %q since %.10s, and the card is now in %s",
 			n.Landing.Base, title, n.Landing.Commit, result.Column)
 	}
 }

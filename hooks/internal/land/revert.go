@@ -63,7 +63,7 @@ func (a *attempt) revert(ctx context.Context) error {
 		return a.proposeRevert(ctx)
 	}
 	a.result.Outcome = Reverted
-	a.conclude(ctx, a.noteOf(a.result.LandResult), &a.result)
+	a.finisher().conclude(ctx, a.noteOf(a.result.LandResult), &a.result)
 	return nil
 }
 
@@ -109,38 +109,38 @@ func (a *attempt) proposeRevert(ctx context.Context) error {
 
 // recordRevert gives the task a new branch that holds its work again. That drops the record of its landing, and no
 // stale copy of the old branch, in any clone, can bring the record back.
-func (s *Service) recordRevert(ctx context.Context, task *gitboard.Task, n *note) error {
-	request := s.Branches.Request(task.Card)
+func (f finisher) recordRevert(ctx context.Context, task *gitboard.Task, n *note) error {
+	request := f.Branches.Request(task.Card)
 	request.Base = n.Landing.Base
 	if n.Reopened == "" {
 		var err error
-		if n.Reopened, err = s.Git.UnusedBranch(request); err != nil {
+		if n.Reopened, err = f.Git.UnusedBranch(request); err != nil {
 			return err
 		}
-		if err := s.notes().save(*n); err != nil {
+		if err := f.notes().save(*n); err != nil {
 			return err
 		}
 	}
 	if task.Branch == n.Reopened {
 		return nil
 	}
-	person, err := s.Identity()
+	person, err := f.Identity()
 	if err != nil {
 		return err
 	}
 	request.Branch = n.Reopened
-	if err := s.Git.Restore(ctx, request, person, n.Landing.Commit); err != nil {
+	if err := f.Git.Restore(ctx, request, person, n.Landing.Commit); err != nil {
 		return err
 	}
-	return s.Landings.RecordRevert(ctx, n.Task, schema.CommitID(n.Landing.Commit), n.Reopened, n.Landing.Base)
+	return f.Landings.RecordRevert(ctx, n.Task, schema.CommitID(n.Landing.Commit), n.Reopened, n.Landing.Base)
 }
 
 // reopenCard goes to To Do, since any other column could start an agent, or land the work again.
-func (s *Service) reopenCard(ctx context.Context, n note, result *LandedTask) error {
-	task, err := s.current(ctx, n.Task)
+func (f finisher) reopenCard(ctx context.Context, n note, result *LandedTask) error {
+	task, err := f.current(ctx, n.Task)
 	if task == nil || err != nil {
 		return err
 	}
 	result.Reopened = n.Reopened
-	return s.move(ctx, n.Task, s.Layout.Layout.Todo(), result)
+	return f.move(ctx, n.Task, f.Layout.Layout.Todo(), result)
 }

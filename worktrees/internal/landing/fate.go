@@ -33,23 +33,23 @@ func (l *Lander) FateOf(ctx context.Context, announced Result, ask bool) (Fate, 
 		return Undecided, err
 	}
 	switch {
-	case l.holds(tips.Local, announced.Commit):
+	case Holds(l.Git, tips.Local, announced.Commit):
 		return Happened, nil
-	case announced.PushedTo == "" && !l.holds(tips.Fetched, announced.Commit):
+	case announced.PushedTo == "" && !Holds(l.Git, tips.Fetched, announced.Commit):
 		return Lost, nil
-	case ask && !l.holds(tips.Fetched, announced.Commit):
+	case ask && !Holds(l.Git, tips.Fetched, announced.Commit):
 		fetcher := branches.Fetcher{Git: l.Git, Notify: l.Notify}
 		if tips.Fetched, err = fetcher.Fetch(ctx, l.upstream()); err != nil {
 			return Undecided, err
 		}
 	}
 	switch {
-	case l.holds(tips.Fetched, announced.Commit):
-		if !announced.Already && (tips.Local == "" || l.holds(announced.Commit, tips.Local)) {
+	case Holds(l.Git, tips.Fetched, announced.Commit):
+		if !announced.Already && (tips.Local == "" || Holds(l.Git, announced.Commit, tips.Local)) {
 			l.follow(ctx, tips.Local, announced.Commit)
 		}
 		return Happened, nil
-	case l.holds(announced.Commit, tips.Fetched):
+	case Holds(l.Git, announced.Commit, tips.Fetched):
 		return Undecided, nil // git's own process may have outlived ours, and still be pushing
 	}
 	return Lost, nil

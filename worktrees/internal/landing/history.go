@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"kangentic/gitboard/message"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
 )
@@ -27,11 +26,11 @@ func (c logged) subject() string {
 func (c logged) isMerge() bool { return len(c.parents) > 1 }
 
 // log is `git rev-list`, with each commit before its parents unless args say otherwise.
-func (l *Lander) log(ctx context.Context, revisions []repo.Hash, args ...string) ([]logged, error) {
+func (o objects) log(ctx context.Context, revisions []repo.Hash, args ...string) ([]logged, error) {
 	const fieldCount = 6
 	const format = "--format=%H%x00%P%x00%an%x00%ae%x00%aI%x00%B%x00"
 	args = append([]string{"--topo-order", "--no-commit-header", "--encoding=UTF-8", format}, args...)
-	lines, err := repo.RevList(ctx, l.Git, revisions, args...)
+	lines, err := repo.RevList(ctx, o.Git, revisions, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -63,10 +62,10 @@ type trail struct {
 	revert *logged
 }
 
-func (l *Lander) trailIn(ctx context.Context, revisions ...repo.Hash) (trail, error) {
-	lands := schema.TaskTrailer + string(l.Task)
-	reverts := schema.RevertTrailer + string(l.Task)
-	commits, err := l.log(ctx, revisions, "--fixed-strings", "--grep="+lands, "--grep="+reverts)
+func (o objects) trailIn(ctx context.Context, task schema.TaskID, revisions ...repo.Hash) (trail, error) {
+	lands := schema.TaskTrailer + string(task)
+	reverts := schema.RevertTrailer + string(task)
+	commits, err := o.log(ctx, revisions, "--fixed-strings", "--grep="+lands, "--grep="+reverts)
 	var found trail
 	for _, commit := range commits {
 		if hasLine(commit.message, lands) {
@@ -88,34 +87,15 @@ func hasLine(text, line string) bool {
 	return false
 }
 
-// text returns a message as the team's rules and hooks leave it. No hook can take the last trailer out.
-func (l *Lander) text(ctx context.Context, m message.Message) (string, error) {
-	text, err := l.writer().Text(ctx, m)
-	trailer := m.Trailers[len(m.Trailers)-1]
-	if err != nil || hasLine(text, trailer) {
-		return text, err
-	}
-	return message.Rules{}.Text(message.Message{Own: text, Trailers: []string{trailer}}, l.Options.Author), nil
-}
-
-// write stores a commit by the person who lands.
-func (l *Lander) write(ctx context.Context, m message.Message, tree repo.Hash, parents ...repo.Hash) (repo.Hash, error) {
-	text, err := l.text(ctx, m)
-	if err != nil {
-		return "", err
-	}
-	return repo.CommitTree(ctx, l.Git, repo.Commit{Tree: tree, Parents: parents}, l.Options.Author, text)
-}
-
-// IsIn reports whether a history holds the task's landing: that commit, or else one with the task's trailer.
+// IsIn reports whether a history holds a task's landing: that commit, or else one with the task's trailer.
 // With no commit, the work has not landed.
-func (l *Lander) IsIn(ctx context.Context, tip, landed repo.Hash) (bool, error) {
+func IsIn(ctx context.Context, git *repo.Repo, task schema.TaskID, tip, landed repo.Hash) (bool, error) {
 	if tip == "" || landed == "" {
 		return false, nil
 	}
-	if l.holds(tip, landed) {
+	if Holds(git, tip, landed) {
 		return true, nil
 	}
-	found, err := l.trailIn(ctx, tip)
+	found, err := objects{Git: git}.trailIn(ctx, task, tip)
 	return len(found.landings) > 0, err
 }

@@ -180,18 +180,18 @@ func (l *Lander) treeWith(ctx context.Context, c change, onto repo.Hash) (repo.H
 	if err != nil {
 		return "", err
 	}
-	tree, err := l.keepBoardFiles(onto, changed)
+	tree, err := l.objects().keepBoardFiles(onto, changed)
 	if err != nil {
 		return "", err
 	}
 	if tree != changed && l.passed == (passed{}) {
 		l.Notify.Warnf("the work removes or edits board files of %s, which the landing leaves as they were", l.Base)
 	}
-	before, err := l.treeOf(onto)
+	before, err := l.objects().treeOf(onto)
 	if err != nil {
 		return "", err
 	}
-	isEmpty, err := l.sameCode(before, tree)
+	isEmpty, err := l.objects().sameCode(before, tree)
 	if isEmpty {
 		return "", c.errEmpty()
 	}
@@ -201,10 +201,10 @@ func (l *Lander) treeWith(ctx context.Context, c change, onto repo.Hash) (repo.H
 // pushHeld pushes a landing that was made before without a push. The base is checked as it stands, since it may have
 // gained other commits.
 func (l *Lander) pushHeld(ctx context.Context, from start, result *Result) error {
-	if l.Options.Via != schema.LandPush || l.holds(from.fetched, result.Commit) || !l.holds(from.onto, result.Commit) {
+	if l.Options.Via != schema.LandPush || Holds(l.Git, from.fetched, result.Commit) || !Holds(l.Git, from.onto, result.Commit) {
 		return nil
 	}
-	tree, err := l.treeOf(from.onto)
+	tree, err := l.objects().treeOf(from.onto)
 	if err != nil {
 		return err
 	}
@@ -271,8 +271,11 @@ func (l *Lander) follow(ctx context.Context, local, tip repo.Hash) {
 
 func (l *Lander) upstream() branches.RemoteBranch { return branches.Upstream(l.Git, l.Base) }
 
-// holds is false if this clone lacks either commit.
-func (l *Lander) holds(tip, commit repo.Hash) bool { return Holds(l.Git, tip, commit) }
+func (l *Lander) objects() objects { return objects{Git: l.Git} }
+
+func (l *Lander) scribe() scribe {
+	return scribe{objects: l.objects(), Task: l.Task, Title: l.Title, Base: l.Base, Options: l.Options, writer: l.writer}
+}
 
 // Holds reports whether a commit is in the history of tip. It is false if this clone lacks either.
 func Holds(git *repo.Repo, tip, commit repo.Hash) bool {

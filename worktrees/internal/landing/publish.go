@@ -39,7 +39,7 @@ func (l *Lander) push(ctx context.Context, from, to repo.Hash) error {
 	case fetchErr != nil:
 		return fmt.Errorf("%w, and %s does not answer, so %w; "+
 			"try again when it does, which lands nothing twice", failure, upstream.Remote, ErrUnsure)
-	case l.holds(now, to):
+	case Holds(l.Git, now, to):
 		return nil
 	case now != from || lostToLock(failure):
 		return movedError{cause: failure}
@@ -159,7 +159,7 @@ func (l *Lander) checkCheckout(ctx context.Context, local, tree repo.Hash) error
 
 // obstacles lists the files that are about to change, and that the person has edited or made.
 func (l *Lander) obstacles(ctx context.Context, checkout workdir.Dir, local, tree repo.Hash) ([]string, error) {
-	changing, err := l.differences(ctx, local, tree, anyChange)
+	changing, err := l.objects().differences(ctx, local, tree, anyChange)
 	if len(changing) == 0 || err != nil {
 		return nil, err
 	}
@@ -174,7 +174,7 @@ func (l *Lander) obstacles(ctx context.Context, checkout workdir.Dir, local, tre
 	if err != nil {
 		return nil, err
 	}
-	suspects, err := l.differences(ctx, local, tree, onlyAdded)
+	suspects, err := l.objects().differences(ctx, local, tree, onlyAdded)
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 
 // Revert puts the inverse of a task's landed work on the base.
 func (l *Lander) Revert(ctx context.Context, question survey.Question) (Result, error) {
-	return l.run(ctx, &inverse{Lander: l, question: question})
+	return l.run(ctx, &inverse{scribe: l.scribe(), question: question})
 }
 
 // span is the change between two commits.
@@ -20,7 +20,7 @@ type span struct{ from, to repo.Hash }
 
 // inverse takes back what a task has landed.
 type inverse struct {
-	*Lander
+	scribe
 	question survey.Question
 	// spans are the landings, newest first.
 	spans []span
@@ -28,7 +28,7 @@ type inverse struct {
 
 // examine goes by the task's trailers, which outlast a rebase of the base, and otherwise by how its work was found.
 func (v *inverse) examine(ctx context.Context, onto repo.Hash, result *Result) error {
-	found, err := v.trailIn(ctx, onto)
+	found, err := v.trailIn(ctx, v.Task, onto)
 	if err != nil {
 		return err
 	}
@@ -163,7 +163,7 @@ func (l *Lander) Restore(ctx context.Context, revert repo.Hash) (repo.Hash, erro
 	if len(commit.Parents) == 0 {
 		return "", errShallow(revert)
 	}
-	tree, err := l.treeOf(commit.Parents[0])
+	tree, err := l.objects().treeOf(commit.Parents[0])
 	if err != nil {
 		return "", err
 	}

@@ -116,7 +116,7 @@ func (l *Lander) join(ctx context.Context, local, fetched repo.Hash) (repo.Hash,
 		return "", fmt.Errorf("%s and %s share no history here; if this clone is shallow, run `git fetch --unshallow`",
 			l.Base, l.upstream())
 	}
-	joined, err := l.merge(ctx, fetched, local)
+	joined, err := l.objects().merge(ctx, fetched, local)
 	if err != nil {
 		return "", err
 	}
@@ -124,7 +124,7 @@ func (l *Lander) join(ctx context.Context, local, fetched repo.Hash) (repo.Hash,
 		return "", schema.Conflict.Errorf("", "your %s conflicts with %s in %s; "+
 			"run `git pull` on %[1]s and resolve that first", l.Base, l.upstream(), list(joined.conflicts))
 	}
-	tree, err := l.keepBoardFiles(fetched, joined.tree)
+	tree, err := l.objects().keepBoardFiles(fetched, joined.tree)
 	if err != nil {
 		return "", err
 	}
@@ -138,7 +138,7 @@ func (l *Lander) nameUnpushed(ctx context.Context, from start, result *Result) e
 	if from.local == "" || from.onto == from.fetched {
 		return nil
 	}
-	commits, err := l.log(ctx, []repo.Hash{from.local, "^" + from.fetched}, "--reverse")
+	commits, err := l.objects().log(ctx, []repo.Hash{from.local, "^" + from.fetched}, "--reverse")
 	if err != nil {
 		return err
 	}

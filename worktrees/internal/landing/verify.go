@@ -49,11 +49,11 @@ func (l *Lander) carryOver(ctx context.Context, tree repo.Hash) (final repo.Hash
 	if l.passed == (passed{}) {
 		return "", nil
 	}
-	same, err := l.sameCode(l.passed.merged, tree)
+	same, err := l.objects().sameCode(l.passed.merged, tree)
 	if !same || err != nil {
 		return "", err
 	}
-	withHooksEdits, err := l.replay(ctx, l.passed.final, l.passed.merged, tree)
+	withHooksEdits, err := l.objects().replay(ctx, l.passed.final, l.passed.merged, tree)
 	if !withHooksEdits.clean || err != nil {
 		return "", err
 	}
@@ -164,15 +164,15 @@ func (l *Lander) takeStaged(ctx context.Context, onto, tree repo.Hash) (repo.Has
 	if staged == tree || err != nil {
 		return tree, err
 	}
-	before, err := l.standIn(tree, onto)
+	before, err := l.objects().standIn(tree, onto)
 	if err != nil {
 		return "", err
 	}
-	final, err := l.keepBoardFiles(before, staged)
+	final, err := l.objects().keepBoardFiles(before, staged)
 	if err != nil {
 		return "", err
 	}
-	edited, err := l.differences(ctx, tree, final, anyChange)
+	edited, err := l.objects().differences(ctx, tree, final, anyChange)
 	if len(edited) > 0 {
 		l.Notify.Infof("git's hooks changed %s; that is checked and landed with the rest", list(edited))
 	}

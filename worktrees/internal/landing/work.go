@@ -23,12 +23,12 @@ type Work struct {
 
 // Land puts a task's work on the base.
 func (l *Lander) Land(ctx context.Context, work Work) (Result, error) {
-	return l.run(ctx, &branchChange{Lander: l, Work: work})
+	return l.run(ctx, &branchChange{scribe: l.scribe(), Work: work})
 }
 
 // branchChange is the change that a task's branch makes.
 type branchChange struct {
-	*Lander
+	scribe
 	Work
 	// since is the commit of the branch up to which the base holds the work by a squash or a rebase. It may be empty.
 	since repo.Hash
@@ -101,7 +101,7 @@ func (b *branchChange) checkUnrecorded(ctx context.Context, onto repo.Hash) erro
 	if recorded.Commit != "" || recorded.Denied {
 		return nil
 	}
-	found, err := b.trailIn(ctx, onto, "^"+b.Plan.Tip)
+	found, err := b.trailIn(ctx, b.Task, onto, "^"+b.Plan.Tip)
 	if len(found.landings) == 0 || err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"kangentic/gitboard/private"
 	"kangentic/gitboard/repo"
@@ -158,7 +159,7 @@ func (w *Worktree) add(ctx context.Context, head repo.Hash) error {
 	})
 }
 
-// remove deletes whatever there is of the worktree. In a copy of the repository, the folder stays with the original.
+// remove deletes whatever there is of the worktree. A folder that has come to be someone else's is only forgotten.
 func (w *Worktree) remove() error {
 	path := w.state.Path
 	if path == "" {
@@ -169,16 +170,15 @@ func (w *Worktree) remove() error {
 	if err != nil {
 		return err
 	}
-	var admins []gitadmin.Dir
-	for _, admin := range all {
-		if admin.Checkout() == paths.Canonical(path) {
-			admins = append(admins, admin)
-		}
-	}
-	if w.belongsToAnother(path) {
-		err = gitadmin.Unregister(w.git, admins...)
-	} else {
+	isOurs := w.ownsFolder()
+	admins := slices.DeleteFunc(all, func(admin gitadmin.Dir) bool {
+		isPersons := !isOurs && !admin.Has(soundMark)
+		return admin.Checkout() != paths.Canonical(path) || isPersons
+	})
+	if isOurs {
 		err = w.pool.Folders.Delete(path, admins...)
+	} else {
+		err = gitadmin.Unregister(w.git, admins...)
 	}
 	if err != nil {
 		return err
@@ -187,10 +187,13 @@ func (w *Worktree) remove() error {
 	return os.Remove(w.git.Home().ScratchRecord(w.number))
 }
 
-func (w *Worktree) belongsToAnother(path string) bool {
-	admin := gitadmin.Of(path)
-	_, isOurs := paths.Inside(w.git.CommonDir, string(admin))
-	return !isOurs && admin.Holds(path)
+// ownsFolder is false in a copy of the repository, and for what a person has put where the worktree was.
+func (w *Worktree) ownsFolder() bool {
+	entries, _ := os.ReadDir(w.state.Path) // a folder that is gone holds nothing
+	admin := gitadmin.Of(w.state.Path)
+	isEmpty := len(entries) == 0 || (len(entries) == 1 && admin != "")
+	isOrphaned := admin != "" && !paths.Exists(string(admin))
+	return w.isSound() || isEmpty || isOrphaned
 }
 
 // Idle calls visit with each scratch worktree that no command is using, and a function that deletes it.
