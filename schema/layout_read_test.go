@@ -175,9 +175,10 @@ func TestTopLevelKeys(t *testing.T) {
 
 func TestLayoutTemplates(t *testing.T) {
 	outlines := map[Template]string{
-		TemplateDefault:  "To Do:todo, Planning, Executing, Code Review, Testing, Merge, Done:done",
-		TemplateMinimal:  "To Do:todo, Executing, Done:done",
-		TemplatePipeline: "Requirements:todo, In Progress, Testing, Review, Done:done",
+		TemplateDefault:   "To Do:todo, Planning, Executing, Code Review, Testing, Merge, Done:done",
+		TemplateMinimal:   "To Do:todo, Executing, Done:done",
+		TemplatePipeline:  "Requirements:todo, In Progress, Testing, Review, Done:done",
+		TemplateAutopilot: "To Do:todo, Executing, Code Review, Testing, Approval, Merge, Done:done",
 	}
 	for _, template := range Templates() {
 		data, err := NewLayoutFile(template, "trunk")
@@ -195,11 +196,12 @@ func TestLayoutTemplates(t *testing.T) {
 		requireSame(t, outline(layout), outlines[template])
 		requireSame(t, layout.Canonical, true)
 		for _, column := range layout.Columns {
-			requireSame(t, column.AutoSpawn, column.Role == "" && column.Kind != KindGate)
+			finishes := column.RunChecks || column.Land
+			requireSame(t, column.AutoSpawn, column.Role == "" && column.Kind != KindGate && !finishes)
 			requireSame(t, column.PermissionMode == PermissionPlan && column.PlanExitTarget == "Executing", column.Name == "Planning")
 		}
 	}
-	if _, err := NewLayoutFile("big", "main"); err == nil || !strings.Contains(err.Error(), "default, minimal or pipeline") {
+	if _, err := NewLayoutFile("big", "main"); err == nil || !strings.Contains(err.Error(), "default, minimal, pipeline or autopilot") {
 		t.Errorf("unknown template: %v", err)
 	}
 	if _, err := NewLayoutFile(TemplateDefault, "a b"); err == nil {

@@ -56,7 +56,7 @@ func TestValidateLayout(t *testing.T) {
 		{team: column(`"automations": {"onExit": [{"type": "notify"}]}`), want: `kangentic.json:2: column "Work", row 1 of onExit: it has no name; add one`},
 		{team: row("onEnter", `"type": "move_to_column"`), want: inRow + `type is "move_to_column"; that works only under onTurnEnd, so move the row there`},
 		{team: row("onExit", `"type": "notify", "finalLine": "a"`), want: inRow + `finalLine is "a"; it guards only under onTurnEnd, so move the row there or remove the key`},
-		{team: row("onTurnEnd", `"type": "notify", "condition": {"moon": 1}`), want: inRow + `condition cannot hold "moon"; use agent or text`},
+		{team: row("onTurnEnd", `"type": "notify", "condition": {"moon": 1}`), want: inRow + `condition cannot hold "moon"; use agent, checks or text`},
 		{team: row("onTurnEnd", `"type": "notify", "condition": {}`), want: inRow + `this version cannot read the condition; the row is switched off`},
 		{team: row("onTurnEnd", `"type": "notify", "filter": {"labels": [1]}`), want: inRow + `item 1 of filter.labels is 1; write text`},
 		{team: row("onTurnEnd", `"type": "move_to_column", "targetColumn": "X"`), want: inRow + `targetColumn "X" is not a column; the row is switched off`},
