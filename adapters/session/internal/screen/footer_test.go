@@ -40,7 +40,9 @@ func TestAFooterSurvivesAnyDrawingAndChangesNone(t *testing.T) {
 		terminal.Write(footer.Write(program.Write([]byte("end"))))
 
 		shown := rowsOf(terminal)
-		if got, want := fmt.Sprintf("%q", shown[:rows]), fmt.Sprintf("%q", rowsOf(program)); got != want {
+		got := fmt.Sprintf("%q", shown[:rows])
+		want := fmt.Sprintf("%q", rowsOf(program))
+		if got != want {
 			r.Fatalf("the terminal shows\n%s\nand the program drew\n%s", got, want)
 		}
 		if !strings.Contains(shown[rows], " Leave ") || strings.Contains(shown[rows], "end") {
