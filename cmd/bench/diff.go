@@ -3,10 +3,8 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
@@ -61,21 +59,11 @@ func (b bench) changedTask() (dir, worktree string) {
 	b.run(dir, b.binary, "config", "set", "agent.custom.ends", `["true"]`)
 	b.run(dir, b.binary, "config", "set", "agent.default", "ends")
 
-	add := exec.Command(b.binary, "add", "Change the code", "--column", "executing", "--json")
-	add.Dir = dir
-	add.Env = b.env
-	add.Stderr = os.Stderr
-	output, err := add.Output()
-	check(err)
-	var task struct{ Worktree string }
-	check(json.Unmarshal(output, &task))
-	// Git reads every file again that is as new as the index, which it does not in a worktree that has been in use.
-	time.Sleep(time.Second)
-	b.run(task.Worktree, "git", "status")
+	_, worktree = b.startTask(dir, "Change the code")
 	for file := range diffChangedFiles {
-		writeSource(task.Worktree, file, "changed")
+		writeSource(worktree, file, "changed")
 	}
-	return dir, task.Worktree
+	return dir, worktree
 }
 
 func writeSource(dir string, file int, version string) {
