@@ -119,19 +119,27 @@ func (c *crasher) interrupt(args ...string) bool {
 	c.t.Helper()
 	cmd, wait := c.startAlone(args...)
 	wholeGroup := c.kills%2 == 1
-	r := c.killAtRandom(func() {
-		// Signal 0 fails once the process has been waited for, after which its id could be another's.
-		if wholeGroup && cmd.Process.Signal(syscall.Signal(0)) == nil {
-			_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
-		}
-		_ = cmd.Process.Kill() // it may have ended
-	}, wait)
-	if exit, ok := errors.AsType[*exec.ExitError](r.err); ok && !exit.Exited() {
+	r := c.killAtRandom(func() { killNow(cmd, wholeGroup) }, wait)
+	if wasKilled(r) {
 		c.kills++
 		return false
 	}
 	c.must(r)
 	return true
+}
+
+// killNow is for a command that leads a process group.
+func killNow(cmd *exec.Cmd, wholeGroup bool) {
+	// Signal 0 fails once the process has been waited for, after which its id could be another's.
+	if wholeGroup && cmd.Process.Signal(syscall.Signal(0)) == nil {
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+	}
+	_ = cmd.Process.Kill() // it may have ended
+}
+
+func wasKilled(r result) bool {
+	exit, ok := errors.AsType[*exec.ExitError](r.err)
+	return ok && !exit.Exited()
 }
 
 func (c *crasher) addCard(by *clone) task {
