@@ -37,8 +37,8 @@ func raceLandings(t *testing.T, seed uint64) {
 	var landers []*lander
 	var jobs []job
 	for i, name := range []string{"ann", "bob", "cy"} {
-		l := newLander(tm.clone(name), rand.New(rand.NewPCG(seed, uint64(i))))
-		l.strategy = []string{"--squash", "--rebase", "--merge"}[i]
+		strategy := []string{"--squash", "--rebase", "--merge"}[i]
+		l := newLander(tm.clone(name), strategy, rand.New(rand.NewPCG(seed, uint64(i))))
 		landers = append(landers, l)
 		jobs = append(jobs, l.jobs...)
 	}
@@ -98,8 +98,8 @@ type lander struct {
 	kills, groupKills, halfDone int
 }
 
-func newLander(c *clone, random *rand.Rand) *lander {
-	l := &lander{clone: c, random: random, jobs: tenJobs(c.name)}
+func newLander(c *clone, strategy string, random *rand.Rand) *lander {
+	l := &lander{clone: c, random: random, strategy: strategy, jobs: tenJobs(c.name, strategy)}
 	c.kangentic("apply", "--yes")
 	for i := range l.jobs {
 		c.do(&l.jobs[i])

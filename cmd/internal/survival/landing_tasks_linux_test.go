@@ -50,6 +50,8 @@ type job struct {
 	// files is all of its work. tip holds that, apart from a draft, which `land` is to commit.
 	files map[string]string
 	tip   string
+	// commits is how many one landing of it puts on the base.
+	commits int
 }
 
 // mark is a file that only this task adds.
@@ -59,10 +61,13 @@ const draftSuffix = ".draft"
 
 // tenJobs are four good tasks, one that fails alone, one that conflicts, and four that fail only as merged:
 // two with a task of each other clone, and two with each other.
-func tenJobs(owner string) []job {
+func tenJobs(owner, strategy string) []job {
 	var jobs []job
 	add := func(name, contest, file, content string) {
-		j := job{task: task{Title: owner + "-" + name}, contest: contest}
+		j := job{task: task{Title: owner + "-" + name}, contest: contest, commits: 1}
+		if strategy == "--rebase" && strings.HasSuffix(file, draftSuffix) {
+			j.commits = 2
+		}
 		j.files = map[string]string{j.mark(): j.Title, file: content}
 		jobs = append(jobs, j)
 	}
@@ -133,7 +138,7 @@ func (tm *team) expectOneOfEachContest(jobs []job) (landed map[string]bool) {
 	for _, j := range jobs {
 		want := 0
 		if slices.Contains(files, j.mark()) {
-			want = 1
+			want = j.commits
 			landed[j.ID] = true
 			winners[j.contest]++
 		}
