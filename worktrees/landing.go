@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
@@ -190,7 +191,9 @@ func (l Landing) prepare(ctx context.Context, w *scratch.Worktree, req Request) 
 		options:  m.options,
 		notify:   m.notify,
 	}
-	submodules.Populate(ctx, files, m.notify)
+	if err := submodules.Fill(ctx, files, m.notify); err != nil {
+		return false, fmt.Errorf("fill its submodules: %w; see that their remotes answer, and have the commits", err)
+	}
 	err = w.RenewCopies(ctx, func() (copyfiles.Digests, error) { return f.copier().Copy(ctx, m.options.CopyFiles) })
 	if err != nil {
 		return false, err

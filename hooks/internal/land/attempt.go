@@ -79,6 +79,7 @@ func (a *attempt) land(ctx context.Context) error {
 	a.mentionBlockers(ctx)
 	a.result.LandResult, err = a.Git.Land(ctx, a.request(), a.gitOptions())
 	a.result.Base = a.base()
+	a.dropStaleChecks()
 	if err != nil {
 		return a.withdraw(ctx, err)
 	}
@@ -90,6 +91,14 @@ func (a *attempt) land(ctx context.Context) error {
 	a.result.Outcome = Landed
 	a.finisher().conclude(ctx, a.noteOf(a.result.LandResult), &a.result)
 	return nil
+}
+
+// dropStaleChecks forgets results that are of an earlier try, and not of the commit with which the attempt has ended.
+func (a *attempt) dropStaleChecks() {
+	if !a.result.Judged {
+		a.result.Checks = view.CheckResults{}
+		a.result.Unchecked = false
+	}
 }
 
 // takeBase waits for the task's turn on its base. The landing before may have given a stacked task another base.
@@ -200,6 +209,9 @@ func (a *attempt) check(ctx context.Context, dir string) error {
 
 // announce makes sure that what was checked is still wanted, and leaves the note by which a kill is survived.
 func (a *attempt) announce(ctx context.Context, candidate worktrees.LandResult) error {
+	if candidate.Concluded {
+		return nil
+	}
 	if !a.reverts && !candidate.Already {
 		if err := a.checkStillWanted(ctx, candidate); err != nil {
 			return err

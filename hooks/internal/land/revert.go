@@ -55,6 +55,7 @@ func (a *attempt) revert(ctx context.Context) error {
 	}
 	a.result.LandResult, err = a.Git.Revert(ctx, a.request(), a.gitOptions())
 	a.result.Base = a.base()
+	a.dropStaleChecks()
 	if err != nil {
 		return a.withdraw(ctx, err)
 	}
@@ -63,7 +64,9 @@ func (a *attempt) revert(ctx context.Context) error {
 		return a.proposeRevert(ctx)
 	}
 	a.result.Outcome = Reverted
-	a.finisher().conclude(ctx, a.noteOf(a.result.LandResult), &a.result)
+	if !a.result.Concluded {
+		a.finisher().conclude(ctx, a.noteOf(a.result.LandResult), &a.result)
+	}
 	return nil
 }
 

@@ -65,6 +65,10 @@ type Result struct {
 	How    schema.LandedBy `json:"how,omitempty"`
 	// Already is true if the base, or its upstream, had Commit before.
 	Already bool `json:"already,omitempty"`
+	// Judged is true if the last results of Options.Check are of this try's code.
+	Judged bool `json:"-"`
+	// Concluded is true for a revert that the card shows already, and that at most had to be pushed.
+	Concluded bool `json:"-"`
 	// PushedTo is the remote's branch, if it was pushed to. AlsoPushed are the base's other commits that went along.
 	PushedTo   string       `json:"pushedTo,omitempty"`
 	AlsoPushed []CommitLine `json:"alsoPushed,omitempty"`
@@ -212,7 +216,9 @@ func (l *Lander) pushHeld(ctx context.Context, from start, result *Result) error
 		return err
 	}
 	whole := *result
-	if err := l.build(ctx, unchanged{}, tree, &whole); err != nil {
+	err = l.build(ctx, unchanged{}, tree, &whole)
+	result.Judged = whole.Judged
+	if err != nil {
 		return err
 	}
 	return l.publish(ctx, from, from.onto, result)

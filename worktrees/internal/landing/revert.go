@@ -46,6 +46,12 @@ func (v *inverse) examine(ctx context.Context, onto repo.Hash, result *Result) e
 	if err != nil {
 		return err
 	}
+	if finding.State != schema.WorkLanded && found.revert != nil && v.Options.Via == schema.LandPush {
+		result.Already = true
+		result.Concluded = true
+		result.Commit = found.revert.hash
+		return nil
+	}
 	if finding.State != schema.WorkLanded {
 		return schema.Conflict.Errorf("", "its work is not in %s, so there is nothing to revert; %s says how it stands",
 			v.Base, schema.OpShow.On(v.Task))

@@ -23,6 +23,7 @@ func (l *Lander) build(ctx context.Context, c change, tree repo.Hash, result *Re
 		return err
 	}
 	if final != "" {
+		result.Judged = true
 		result.Commit, err = c.commit(ctx, result.Onto, final)
 		return err
 	}
@@ -30,6 +31,10 @@ func (l *Lander) build(ctx context.Context, c change, tree repo.Hash, result *Re
 	if err != nil {
 		return err
 	}
+	if err := l.checkTeamFile(result.Onto, result.Commit); err != nil {
+		return err
+	}
+	result.Judged = true
 	if err := l.Options.Check(ctx, l.scratch.Files().Path); err != nil {
 		return err
 	}

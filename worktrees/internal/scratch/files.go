@@ -21,6 +21,9 @@ func (w *Worktree) PointAt(ctx context.Context, commit repo.Hash) error {
 
 // Show makes the index and the tracked files those of a tree. It writes only the files that differ.
 func (w *Worktree) Show(ctx context.Context, tree repo.Hash) error {
+	if err := w.reveal(ctx); err != nil {
+		return err
+	}
 	_, err := w.Files().Run(ctx, "read-tree", "--reset", "-u", "--no-recurse-submodules", string(tree))
 	return err
 }
@@ -64,6 +67,9 @@ func (w *Worktree) Staged(ctx context.Context) (repo.Hash, error) {
 
 // Differences lists the tracked files that are not as a commit has them.
 func (w *Worktree) Differences(ctx context.Context, commit repo.Hash) ([]string, error) {
+	if err := w.reveal(ctx); err != nil {
+		return nil, err
+	}
 	list, err := w.Files().Run(ctx, "-c", "diff.autoRefreshIndex=true", "diff", "--name-only", "-z",
 		"--no-renames", "--no-ext-diff", "--ignore-submodules=untracked", string(commit), "--")
 	return workdir.SplitZ(list), err

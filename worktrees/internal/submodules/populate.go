@@ -21,23 +21,30 @@ const (
 	clonedRef = "refs/kangentic/cloned"
 )
 
-// Populate checks out the submodules that this clone has initialised. It initialises no others: that would change the
-// config of every checkout, and clone from addresses that the person never chose.
+// Populate is Fill for a worktree in which someone can put a failure right.
 func Populate(ctx context.Context, worktree workdir.Dir, notify report.Notifier) {
+	if err := Fill(ctx, worktree, notify); err != nil {
+		notify.Infof("could not populate the submodules (%v); %s", err, advice(worktree))
+	}
+}
+
+// Fill checks out the submodules that this clone has initialised. It initialises no others: that would change the
+// config of every checkout, and clone from addresses that the person never chose.
+func Fill(ctx context.Context, worktree workdir.Dir, notify report.Notifier) error {
 	if !paths.Exists(filepath.Join(worktree.Path, ".gitmodules")) {
-		return
+		return nil
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, populateLimit, errors.New("not done within 5 minutes"))
 	defer cancel()
-	advice := "run `git submodule update --init --recursive` in " + worktree.Path
 	empty, err := update(ctx, worktree)
-	if err != nil {
-		notify.Infof("could not populate the submodules (%v); %s", err, advice)
-		return
-	}
 	if len(empty) > 0 {
-		notify.Infof("submodules that this clone has not initialised are empty (%s); %s", report.Some(empty), advice)
+		notify.Infof("submodules that this clone has not initialised are empty (%s); %s", report.Some(empty), advice(worktree))
 	}
+	return err
+}
+
+func advice(worktree workdir.Dir) string {
+	return "run `git submodule update --init --recursive` in " + worktree.Path
 }
 
 // update returns the submodules that stay empty.
