@@ -72,6 +72,30 @@ func pickedAttempt(lookup cardLookup, original *Card) (picked Card, found bool) 
 	return picked, found
 }
 
+// LandedInstead returns the attempt that has landed in place of a card, if the card is an attempt at the same task.
+func LandedInstead(b *Board, card *Card) (landed Card, found bool) {
+	if card.Attempts.Original == "" || card.Work.Landing.Commit != "" {
+		return Card{}, false
+	}
+	original, _ := b.Card(card.Attempts.Original)
+	for _, other := range AttemptsAt(b, &original) {
+		if other.Work.Landing.Commit != "" {
+			return other, true
+		}
+	}
+	return Card{}, false
+}
+
+// AwaitsPick reports whether a card is an attempt that does not stand for its task.
+func AwaitsPick(b *Board, card *Card) bool {
+	if card.Attempts.Original == "" {
+		return false
+	}
+	original, _ := b.Card(card.Attempts.Original)
+	picked, _ := PickedAttempt(b, &original)
+	return picked.ID != card.ID
+}
+
 // StandIn returns the card whose work the tasks that come after a card wait for: its picked attempt, or else itself.
 func StandIn(b *Board, card Card) Card {
 	if picked, found := PickedAttempt(b, &card); found && !card.Canceled && waitsForAttempts(b, &card) {

@@ -41,6 +41,8 @@ func (s *Service) needsPerson(v *visit) error {
 		return errors.New("the board has no checks")
 	case v.arrival.Actor == schema.ActorAgent:
 		return errors.New("an agent moved the card there")
+	case v.awaitsPick && v.arrival.Actor != schema.ActorPerson:
+		return errors.New("it is an attempt that no person has picked")
 	}
 	return nil
 }

@@ -46,6 +46,8 @@ type visit struct {
 	arrival schema.Event
 	// byWorker is true if a worker has claimed the card.
 	byWorker bool
+	// awaitsPick is true of an attempt that is not the picked one.
+	awaitsPick bool
 }
 
 // maxStarts keeps a check that kills its own process from being started for ever.
@@ -113,6 +115,7 @@ func (s *Service) visitOf(ctx context.Context, id schema.TaskID) (*visit, error)
 		}
 		at := slices.IndexFunc(task.Events, func(e schema.Event) bool { return e.ID == task.Arrival() })
 		found = &visit{card: task.Card, column: b.Columns.Of(task.Column).Column, arrival: task.Events[at]}
+		found.awaitsPick = gitboard.AwaitsPick(b, &task.Card)
 		return nil
 	})
 	return found, err

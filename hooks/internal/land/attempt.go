@@ -33,6 +33,8 @@ type attempt struct {
 	question work.Question
 	// stackedOn is the task whose branch is the base, if any.
 	stackedOn schema.TaskID
+	// landedInstead is the short id of the attempt at the same task that has landed, if any.
+	landedInstead schema.TaskID
 }
 
 func (r *run) attempt(e *entry) *attempt {
@@ -56,6 +58,10 @@ func (a *attempt) look(ctx context.Context) error {
 		a.stackedOn = ""
 		if owner.Branch != "" && b.Task(owner.ID).MadeItsBranch() {
 			a.stackedOn = owner.ID
+		}
+		a.landedInstead = ""
+		if other, found := gitboard.LandedInstead(b, &task.Card); found {
+			a.landedInstead = schema.TaskID(b.ShortID(other.ID))
 		}
 		return nil
 	})

@@ -57,6 +57,11 @@ func (a *attempt) checkAtRest() error {
 	if a.card().Canceled {
 		return schema.Conflict.Errorf("", "it was cancelled; take it out of Done first, with %s", schema.OpMove.Action())
 	}
+	if a.landedInstead != "" && !a.reverts {
+		return schema.Conflict.Errorf("", "%s, another attempt at the same task, has landed already; "+
+			"%s retires this one, or %s makes way for it",
+			a.landedInstead, schema.OpPick.On(a.landedInstead), schema.OpRevert.On(a.landedInstead))
+	}
 	busy, err := a.Author.MidTurn(a.result.Task)
 	if busy {
 		return schema.Conflict.Errorf("", "its agent is in the middle of a turn; %s waits for the end of that, and %s stops it",
