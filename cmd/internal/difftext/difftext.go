@@ -46,7 +46,7 @@ func Gap(gap hooks.DiffGap) string {
 	case hooks.GapMerging:
 		return "Uncommitted files are left out, since the worktree is in the middle of a merge or a rebase."
 	case hooks.GapElsewhere:
-		return "Uncommitted files are left out, since the worktree is not at the newest commit of the task's branch."
+		return "The worktree's own commits and files are left out, since it is not at the newest commit of the task's branch."
 	case hooks.GapEarlierCommits:
 		return "Only the last commit of the landing is shown, since this clone cannot tell where the work began."
 	case hooks.GapTooLarge:

@@ -69,7 +69,7 @@ type GapCause string
 const (
 	// GapMerging leaves the uncommitted files out, since the worktree has stopped half-way through a merge or a rebase.
 	GapMerging GapCause = "merging"
-	// GapElsewhere leaves them out, since the worktree is not at the newest commit of the work.
+	// GapElsewhere leaves out what only the worktree has, since it is not at the newest commit of the work.
 	GapElsewhere GapCause = "elsewhere"
 	// GapEarlierCommits shows only the last commit of a landing, since this clone cannot tell where the work began.
 	GapEarlierCommits GapCause = "earlierCommits"

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"strings"
 	"time"
 
 	"kangentic/gitboard/private"
@@ -111,45 +110,38 @@ func (s *Service) chooseOldSide(ctx context.Context, diff *TaskDiff, request Dif
 		return nil
 	}
 	diff.SinceReview = true
-	diff.old, err = s.replay(ctx, reviewed, commit, diff.Span.From)
+	diff.old, err = s.replay(ctx, reviewed, commit, diff.Span)
 	if err != nil {
 		return fmt.Errorf("cannot compare task %s with its last review: %w", diff.ShortID, err)
 	}
 	return nil
 }
 
-// replay returns the files that the reviewed change would give if it were made on a newer base. So what the base has
-// brought since is on both sides of the diff. Where the two conflict, the old side has git's markers, and the diff
-// shows how the conflict was resolved.
-func (s *Service) replay(ctx context.Context, hash repo.Hash, reviewed repo.Commit, base repo.Hash) (repo.Hash, error) {
-	moved, err := s.commitCode(base, "Stand in for the base in a merge", reviewed.Parents...)
-	if err != nil {
-		return "", err
-	}
-	output, err := s.git(ctx, "-c", "merge.conflictStyle=merge",
-		"merge-tree", "--write-tree", "--no-messages", "--allow-unrelated-histories", string(moved), string(hash))
-	tree, _, _ := strings.Cut(output, "\n")
-	if isConflict := repo.ExitCode(err) == 1 && tree != ""; isConflict {
-		err = nil
-	}
-	return repo.Hash(tree), err
+// reviewFiles lists the files in which this clone keeps how a task's review stands.
+func (s *Service) reviewFiles(task schema.TaskID) []string {
+	sent := s.Clone.Home.SentComments(task)
+	return []string{s.Clone.Home.Viewed(task), sent, sent + ".lock"}
 }
 
-// Remembered names the ref of a task's last review, or else the file of its marks. It is empty if there is neither.
+// Remembered names the ref of a task's last review, or else a file of the review. It is empty if there is neither.
 func (s *Service) Remembered(task schema.TaskID) string {
 	if reviewed, _ := s.Repo.Resolve(reviewRef(task)); reviewed != "" { // a damaged ref is for git to report
 		return string(reviewRef(task))
 	}
-	if file := s.Clone.Home.Viewed(task); private.Size(file) > 0 {
-		return file
+	for _, file := range s.reviewFiles(task) {
+		if private.Size(file) > 0 {
+			return file
+		}
 	}
 	return ""
 }
 
-// Forget removes the person's marks and last review of a task.
+// Forget removes the person's marks and last review of a task, and the list of the comments that were sent.
 func (s *Service) Forget(ctx context.Context, task schema.TaskID) error {
-	if err := os.Remove(s.Clone.Home.Viewed(task)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+	for _, file := range s.reviewFiles(task) {
+		if err := os.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
 	}
 	reviewed, err := s.Repo.Resolve(reviewRef(task))
 	if err != nil || reviewed == "" {

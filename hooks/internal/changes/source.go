@@ -78,7 +78,8 @@ func (s *Service) addCheckout(ctx context.Context, src *source) error {
 	case worktree.Borrowed && checkout.branch != task.Branch: // the person has gone on to something else there
 		return nil
 	case !s.leadsTo(task.Tip, checkout.head):
-		if checkout.isDirty() {
+		hasOwnCommits := task.State != schema.WorkLanded && !s.leadsTo(checkout.head, task.Tip)
+		if checkout.isDirty() || hasOwnCommits {
 			src.gaps = append(src.gaps, DiffGap{Cause: GapElsewhere})
 		}
 		return nil

@@ -181,7 +181,7 @@ func (s *Service) logs(id schema.TaskID) ([]Item, error) {
 	return []Item{item}, nil
 }
 
-// review makes one item of the person's viewed marks and last review.
+// review makes one item of the person's viewed marks, last review and list of sent comments.
 func (s *Service) review(id schema.TaskID) []Item {
 	name := s.Changes.Remembered(id)
 	if name == "" {
