@@ -15,6 +15,11 @@ import (
 // Leftovers says what became of the files that an agent left uncommitted.
 type Leftovers = leftovers.Leftovers
 
+// LooksSecret reports whether an uncommitted file would be held back as a secret. committed is nil if the file is new.
+func LooksSecret(name string, committed, onDisk []byte) bool {
+	return leftovers.LooksSecret(name, committed, onDisk)
+}
+
 // CommitLeftovers commits what the agent has left uncommitted in a worktree that was made for its task. It holds back
 // what is large or looks like a secret. TakeLeftovers tells what it did.
 func (m *Manager) CommitLeftovers(ctx context.Context, task schema.TaskID) error {

@@ -60,6 +60,11 @@ func (b Board) ViewedLock() string { return b.path("viewed.lock") }
 // SentComments lists the line comments that a task's agent has been given in this clone. It holds only ids.
 func (b Board) SentComments(task schema.TaskID) string { return b.path("sent", string(task)+".jsonl") }
 
+// SendingLock is held while a task's review is being sent.
+func (b Board) SendingLock(task schema.TaskID) string {
+	return filepath.Join(b.Clone.Reactions(), string(task)+"-sending.lock")
+}
+
 // Shifts holds a file for each card that is in the middle of a move.
 func (b Board) Shifts() string { return b.path("shifts") }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"kangentic/adapters"
 	"kangentic/adapters/session"
@@ -42,6 +43,18 @@ func (s *Service) Tell(ctx context.Context, id schema.TaskID, text string) (Told
 		return err
 	})
 	return told, err
+}
+
+// Withdraw keeps messages that a stopped agent never took from going to the task's next session.
+func (s *Service) Withdraw(id schema.TaskID, messages []session.MessageID) error {
+	if len(messages) == 0 {
+		return nil
+	}
+	isWithdrawn := func(held automation.HeldMessage) bool { return slices.Contains(messages, session.MessageID(held.Run)) }
+	return s.TaskLocks.With(id, func(task *tasklock.Held) error {
+		task.Memory.Given = slices.DeleteFunc(task.Memory.Given, isWithdrawn)
+		return task.Memory.Save()
+	})
 }
 
 func (s *Service) tell(ctx context.Context, task *tasklock.Held, text string) (Told, error) {

@@ -10,6 +10,7 @@ import (
 	"kangentic/gitboard"
 	"kangentic/hooks/internal/author"
 	"kangentic/hooks/internal/changes"
+	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/notify"
 	"kangentic/hooks/internal/policy"
 	"kangentic/hooks/internal/view"
@@ -24,12 +25,14 @@ type Service struct {
 	Threads Threads
 
 	Caller  policy.Caller
+	Locks   local.Locks
 	Notices notify.Sink
 }
 
 // Author reaches the agent that wrote a task's work.
 type Author interface {
 	Tell(ctx context.Context, id schema.TaskID, text string) (author.Told, error)
+	Withdraw(id schema.TaskID, messages []session.MessageID) error
 }
 
 // Board is the way to the board.
@@ -39,6 +42,7 @@ type Board interface {
 
 // Changes remembers how much of a task's change the person has reviewed.
 type Changes interface {
+	Diff(ctx context.Context, name string, request changes.DiffRequest) (*changes.TaskDiff, error)
 	FinishReview(ctx context.Context, name string, seen changes.DiffSpan) (changes.FinishedReview, error)
 }
 
@@ -46,6 +50,7 @@ type Changes interface {
 type Threads interface {
 	NoteSent(task schema.TaskID, in session.MessageID, events ...schema.EventID) error
 	Of(ctx context.Context, task *gitboard.Task) []view.Thread
+	Stranded(task schema.TaskID) ([]session.MessageID, error)
 }
 
 // SendOptions says what to send.
@@ -76,6 +81,11 @@ func (s *Service) Send(ctx context.Context, name string, options SendOptions) (S
 	if s.Caller.IsAgent() {
 		return SentReview{}, s.Caller.NeedsPerson(schema.OpReview.On(task.ID).With("send", ""))
 	}
+	unlock, err := s.Locks.Sending(task.ID)
+	if err != nil {
+		return SentReview{}, err
+	}
+	defer unlock()
 	open := slices.DeleteFunc(s.Threads.Of(ctx, task), func(t view.Thread) bool { return t.Resolved })
 	sent := SentReview{Task: task.ID, Open: len(open)}
 	sent.Threads = slices.DeleteFunc(open, func(t view.Thread) bool { return !t.Unsent && !options.Again })
@@ -87,13 +97,9 @@ func (s *Service) Send(ctx context.Context, name string, options SendOptions) (S
 		return SentReview{}, schema.Conflict.Errorf("", "the open threads are over a message's limit of 1 MiB; "+
 			"resolve some, or with %s ask the agent to read them itself", schema.OpSend.On(task.ID, "TEXT"))
 	}
-	if s.Caller.IsPerson() {
-		// First, so that what the agent does about the threads is new to the person.
-		if _, err := s.Changes.FinishReview(ctx, string(task.ID), options.Seen); err != nil {
-			s.Notices.Warnf("the diff is not marked as reviewed: %v", err)
-		}
-	}
-	told, err := s.Author.Tell(ctx, task.ID, text)
+	// The diff is read first, so that what the agent does about the threads is new to the person.
+	seen, seenErr := s.spanSeen(ctx, task.ID, options)
+	told, err := s.tell(ctx, task.ID, text)
 	if err != nil {
 		return SentReview{}, err
 	}
@@ -106,5 +112,36 @@ func (s *Service) Send(ctx context.Context, name string, options SendOptions) (S
 	if err := s.Threads.NoteSent(task.ID, told.Message, events...); err != nil {
 		s.Notices.Warnf("the threads were sent, but will still show as not sent: %v", err)
 	}
+	if seenErr == nil && seen.To != "" {
+		_, seenErr = s.Changes.FinishReview(context.WithoutCancel(ctx), string(task.ID), seen)
+	}
+	if seenErr != nil {
+		s.Notices.Warnf("the diff is not marked as reviewed: %v", seenErr)
+	}
 	return sent, nil
+}
+
+// spanSeen returns the diff that a sending marks as reviewed. It is empty unless a person sends.
+func (s *Service) spanSeen(ctx context.Context, id schema.TaskID, options SendOptions) (changes.DiffSpan, error) {
+	if !s.Caller.IsPerson() {
+		return changes.DiffSpan{}, nil
+	}
+	if options.Seen != (changes.DiffSpan{}) {
+		return options.Seen, nil
+	}
+	diff, err := s.Changes.Diff(ctx, string(id), changes.DiffRequest{})
+	if err != nil {
+		return changes.DiffSpan{}, err
+	}
+	return diff.Span, nil
+}
+
+// tell gives the author a batch in place of those that it never took, whose open threads the batch holds too.
+func (s *Service) tell(ctx context.Context, id schema.TaskID, text string) (author.Told, error) {
+	stranded, err := s.Threads.Stranded(id)
+	s.Notices.Warn(err)
+	if err := s.Author.Withdraw(id, stranded); err != nil {
+		return author.Told{}, err
+	}
+	return s.Author.Tell(ctx, id, text)
 }

@@ -57,6 +57,11 @@ func (l Locks) Arrival(id schema.TaskID) (unlock func(), err error) {
 	return private.Lock(l.Home.ArrivalLock(id))
 }
 
+// Sending makes the commands that send a task's review take turns, so that each knows what the last has sent.
+func (l Locks) Sending(id schema.TaskID) (unlock func(), err error) {
+	return private.Lock(l.Home.SendingLock(id))
+}
+
 // ArrivalIsAlive reports whether there is such a process.
 func (l Locks) ArrivalIsAlive(id schema.TaskID) bool {
 	unlock, free, _ := private.TryLock(l.Home.ArrivalLock(id)) // a new process would fail too

@@ -57,6 +57,7 @@ func (r *Rooms) assembleCommands() {
 		Changes: r.Changes,
 		Threads: r.Threads,
 		Caller:  r.Caller,
+		Locks:   r.Locks,
 		Notices: r.Notices,
 	}
 	r.assemblePurge()

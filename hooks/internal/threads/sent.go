@@ -48,9 +48,25 @@ func (s *Service) lostMessages(task schema.TaskID) map[session.MessageID]bool {
 		// A supervisor that was killed has not logged what became of its messages.
 		endedWithout := func(r session.Record) bool { return !r.State.Live() && slices.Contains(r.Untaken, message.ID) }
 		stranded := message.Status == automation.Queued && slices.ContainsFunc(records, endedWithout)
-		lost[message.ID] = stranded || message.Status == automation.Undelivered
+		// A session that is resumed is given what the last one left.
+		waitsFor := func(r session.Record) bool { return r.State.Live() && slices.Contains(r.Untaken, message.ID) }
+		failed := stranded || message.Status == automation.Undelivered
+		lost[message.ID] = failed && !slices.ContainsFunc(records, waitsFor)
 	}
 	return lost
+}
+
+// Stranded returns the messages with a task's threads that never reached its agent.
+func (s *Service) Stranded(task schema.TaskID) ([]session.MessageID, error) {
+	sendings, err := s.sendings(task).Read()
+	lost := s.lostMessages(task)
+	var stranded []session.MessageID
+	for _, sending := range sendings {
+		if lost[sending.Message] {
+			stranded = append(stranded, sending.Message)
+		}
+	}
+	return stranded, err
 }
 
 // NoteSent records that a message gives the task's agent these events of its threads.

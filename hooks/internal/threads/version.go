@@ -158,15 +158,6 @@ func (v *version) run(ctx context.Context, args ...string) ([]string, error) {
 	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 }), err
 }
 
-// isPartOfWork is false of a file on disk that git would never commit.
-func (v *version) isPartOfWork(ctx context.Context, path string) (bool, error) {
-	if v.dir == "" {
-		return true, nil
-	}
-	listed, err := v.run(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", path)
-	return len(listed) > 0, err
-}
-
 // moves is how a version's files differ from those of an earlier commit.
 type moves struct {
 	// renamed maps old names to new ones, as far as git can tell.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"kangentic/gitboard"
+	"kangentic/gitboard/repo"
 	"kangentic/hooks/internal/view"
 	"kangentic/schema"
 )
@@ -25,6 +26,8 @@ type LineComment struct {
 	Dir string
 	// Seen is the lines as the writer saw them, if that was a while ago. The comment then goes where they are now.
 	Seen []string
+	// SeenIn is the blob in which the writer counted the lines. It is surer than Seen, since it has their neighbours.
+	SeenIn repo.Hash
 }
 
 // Comment opens a thread on some lines of a task's work, committed or not.
@@ -72,15 +75,10 @@ func (s *Service) anchor(ctx context.Context, task *gitboard.Task, comment LineC
 	if err != nil {
 		return schema.Anchor{}, explainUnread(task, sides, span, err)
 	}
-	isPart, err := version.isPartOfWork(ctx, span.Path)
-	if err != nil {
+	if err := version.checkTracked(ctx, span.Path); err != nil {
 		return schema.Anchor{}, err
 	}
-	if !isPart {
-		return schema.Anchor{}, schema.Invalid.Errorf("path",
-			"git ignores %q, so it is no part of the work, and its lines are not put on the board", span.Path)
-	}
-	span, err = follow(span, comment.Seen, lines)
+	span, err = s.follow(span, comment, lines)
 	if err != nil {
 		return schema.Anchor{}, err
 	}
@@ -88,6 +86,9 @@ func (s *Service) anchor(ctx context.Context, task *gitboard.Task, comment LineC
 		return schema.Anchor{}, err
 	}
 	quote := lines[span.Line-1 : span.EndLine].quote()
+	if err := version.checkQuotable(ctx, span.Path, quote); err != nil {
+		return schema.Anchor{}, schema.Errorf("%w; %s comments on the task as a whole", err, schema.OpComment.On(task.ID, "TEXT"))
+	}
 	return schema.Anchor{
 		Span:   span,
 		Commit: schema.CommitID(version.commit),
@@ -127,18 +128,38 @@ func explainUnread(task *gitboard.Task, sides sides, span schema.Span, err error
 }
 
 // follow moves a span to where the lines that the writer saw are now.
-func follow(span schema.Span, seen []string, lines text) (schema.Span, error) {
-	if len(seen) == 0 {
-		return span, nil
+func (s *Service) follow(span schema.Span, comment LineComment, lines text) (schema.Span, error) {
+	start := span.Line - 1
+	length := span.EndLine - start
+	found := true
+	switch {
+	case comment.SeenIn != "":
+		content, err := s.Repo.Blob(comment.SeenIn, largestFile)
+		if err != nil {
+			return span, fmt.Errorf("cannot read %q as you saw it: %w", span.Path, err)
+		}
+		seen := textOf(content)
+		if err := checkLines(span, seen); err != nil {
+			return span, err
+		}
+		if !slices.Equal(seen, lines) {
+			was := trail{surroundings: surroundingsOf(seen, start, length), quote: seen[start:span.EndLine].quote(), start: start}
+			start, found = was.find(lines)
+		}
+	case len(comment.Seen) > 0:
+		// Without their neighbours, nothing tells several copies apart.
+		length = len(comment.Seen)
+		starts := lines.occurrences(textOf([]byte(strings.Join(comment.Seen, "\n") + "\n")).quote())
+		if len(starts) == 1 {
+			start = starts[0]
+		}
+		found = slices.Contains(starts, start)
 	}
-	quote := textOf([]byte(strings.Join(seen, "\n") + "\n")).quote()
-	starts := lines.occurrences(quote)
-	if len(starts) == 0 {
+	if !found {
 		return span, schema.Conflict.Errorf("line", "%s has changed since you read it; look at it again", span.Label())
 	}
-	start, _ := trail{start: span.Line - 1}.best(starts, func(int) int { return 0 })
 	span.Line = start + 1
-	span.EndLine = start + len(quote)
+	span.EndLine = start + length
 	return span, nil
 }
 

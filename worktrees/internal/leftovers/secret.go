@@ -55,3 +55,8 @@ func gainsSecret(committed, onDisk []byte) bool {
 		return !bytes.Contains(committed, secret)
 	})
 }
+
+// LooksSecret reports whether a file would be held back as a secret. committed is nil if the file is new.
+func LooksSecret(name string, committed, onDisk []byte) bool {
+	return committed == nil && hasSecretName(name) || gainsSecret(committed, onDisk)
+}

@@ -75,21 +75,16 @@ func whyNoComment(file *hooks.DiffFile) string {
 // commentOn is about the new side, unless all the lines were removed.
 func commentOn(file *hooks.DiffFile, lines []*hooks.DiffLine) hooks.LineComment {
 	span := schema.Span{Path: cmp.Or(file.OldPath, file.Path), Side: schema.OldSide}
+	blob := file.OldBlob
 	isRemoved := func(line *hooks.DiffLine) bool { return line.Kind == hooks.LineRemoved }
 	if kept := slices.DeleteFunc(slices.Clone(lines), isRemoved); len(kept) > 0 {
 		span = schema.Span{Path: file.Path, Side: schema.NewSide}
+		blob = file.Blob
 		lines = kept
 	}
 	span.Line = numberOn(span.Side, lines[0])
 	span.EndLine = numberOn(span.Side, lines[len(lines)-1])
-	comment := hooks.LineComment{Span: span}
-	// A range over two hunks has lines that the person did not see.
-	if len(lines) == span.EndLine-span.Line+1 {
-		for _, line := range lines {
-			comment.Seen = append(comment.Seen, line.Text)
-		}
-	}
-	return comment
+	return hooks.LineComment{Span: span, SeenIn: blob}
 }
 
 func (v *View) toggleResolved() tea.Cmd {
