@@ -111,6 +111,14 @@ func ListAs[Row any](ctx context.Context, p *Project, filter Filter, row func(*T
 	return query.ListAs(ctx, p.rooms.Query, filter, row)
 }
 
+// TaskName is a task's ids and title.
+type TaskName = query.TaskName
+
+// TaskNames is List for a caller that needs only names. It looks at no branch and no worktree.
+func TaskNames(ctx context.Context, p *Project, filter Filter) ([]TaskName, error) {
+	return query.Names(ctx, p.rooms.Query, filter)
+}
+
 // ReadyAs is to Project.Ready as ListAs is to Project.List.
 func ReadyAs[Row any](ctx context.Context, p *Project, filter Filter, row func(*Task) Row) ([]Row, error) {
 	return query.ReadyAs(ctx, p.rooms.Query, filter, row)

@@ -56,12 +56,16 @@ func (b bench) conflicts(other string, runs int) {
 		fmt.Printf("%d tasks, %s: the first list takes %d ms.\n", openTasks, c.name, cold.Milliseconds())
 		b.timeMarks(dir, c, runs)
 	}
-	if other == "" {
-		return
+	fmt.Printf(rowFormat, "work", "runs", "ms", "other ms", "ratio", "95% interval", "")
+	if other != "" {
+		b.listWithMarks(other, runs)
 	}
+	b.listWithResults(other, runs)
+}
+
+func (b bench) listWithMarks(other string, runs int) {
 	ours := b.install("a", b.binary)
 	theirs := b.install("b", other)
-	fmt.Printf(rowFormat, "work", "runs", "ms", "other ms", "ratio", "95% interval", "")
 	for _, c := range crowds {
 		pairs := alternate(ours.crowdedList(c), theirs.crowdedList(c), runs)
 		printComparison("list, "+c.name, pairs)

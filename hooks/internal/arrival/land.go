@@ -43,6 +43,8 @@ func (s *Service) needsPerson(v *visit) error {
 		return errors.New("an agent moved the card there")
 	case v.awaitsPick && v.arrival.Actor != schema.ActorPerson:
 		return errors.New("it is an attempt that no person has picked")
+	case v.mover == schema.ActorAgent:
+		return errors.New("an agent set off the moves that brought the card there")
 	}
 	return nil
 }

@@ -44,6 +44,8 @@ type visit struct {
 	column schema.Column
 	// arrival is the event that put it there.
 	arrival schema.Event
+	// mover is who made that move, or set off the automatic moves that ended with it.
+	mover schema.Actor
 	// byWorker is true if a worker has claimed the card.
 	byWorker bool
 	// awaitsPick is true of an attempt that is not the picked one.
@@ -116,6 +118,7 @@ func (s *Service) visitOf(ctx context.Context, id schema.TaskID) (*visit, error)
 		at := slices.IndexFunc(task.Events, func(e schema.Event) bool { return e.ID == task.Arrival() })
 		found = &visit{card: task.Card, column: b.Columns.Of(task.Column).Column, arrival: task.Events[at]}
 		found.awaitsPick = gitboard.AwaitsPick(b, &task.Card)
+		found.mover = moverOf(b, task)
 		return nil
 	})
 	return found, err

@@ -9,6 +9,15 @@ import (
 
 // Present turns cards into Tasks.
 func (s *Service) Present(b *gitboard.Board, cards ...gitboard.Card) ([]view.Task, error) {
+	return s.present(b, cards, workScope{})
+}
+
+// PresentForAttention is Present for a caller that shows only the tasks with an Attention. Others may lack their checks.
+func (s *Service) PresentForAttention(b *gitboard.Board, cards ...gitboard.Card) ([]view.Task, error) {
+	return s.present(b, cards, workScope{onlyForAttention: true})
+}
+
+func (s *Service) present(b *gitboard.Board, cards []gitboard.Card, scope workScope) ([]view.Task, error) {
 	fill, err := s.Presenter(b, len(cards))
 	if err != nil {
 		return nil, err
@@ -19,7 +28,7 @@ func (s *Service) Present(b *gitboard.Board, cards ...gitboard.Card) ([]view.Tas
 		fill(&tasks[i], &cards[i])
 		tasks[i].After = view.OrEmpty(after[cards[i].ID])
 	}
-	s.AddWork(b, cards, tasks)
+	s.addWork(b, cards, tasks, scope)
 	return tasks, nil
 }
 

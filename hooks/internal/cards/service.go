@@ -28,4 +28,7 @@ type Service struct {
 	Requests local.DeleteRequests
 	Shifts   local.Shifts
 	Pulls    local.Pulls
+
+	// CheckMemory is set only by a front end that stays open.
+	CheckMemory *checkstate.Memory
 }

@@ -12,20 +12,23 @@ import (
 // AddWork fills in the work of the cards' tasks, which are in the same order. It also gives a task the branch and the
 // base that it has by now, if the board has yet to hear of those. The tasks are worth showing even if git fails.
 func (s *Service) AddWork(b *gitboard.Board, cards []gitboard.Card, tasks []view.Task) {
-	s.addWork(b, cards, tasks, false)
+	s.addWork(b, cards, tasks, workScope{})
 }
 
 // AddWorkOfAll is AddWork for cards among which is every open one that has a branch.
 func (s *Service) AddWorkOfAll(b *gitboard.Board, cards []gitboard.Card, tasks []view.Task) {
-	s.addWork(b, cards, tasks, true)
+	s.addWork(b, cards, tasks, workScope{hasAllOpen: true})
 }
 
-func (s *Service) addWork(b *gitboard.Board, cards []gitboard.Card, tasks []view.Task, hasAllOpen bool) {
+// workScope says what addWork may spare itself.
+type workScope struct{ hasAllOpen, onlyForAttention bool }
+
+func (s *Service) addWork(b *gitboard.Board, cards []gitboard.Card, tasks []view.Task, scope workScope) {
 	var asker *work.Asker
 	var questions []work.Question
 	var asked []*view.Task
 	var askedCards []*gitboard.Card
-	checker := s.newChecker(b)
+	checker := s.newChecker(b, scope.onlyForAttention)
 	for i := range cards {
 		if !cards[i].IsOnBranches() {
 			checker.add(&tasks[i], &cards[i], nil)
@@ -53,10 +56,12 @@ func (s *Service) addWork(b *gitboard.Board, cards []gitboard.Card, tasks []view
 		view.AddConflict(task, askedCards[i], b.Columns.Of(askedCards[i].Column), s.Clone.ID)
 		checker.add(task, askedCards[i], &answers[i])
 	}
+	checker.finish()
 	if len(answers) == 0 {
 		return
 	}
-	conflicts, err := asker.Conflicts(context.Background(), work.Rivalry{Answers: answers, HasAllOpen: hasAllOpen})
+	rivalry := work.Rivalry{Answers: answers, HasAllOpen: scope.hasAllOpen}
+	conflicts, err := asker.Conflicts(context.Background(), rivalry)
 	s.Notices.Warn(err)
 	for i := range conflicts {
 		asked[i].Work.SetConflicts(conflicts[i])

@@ -62,8 +62,12 @@ func (s *Service) checkCaller(id schema.TaskID, code checkstate.Code) error {
 // CodeOf says where a task's code is. It may be nowhere in this clone.
 func (s *Service) CodeOf(ctx context.Context, card gitboard.Card) (checkstate.Code, error) {
 	worktree, hasWorktree, err := s.Worktrees.Lookup(card.ID)
-	if hasWorktree || err != nil {
-		return checkstate.Code{Dir: worktree.Path}, err
+	if err != nil {
+		return checkstate.Code{}, err
+	}
+	var dir string
+	if hasWorktree {
+		dir = worktree.Path
 	}
 	var question work.Question
 	err = s.Board.View(ctx, func(b *gitboard.Board) error {
@@ -77,7 +81,7 @@ func (s *Service) CodeOf(ctx context.Context, card gitboard.Card) (checkstate.Co
 	if err != nil {
 		return checkstate.Code{}, err
 	}
-	return checkstate.CodeOf("", &answers[0]), nil
+	return checkstate.CodeOf(dir, &answers[0]), nil
 }
 
 // Check is Verify for a caller that has made sure that the code may run.
@@ -93,6 +97,10 @@ func (s *Service) Check(
 	}
 	defer unlock()
 
+	lags, err := code.Lags()
+	if err != nil {
+		return view.Checks{}, err
+	}
 	tree, run, err := s.runOn(ctx, card, code, progress)
 	if err == nil && len(run.Changed) > 0 {
 		// A first build may write a lock file or the like, which a second leaves alone.
@@ -105,7 +113,12 @@ func (s *Service) Check(
 	if err := s.States.Save(card.ID, tree, run); err != nil {
 		return view.Checks{}, fmt.Errorf("record the results of the checks: %w", err)
 	}
-	return run.Describe(), nil
+	described := run.Describe()
+	if lags {
+		described.State = view.ChecksStale
+		described.Detail = checkstate.Lagging
+	}
+	return described, nil
 }
 
 func (s *Service) checkPossible(card gitboard.Card, code checkstate.Code) error {

@@ -13,18 +13,38 @@ import (
 // Code says where a task's code is: in its worktree if it has one, and otherwise at its branch's tip.
 type Code struct {
 	Dir string
+	// Tip is the newest commit of the work. With a Dir, it is empty if this clone knows of none.
 	Tip repo.Hash
 }
 
 // CodeOf takes a task's worktree, which may be empty, and how its work stands, which may be nil.
 func CodeOf(worktree string, answer *work.Answer) Code {
-	if worktree != "" {
+	if answer == nil || answer.State == schema.WorkUnknown {
 		return Code{Dir: worktree}
 	}
-	if answer == nil || answer.State == schema.WorkUnknown {
-		return Code{}
+	return Code{Dir: worktree, Tip: answer.Tip}
+}
+
+// Lagging is why a worktree that Lags gives a task no result.
+const Lagging = "its worktree lacks the latest commit of its branch; check out the branch there, or pull it"
+
+// Lags reports whether the worktree lacks some of the work, such as a commit that a teammate has pushed.
+// Its files are then not the code that would land.
+func (c Code) Lags() (bool, error) {
+	if c.Dir == "" || c.Tip == "" {
+		return false, nil
 	}
-	return Code{Tip: answer.Tip}
+	checkout, err := repo.Open(c.Dir)
+	if err != nil {
+		return false, err
+	}
+	defer checkout.Close()
+	head, err := checkout.Resolve("HEAD")
+	if head == "" || err != nil {
+		return true, err
+	}
+	divergence, err := checkout.Compare(head, c.Tip)
+	return divergence.Behind > 0, err
 }
 
 // Exists reports whether the task has any code here.
@@ -42,61 +62,102 @@ func (c Code) List(ctx context.Context, git *repo.Repo) (codetree.Checkout, erro
 // comparison is how some code differed from a checked tree. It holds for as long as Paths have that Stamp.
 // To show that nothing has changed takes every path, but to show that something has takes only that one.
 type comparison struct {
+	Finding finding
+	Paths   []string
+}
+
+// finding is a comparison without its paths.
+type finding struct {
 	Checked codetree.ID
 	Code    Code
 	// Differs is a file that is not as it was checked, or empty.
 	Differs string
-	Paths   []string
 	Stamp   codetree.Stamp
 }
 
-func (c *comparison) holds(checked codetree.ID, code Code) bool {
-	if c.Checked != checked || c.Code != code {
-		return false
-	}
-	stamp, _ := codetree.StampOf(code.Dir, c.Paths)
-	return stamp == c.Stamp
+func (f finding) isOf(checked codetree.ID, code Code) bool {
+	return f.Checked == checked && f.Code == code
 }
 
-// FilesChanged reports whether a file of a task's worktree may have changed since its checks were last described.
-func (s Store) FilesChanged(task schema.TaskID) bool {
+func (c comparison) holds() bool {
+	stamp, _ := codetree.StampOf(c.Finding.Code.Dir, c.Paths)
+	return stamp == c.Finding.Stamp
+}
+
+// lastComparison is of no code if it is missing or damaged.
+func (s Store) lastComparison(task schema.TaskID) comparison {
 	var last comparison
-	return readGob(s.Home.CheckComparison(task), &last) != nil || !last.holds(last.Checked, last.Code)
+	if readGob(s.Home.CheckComparison(task), &last) != nil {
+		return comparison{}
+	}
+	return last
 }
 
-// difference returns a file of the code that is not as it was checked, if there is one.
+// staleness says why a task's code is not the tree that was checked, if it is not.
 // It runs git only if a file's date has changed since it last did.
-func (s Store) difference(
-	ctx context.Context, git *repo.Repo, task schema.TaskID, checked codetree.ID, code Code,
-) (string, error) {
-	var last comparison
-	if readGob(s.Home.CheckComparison(task), &last) == nil && last.holds(checked, code) {
-		return last.Differs, nil
+func (r *Reader) staleness(ctx context.Context, task schema.TaskID, checked codetree.ID, code Code) (string, error) {
+	found, known := r.memory.recall(task, checked, code)
+	if known {
+		return found.reason(), nil
+	}
+	began := time.Now()
+	last := r.service.lastComparison(task)
+	if last.Finding.isOf(checked, code) && last.holds() {
+		r.memory.keep(task, last.Finding, began)
+		return last.Finding.reason(), nil
 	}
 
-	began := time.Now()
-	now, err := code.List(ctx, git)
+	lags, err := code.Lags()
 	if err != nil {
 		return "", err
 	}
-	next := comparison{Checked: checked, Code: code, Paths: now.Paths}
+	if lags { // only a result for the branch itself counts
+		reason, err := r.staleness(ctx, task, checked, Code{Tip: code.Tip})
+		if reason != "" {
+			reason = Lagging
+		}
+		return reason, err
+	}
+	r.usingGit.Lock()
+	defer r.usingGit.Unlock()
+	found, err = r.service.compare(ctx, r.service.Repo, task, checked, code)
+	r.memory.keep(task, found, began)
+	return found.reason(), err
+}
+
+func (f finding) reason() string {
+	if f.Differs == "" {
+		return ""
+	}
+	return f.Differs + " has changed since the checks ran"
+}
+
+// compare asks git, and saves the answer for the next reader.
+func (s Store) compare(
+	ctx context.Context, git *repo.Repo, task schema.TaskID, checked codetree.ID, code Code,
+) (finding, error) {
+	began := time.Now()
+	now, err := code.List(ctx, git)
+	if err != nil {
+		return finding{}, err
+	}
+	found := finding{Checked: checked, Code: code}
+	paths := now.Paths
 	if now.Tree.ID() != checked {
 		var then codetree.Tree
 		_ = readGob(s.Home.CheckedTree(task), &then) // a new run may be replacing it
-		differences := then.Differences(now.Tree)
 		if then.ID() != checked {
-			return "a file", nil
+			return finding{Differs: "a file"}, nil
 		}
-		next.Differs = differences[0]
-		if code.Dir != "" && !now.Tree.IsSubmodule(next.Differs) {
-			next.Paths = differences[:1]
+		found.Differs = then.Differences(now.Tree)[0]
+		if code.Dir != "" && !now.Tree.IsSubmodule(found.Differs) {
+			paths = []string{found.Differs}
 		}
 	}
-	var lastChange time.Time
-	next.Stamp, lastChange = codetree.StampOf(code.Dir, next.Paths)
-	if !codetree.IsSettled(lastChange, began) {
-		next.Stamp = codetree.Stamp{} // so that the next reader asks git again
+	// Without a stamp the next reader asks git again, as it does if the comparison cannot be written.
+	if stamp, lastChange := codetree.StampOf(code.Dir, paths); codetree.IsSettled(lastChange, began) {
+		found.Stamp = stamp
 	}
-	_ = writeGob(s.Home.CheckComparison(task), next) // likewise if this fails
-	return next.Differs, nil
+	_ = writeGob(s.Home.CheckComparison(task), comparison{Finding: found, Paths: paths})
+	return found, nil
 }

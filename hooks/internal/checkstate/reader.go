@@ -33,15 +33,33 @@ func (s Store) Tasks() map[schema.TaskID]bool {
 }
 
 // Reader describes the checks of any number of tasks, and reads what they share only once.
+// Several goroutines may use it, while nothing else uses the project.
 type Reader struct {
-	service *Service
-	checks  func() ([]schema.Check, error)
-	stored  func() map[schema.TaskID]bool
+	service  *Service
+	memory   *Memory
+	checks   func() ([]schema.Check, error)
+	stored   func() map[schema.TaskID]bool
+	usingGit sync.Mutex
 }
 
 // Reader returns a Reader for one reading of the board.
-func (s *Service) Reader() *Reader {
-	return &Reader{service: s, checks: sync.OnceValues(s.Layout.Checks), stored: sync.OnceValue(s.Tasks)}
+func (s *Service) Reader() *Reader { return s.ReaderWith(nil) }
+
+// ReaderWith is Reader for a front end that has a Memory.
+func (s *Service) ReaderWith(memory *Memory) *Reader {
+	return &Reader{
+		service: s, memory: memory, checks: sync.OnceValues(s.Layout.Checks), stored: sync.OnceValue(s.Tasks),
+	}
+}
+
+// MayHaveFailed reports whether a task has a failure on record. It looks at none of the task's files.
+func (r *Reader) MayHaveFailed(task schema.TaskID) bool {
+	if !r.Stores(task) {
+		return false
+	}
+	saved, _, _ := r.service.read(task) // a damaged record is no failure
+	hasFailed := func(run *Run) bool { return run != nil && !run.Results.Passed() }
+	return hasFailed(saved.Alone) || hasFailed(saved.Merged)
 }
 
 // Stores reports whether anything is stored of a task.
@@ -102,13 +120,11 @@ func (r *Reader) addResults(
 		makeStale("the code that was checked is no longer in this clone")
 		return
 	}
-	differs, err := r.service.difference(ctx, r.service.Repo, task, saved.Tree, code)
+	reason, err := r.staleness(ctx, task, saved.Tree, code)
 	if err != nil {
-		makeStale("the code cannot be compared with what was checked: " + err.Error())
-		return
+		reason = "the code cannot be compared with what was checked: " + err.Error()
 	}
-	described.FollowsFiles = code.Dir != ""
-	if differs != "" {
-		makeStale(differs + " has changed since the checks ran")
+	if reason != "" {
+		makeStale(reason)
 	}
 }

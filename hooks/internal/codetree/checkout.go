@@ -183,7 +183,7 @@ func (s scratchIndex) takeInChanges(ctx context.Context) (seen []string, err err
 			added = append(added, name)
 		case tag == "C", tag == "M":
 			changed = append(changed, name)
-		case exists(filepath.Join(s.dir, name)): // git was told not to look at it
+		case tag == "h", exists(filepath.Join(s.dir, name)): // git was told not to look at it
 			hidden = append(hidden, name)
 		}
 	}

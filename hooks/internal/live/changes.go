@@ -10,7 +10,6 @@ import (
 	"kangentic/gitboard"
 	"kangentic/gitboard/store"
 	"kangentic/gitboard/watch"
-	"kangentic/hooks/internal/checkstate"
 	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/open"
 	"kangentic/hooks/internal/view"
@@ -21,8 +20,8 @@ import (
 type follower struct {
 	watcher *watch.Watcher
 	// seen is nil before the first look.
-	seen   *snapshot
-	checks checkstate.Store
+	seen    *snapshot
+	checked *checked
 }
 
 // snapshot is as much of a project as it takes to tell what changes.
@@ -50,6 +49,8 @@ func (f *follower) open(ctx context.Context, options open.Options) (*open.Rooms,
 }
 
 func (f *follower) compare(ctx context.Context, rooms *open.Rooms) (Changes, error) {
+	endLook := f.checked.beginLook(rooms)
+	defer endLook()
 	inputs, err := rooms.Sessions.Inputs()
 	if err != nil {
 		return Changes{}, err
@@ -103,7 +104,9 @@ func (f *follower) compare(ctx context.Context, rooms *open.Rooms) (Changes, err
 		changes.Layout = &LayoutChange{Pending: rooms.Layout.Pending}
 	}
 	f.seen = now
-	f.checks = rooms.CheckStates.Store
+	for id, facts := range now.local {
+		f.checked.add(id, facts.work.Checks)
+	}
 	if isFirst {
 		return Changes{}, nil
 	}

@@ -7,61 +7,71 @@ import (
 
 	"kangentic/gitboard/watch"
 	"kangentic/hooks/internal/checkstate"
+	"kangentic/hooks/internal/open"
 	"kangentic/hooks/internal/view"
 	"kangentic/schema"
 )
 
-// codePoll is how often the files of a worktree with a result are looked at. To watch them would take a watch for
-// each of their folders.
-const codePoll = time.Second
+const (
+	// codePoll is how often the files of a worktree with a result are looked at. To watch them would take a watch for
+	// each of their folders.
+	codePoll = time.Second
+	// restFactor makes that take a twentieth of the time at most. Large worktrees then take turns.
+	restFactor = 20
+)
 
-// checked are the tasks whose checks can change with no file of ours: by an edit in a worktree, or a kill.
+// checked follows the tasks whose checks can change with no file of ours: by an edit in a worktree, or a kill.
 type checked struct {
-	store checkstate.Store
-	// compared have a result that depends on their files.
-	compared, running []schema.TaskID
+	store   checkstate.Store
+	memory  *checkstate.Memory
+	running []schema.TaskID
+	// nextPoll outlasts a look, so that a busy board cannot put it off for ever.
+	nextPoll time.Time
+}
+
+func newChecked() *checked { return &checked{memory: checkstate.NewMemory()} }
+
+// beginLook lends the memory to a project, until end is called.
+func (c *checked) beginLook(rooms *open.Rooms) (end func()) {
+	c.store = rooms.CheckStates.Store
+	c.running = nil
+	rooms.Cards.CheckMemory = c.memory
+	return func() {
+		rooms.Cards.CheckMemory = nil
+		c.memory.Sweep()
+	}
 }
 
 func (c *checked) add(id schema.TaskID, checks *view.Checks) {
-	switch {
-	case checks.Is(view.ChecksRunning):
+	if checks.Is(view.ChecksRunning) {
 		c.running = append(c.running, id)
-	case checks != nil && checks.FollowsFiles:
-		c.compared = append(c.compared, id)
 	}
 }
 
 // wait is the watcher's Wait, which also ends when one of the tasks' checks may have changed.
 func (c *checked) wait(ctx context.Context, watcher *watch.Watcher) bool {
-	if len(c.compared) == 0 && len(c.running) == 0 {
+	if c.memory.IsEmpty() && len(c.running) == 0 {
 		return watcher.Wait(ctx)
 	}
-	hasEnded := func(id schema.TaskID) bool { return !c.store.IsRunning(id) }
-	pause := codePoll
 	for {
-		untilPoll, cancel := context.WithTimeout(ctx, pause)
+		if !time.Now().Before(c.nextPoll) && c.poll() {
+			return ctx.Err() == nil
+		}
+		untilPoll, cancel := context.WithDeadline(ctx, c.nextPoll)
 		changed := watcher.Wait(untilPoll)
 		isTimeToPoll := untilPoll.Err() != nil && ctx.Err() == nil
 		cancel()
 		if changed || !isTimeToPoll {
 			return changed
 		}
-		began := time.Now()
-		if slices.ContainsFunc(c.compared, c.store.FilesChanged) || slices.ContainsFunc(c.running, hasEnded) {
-			return true
-		}
-		const restFactor = 20 // so that very large worktrees cost a twentieth of the time at most
-		pause = max(codePoll, restFactor*time.Since(began))
 	}
 }
 
-// checkedTasks returns those of the last look.
-func (f *follower) checkedTasks() *checked {
-	tasks := &checked{store: f.checks}
-	if f.seen != nil {
-		for id, facts := range f.seen.local {
-			tasks.add(id, facts.work.Checks)
-		}
-	}
-	return tasks
+// poll reports whether any checks may have changed.
+func (c *checked) poll() bool {
+	began := time.Now()
+	edited := c.memory.Recheck(c.store, codePoll/restFactor)
+	c.nextPoll = time.Now().Add(max(codePoll, restFactor*time.Since(began)))
+	hasEnded := func(id schema.TaskID) bool { return !c.store.IsRunning(id) }
+	return edited || slices.ContainsFunc(c.running, hasEnded)
 }

@@ -30,7 +30,7 @@ func NewLookout(wake <-chan struct{}) (*Lookout, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Lookout{watcher: watcher, sources: &workSources{}, checked: &checked{}}, nil
+	return &Lookout{watcher: watcher, sources: &workSources{}, checked: newChecked()}, nil
 }
 
 // Close stops watching.
@@ -52,14 +52,15 @@ func (l *Lookout) Look(ctx context.Context, options open.Options, from status.Vi
 	for _, warning := range rooms.Layout.Warnings {
 		rooms.Notices.About(schema.AboutLayout).Warnf("%s", warning)
 	}
+	endLook := l.checked.beginLook(rooms)
 	overview, err := rooms.Status.Overview(ctx, from)
+	endLook()
 	if err != nil {
 		return overview, err
 	}
 	if from.Everywhere {
 		overview.Sessions = AllSessions(ctx, rooms.Notices)
 	}
-	*l.checked = checked{store: rooms.CheckStates.Store}
 	for _, card := range overview.Cards {
 		l.checked.add(card.ID, card.Work.Checks)
 	}

@@ -55,7 +55,7 @@ func Watch(ctx context.Context, options open.Options, look func(*open.Rooms, Cha
 		return err
 	}
 	defer watcher.Close()
-	follower := &follower{watcher: watcher}
+	follower := &follower{watcher: watcher, checked: newChecked()}
 	for {
 		isFirst := follower.seen == nil
 		rooms, changes, err := follower.open(ctx, options)
@@ -75,7 +75,7 @@ func Watch(ctx context.Context, options open.Options, look func(*open.Rooms, Cha
 		default:
 			open.NoticesOf(options).Warn(err) // a half-written file, say; the next look makes up for this one
 		}
-		if !follower.checkedTasks().wait(ctx, watcher) {
+		if !follower.checked.wait(ctx, watcher) {
 			return nil
 		}
 	}

@@ -78,6 +78,28 @@ func listAs[Row any](
 	return rows, err
 }
 
+// TaskName is what completes a task's name.
+type TaskName struct {
+	ID      schema.TaskID
+	ShortID string
+	Title   string
+}
+
+// Names returns those of the tasks that a filter takes. It looks at no branch and no worktree.
+func Names(ctx context.Context, s *Service, filter view.Filter) ([]TaskName, error) {
+	var names []TaskName
+	err := s.Board.View(ctx, func(b *gitboard.Board) error {
+		cards, err := filtered(b, filter)
+		shortID := b.ShortIDs(len(cards))
+		names = make([]TaskName, len(cards))
+		for i := range cards {
+			names[i] = TaskName{ID: cards[i].ID, ShortID: shortID(cards[i].ID), Title: cards[i].Title}
+		}
+		return err
+	})
+	return names, err
+}
+
 // Search returns the tasks, Done ones too, whose text or comments hold every word of the query.
 func (s *Service) Search(ctx context.Context, query string) ([]view.Task, error) {
 	if strings.TrimSpace(query) == "" {

@@ -23,6 +23,7 @@ type Board interface {
 type Cards interface {
 	LatestSessions() ([]session.Record, error)
 	Present(b *gitboard.Board, cards ...gitboard.Card) ([]view.Task, error)
+	PresentForAttention(b *gitboard.Board, cards ...gitboard.Card) ([]view.Task, error)
 }
 
 // Consent knows what the person has approved.

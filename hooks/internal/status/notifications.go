@@ -113,7 +113,7 @@ func (s *Service) subjectsOf(b *gitboard.Board, all []automation.Notification) (
 			cards = append(cards, card)
 		}
 	}
-	tasks, err := s.Cards.Present(b, cards...)
+	tasks, err := s.Cards.PresentForAttention(b, cards...)
 	subjects := make(map[schema.TaskID]*subject, len(tasks))
 	for i := range tasks {
 		subjects[tasks[i].ID] = &subject{task: &tasks[i], since: cards[i].Since}

@@ -21,7 +21,7 @@ func (s *Service) needingPerson(
 		return nil, err
 	}
 	cards := slices.Concat(mayNeedPerson(b, latest, requests), withWork, s.mayNeedFinishing(b))
-	tasks, err := s.Cards.Present(b, eachOnce(cards)...)
+	tasks, err := s.Cards.PresentForAttention(b, eachOnce(cards)...)
 	if err != nil {
 		return nil, err
 	}

@@ -22,8 +22,6 @@ type Checks struct {
 
 	// Quiet is true if there is no result, and nobody would miss one.
 	Quiet bool `json:"-"`
-	// FollowsFiles is true if an edit in the task's worktree can change the state.
-	FollowsFiles bool `json:"-"`
 }
 
 // ChecksState says what is known. Later versions may add states.

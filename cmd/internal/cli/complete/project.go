@@ -34,7 +34,7 @@ func Tasks(e *env.Env) Completer { return FromProject(e, taskIDs) }
 func TaskArg(e *env.Env) cobra.CompletionFunc { return Args(Tasks(e)) }
 
 func taskIDs(ctx context.Context, p *hooks.Project, typed string) []string {
-	tasks, err := p.List(ctx, hooks.Filter{All: true})
+	tasks, err := hooks.TaskNames(ctx, p, hooks.Filter{All: true})
 	if err != nil {
 		return nil
 	}
