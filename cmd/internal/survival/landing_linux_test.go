@@ -109,6 +109,12 @@ func newLander(c *clone, strategy string, random *rand.Rand) *lander {
 
 // landAll has a command killed after each stage, in a random order, and then lands until each task has its answer.
 func (l *lander) landAll() error {
+	// All clones begin with the same contest, so that each passes the checks before any has pushed.
+	opener := slices.IndexFunc(l.jobs, func(j job) bool { return j.contest == "north" })
+	first := l.jobs[opener : opener+1]
+	if _, err := unsettled(first, l.try("kangentic", l.landArgs(first)...)); err != nil {
+		return err
+	}
 	for _, stage := range l.random.Perm(len(stages)) {
 		if err := l.landAndKill(stages[stage]); err != nil {
 			return err
