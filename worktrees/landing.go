@@ -145,6 +145,7 @@ func (l Landing) lander(req Request, options LandOptions) (*landing.Lander, erro
 	if err != nil {
 		return nil, err
 	}
+	repo.Refresh(git) // it has read nothing yet, so this spares a later call its work
 	return &landing.Lander{
 		Git:          git,
 		MainCheckout: gitadmin.MainCheckout(m.repo),
@@ -164,7 +165,7 @@ func (l Landing) lander(req Request, options LandOptions) (*landing.Lander, erro
 // close also lets the manager's own Repo see what has been fetched.
 func (l Landing) close(lander *landing.Lander) {
 	lander.Git.Close()
-	l.manager.repo.Close()
+	repo.Refresh(l.manager.repo)
 }
 
 func (l Landing) planner(git *repo.Repo, task schema.TaskID) (plan.Planner, error) {

@@ -30,6 +30,8 @@ type Repo struct {
 
 	config   settings
 	backends []backend // tried in order; the git binary is the last
+	// packs is what Refresh last saw in the folder of packs.
+	packs string
 }
 
 // Open finds the repository that holds dir. GIT_DIR is ignored: a hook's value
@@ -72,6 +74,20 @@ func realPath(path string) (string, error) {
 func (r *Repo) Close() {
 	for _, b := range r.backends {
 		b.close()
+	}
+}
+
+// Refresh is Close for a caller that goes on reading. It keeps the packs' indexes, which are slow to read, unless a
+// pack has come or gone since its last call.
+func Refresh(r *Repo) {
+	entries, err := os.ReadDir(filepath.Join(r.CommonDir, "objects", "pack"))
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	if packs := strings.Join(names, "/"); packs != r.packs || err != nil {
+		r.packs = packs
+		r.Close()
 	}
 }
 

@@ -67,8 +67,9 @@ func listCommit(ctx context.Context, git *repo.Repo, dir, commit string) (Tree, 
 
 // parse reads the lines of ls-tree or `ls-files --stage`, which have the mode first and the path after a tab.
 func parse(list string, hashField int) Tree {
-	tree := Tree{}
-	for _, line := range splitZ(list) {
+	lines := splitZ(list)
+	tree := make(Tree, len(lines))
+	for _, line := range lines {
 		facts, name, _ := strings.Cut(line, "\t")
 		fields := strings.Fields(facts)
 		if len(fields) > hashField && !isBoardFile(name) {

@@ -31,6 +31,8 @@ type Change struct {
 	RecordedFrom *schema.Column
 	// Swaps is true if the card takes the place of another that is leaving, and so passes those that wait for room.
 	Swaps bool
+	// Unreported leaves Moved.Task empty, since describing a task's work takes time in a large repository.
+	Unreported bool
 }
 
 // Kind tells apart the changes that the engine treats in a way of their own.

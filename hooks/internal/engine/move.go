@@ -99,8 +99,11 @@ func (m *move) carryOut(ctx context.Context) (Moved, error) {
 	if err != nil {
 		return Moved{}, err
 	}
-	task, err := m.engine.Cards.ChangedTask(ctx, m.task.ID)
-	return Moved{Task: task, From: m.from.Name, Steps: m.steps, Started: m.started}, err
+	moved := Moved{From: m.from.Name, Steps: m.steps, Started: m.started}
+	if !m.change.Unreported {
+		moved.Task, err = m.engine.Cards.ChangedTask(ctx, m.task.ID)
+	}
+	return moved, err
 }
 
 // takesItsTurn reports whether the move must leave a column's room to the cards that have waited longer.

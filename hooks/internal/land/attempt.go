@@ -9,6 +9,7 @@ import (
 
 	"kangentic/gitboard"
 	"kangentic/gitboard/private"
+	"kangentic/gitboard/repo"
 	"kangentic/hooks/internal/pr"
 	"kangentic/hooks/internal/view"
 	"kangentic/hooks/internal/waits"
@@ -118,7 +119,7 @@ func (a *attempt) takeBase(ctx context.Context) (unlock func(), err error) {
 		if err != nil {
 			return nil, err
 		}
-		a.Repo.Close() // to see what that landing has fetched
+		repo.Refresh(a.Repo) // to see what that landing has fetched
 		a.finisher().finishKilled(ctx, base)
 		if err := a.look(ctx); err != nil {
 			unlock()
@@ -188,7 +189,7 @@ func (a *attempt) gitOptions() worktrees.LandOptions {
 
 // checkFetched refuses what the fetch has brought to light: checks that this clone has yet to approve, or a purge.
 func (a *attempt) checkFetched(ctx context.Context) error {
-	a.Repo.Close()
+	repo.Refresh(a.Repo)
 	if refusal := a.Consent.Checks().Refusal; refusal != nil {
 		return refusal
 	}

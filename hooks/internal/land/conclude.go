@@ -114,13 +114,16 @@ func (f finisher) goesOn(task *gitboard.Task, n note) (bool, error) {
 }
 
 func (f finisher) move(ctx context.Context, id schema.TaskID, to schema.Column, result *LandedTask) error {
-	change := engine.Change{Task: id, Draft: func(d *gitboard.Draft) error {
+	change := engine.Change{Task: id, Unreported: true, Draft: func(d *gitboard.Draft) error {
 		return d.Move(id, d.Columns.Of(gitboard.ColumnRef{ID: to.ID, Name: to.Name, Role: to.Role}), gitboard.Place{})
 	}}
-	moved, err := f.Engine.Move(ctx, change)
-	if err != nil {
+	if _, err := f.Engine.Move(ctx, change); err != nil {
 		return fmt.Errorf("move it to %s: %w", to.Name, err)
 	}
-	result.Column = moved.Task.Column
-	return nil
+	return f.Board.View(ctx, func(b *gitboard.Board) error { // an automation may have moved it on
+		if card, found := b.Card(id); found {
+			result.Column = b.Columns.Of(card.Column).Name
+		}
+		return nil
+	})
 }

@@ -34,7 +34,7 @@ func (o objects) merge(ctx context.Context, into, tip repo.Hash) (merged, error)
 	if err != nil && (repo.ExitCode(err) != 1 || len(fields) == 0) {
 		return merged{}, err
 	}
-	o.Git.Close() // a partial clone may have fetched a pack
+	repo.Refresh(o.Git) // a partial clone may have fetched a pack
 	conflicts := slices.DeleteFunc(slices.Clone(fields[1:]), o.isBoardFile)
 	onlyBoardFiles := len(fields) > 1 && len(conflicts) == 0
 	return merged{tree: repo.Hash(fields[0]), clean: err == nil || onlyBoardFiles, conflicts: conflicts}, nil
