@@ -125,7 +125,7 @@ func TestAttentionLine(t *testing.T) {
 		"`kangentic send k3f9":   needing(hooks.AttentionLimited, schema.SessionIdle),
 		"`kangentic resume k3f9": needing(hooks.AttentionLimited, schema.SessionFailed),
 	} {
-		got := AttentionLine(task)
+		got := AttentionLine(task, time.Now())
 		if !strings.Contains(got, want) || (got == "") != (want == "") {
 			t.Errorf("got %q, want it to hold %q", got, want)
 		}
