@@ -93,7 +93,8 @@ func instructions(met worktrees.Updated) string {
 	switch met.Obstacle {
 	case worktrees.ObstacleUncommitted:
 		return fmt.Sprintf("Your branch is to be updated from %s, and uncommitted work in these files is in the way:\n%s\n"+
-			"Commit that work, and end your turn. Do not discard it, and do not merge or rebase yet.", met.Base, files)
+			"Commit that work, and end your turn. A file that git ignores may hold a secret: leave it, and say so. "+
+			"Do not discard anything, and do not merge or rebase yet.", met.Base, files)
 	case worktrees.ObstacleMarkers:
 		return fmt.Sprintf("Your branch has taken in %s, but conflict markers were committed in these files:\n%s\n"+
 			"Resolve each conflict so that the changes of both sides keep working, and commit the result.", met.Base, files)
@@ -118,5 +119,5 @@ func ownWayOut(task schema.TaskID, met worktrees.Updated) string {
 	case worktrees.ObstacleMarkers:
 		return "take them out and commit"
 	}
-	return "commit it first"
+	return "commit it first, unless git ignores it; then ask a person"
 }

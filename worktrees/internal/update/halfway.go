@@ -63,7 +63,7 @@ func (j *job) begin(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, untracked, err := j.overlap(ctx, j.onto)
+	untracked, err := j.untrackedInTheWay(ctx)
 	if err != nil {
 		return err
 	}

@@ -3,8 +3,6 @@ package update
 import (
 	"context"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"kangentic/gitboard/repo"
@@ -88,40 +86,11 @@ func (j *job) inCheckout(ctx context.Context, args ...string) (string, error) {
 	})
 }
 
-// overlap returns the files that moving to next would write, and that hold uncommitted work: those that git tracks,
-// and those that it does not. Git itself would overwrite one that is ignored, such as .env.
-func (j *job) overlap(ctx context.Context, next repo.Hash) (tracked, untracked []string, err error) {
-	output, err := j.Git.Git(ctx, "diff-tree", "-r", "-z", "--name-status", "--no-renames", string(j.work.Local), string(next))
-	if err != nil {
-		return nil, nil, err
-	}
-	uncommitted, err := workdir.At(j.Git, j.done.Checkout).Changed(ctx, "no")
-	if err != nil {
-		return nil, nil, err
-	}
-	for entry := range slices.Chunk(workdir.SplitZ(output), 2) {
-		isAdded := entry[0] == "A"
-		path := entry[1]
-		if slices.Contains(uncommitted, path) {
-			tracked = append(tracked, path)
-		} else if isAdded && j.isFileInCheckout(path) {
-			untracked = append(untracked, path)
-		}
-	}
-	return tracked, untracked, nil
-}
-
-func (j *job) isFileInCheckout(path string) bool {
-	info, err := os.Lstat(filepath.Join(j.done.Checkout, path))
-	return err == nil && !info.IsDir()
-}
-
 // uncommittedConflicts lists the files whose uncommitted changes could not be made again on top of next.
 func (j *job) uncommittedConflicts(ctx context.Context, next repo.Hash) ([]string, error) {
-	// A file that was changed again after it was staged would lose its staged version.
-	twice, err := j.changedAfterStaging(ctx)
-	if err != nil || len(twice) > 0 {
-		return twice, err
+	halfStaged, err := j.halfStaged(ctx)
+	if err != nil || len(halfStaged) > 0 {
+		return halfStaged, err
 	}
 	changes, err := j.inCheckout(ctx, "stash", "create")
 	if err != nil || changes == "" {
@@ -138,12 +107,17 @@ func (j *job) uncommittedConflicts(ctx context.Context, next repo.Hash) ([]strin
 	return workdir.At(j.Git, j.done.Checkout).Changed(ctx, "no") // a folder was renamed
 }
 
-func (j *job) changedAfterStaging(ctx context.Context) ([]string, error) {
+// halfStaged lists the files that git cannot set aside and bring back as they are.
+func (j *job) halfStaged(ctx context.Context) ([]string, error) {
 	status, err := j.inCheckout(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=no")
 	var paths []string
 	for _, line := range workdir.SplitZ(status) {
-		if line[0] != ' ' && line[1] != ' ' {
-			paths = append(paths, line[len("XY "):])
+		path := line[len("XY "):]
+		changedAfterStaging := line[0] != ' ' && line[1] != ' '
+		onlyAnnounced := line[1] == 'A'                  // by `git add -N`
+		leftOnDisk := line[0] == 'D' && j.isOnDisk(path) // by `git rm --cached`
+		if changedAfterStaging || onlyAnnounced || leftOnDisk {
+			paths = append(paths, path)
 		}
 	}
 	return paths, err
