@@ -26,6 +26,7 @@ func (s *Service) takeBackUntaken(
 	for _, given := range memory.Given {
 		switch {
 		case !slices.Contains(last.Untaken, session.MessageID(given.Run)):
+		case given.Text == first.Text: // it has been sent again, since it had not arrived
 		case given.InPrompt && first.ID == "" && last.Conversation == "":
 			first = whenIdle(given.Run, given.Text)
 			launch.JoinsMessage = true
