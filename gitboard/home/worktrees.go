@@ -58,3 +58,6 @@ func (c Clone) WorkCache(base schema.Branch) string {
 
 // ClashCache holds which of the work for one base conflicts with which. It lies beside WorkCache, and goes with that.
 func (c Clone) ClashCache(base schema.Branch) string { return c.WorkCache(base) + "-clashes" }
+
+// NoNewChecks says for which commits a board branch was last found to have no unknown checks. It goes with WorkCache.
+func (c Clone) NoNewChecks(branch schema.Branch) string { return c.WorkCache(branch) + "-checks" }

@@ -1,10 +1,14 @@
 package layout
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
+	"kangentic/gitboard/private"
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
 )
@@ -102,8 +106,27 @@ func (s *State) pendingChecks() error {
 }
 
 // boardBranchChecks looks for checks that the checkout has yet to get, because it is behind or on another branch.
+// It remembers having found none, since every list asks, and to read one commit is to load the index of a whole pack.
 func (s *State) boardBranchChecks() error {
-	tips, err := newestTips(s.repo, s.Branch)
+	tips, err := branchTips(s.repo, s.Branch)
+	if err != nil {
+		return err
+	}
+	known := slices.Concat(s.Layout.Checks, s.applied.KnownChecks)
+	question := sha256.Sum256(fmt.Appendf(nil, "%q %q %#v", tips, s.applied.Team, known))
+	file := s.repo.Home().NoNewChecks(s.Branch)
+	if last, _ := os.ReadFile(file); bytes.Equal(last, question[:]) {
+		return nil
+	}
+	if err := s.newChecksAt(tips, known); err != nil {
+		return err
+	}
+	_ = private.Write(file, question[:]) // a clone that cannot be written to is only slower
+	return nil
+}
+
+func (s *State) newChecksAt(tips []repo.Hash, known []schema.Check) error {
+	tips, err := newestOf(s.repo, tips)
 	if err != nil {
 		return err
 	}
@@ -120,7 +143,7 @@ func (s *State) boardBranchChecks() error {
 			return schema.Conflict.Errorf("", "the checks on %s cannot be read: %v; mend the file there",
 				s.Branch, err)
 		}
-		if check, found := firstNew(shared, slices.Concat(s.Layout.Checks, s.applied.KnownChecks)); found {
+		if check, found := firstNew(shared, known); found {
 			return schema.Unapproved.Errorf("", "the checks on %s have changed and are not approved (%s); "+
 				"pull or merge that branch into your checkout, then run %s",
 				s.Branch, CheckRisk(check).Description, schema.OpApply.Action())
@@ -129,12 +152,11 @@ func (s *State) boardBranchChecks() error {
 	return nil
 }
 
-// newestTips is branchTips without a tip that the other holds.
-func newestTips(r *repo.Repo, branch schema.Branch) ([]repo.Hash, error) {
-	tips, err := branchTips(r, branch)
+// newestOf drops one of a branch's two tips if the other holds it.
+func newestOf(r *repo.Repo, tips []repo.Hash) ([]repo.Hash, error) {
 	tips = slices.Compact(tips)
-	if len(tips) < 2 || err != nil {
-		return tips, err
+	if len(tips) < 2 {
+		return tips, nil
 	}
 	divergence, err := r.Compare(tips[0], tips[1])
 	return slices.DeleteFunc(tips, func(tip repo.Hash) bool { return tip == divergence.MergeBase }), err

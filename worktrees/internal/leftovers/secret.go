@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 var (
@@ -19,9 +20,12 @@ var (
 	dataEndings = []string{"", ".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".properties", ".txt", ".csv", ".xml"}
 	// sampleWord marks a file that only shows how to fill in the real one.
 	sampleWord = regexp.MustCompile(`(^|[-_.])(example|sample|template|dist|schema)([-_.]|$)`)
+)
 
-	// secretText matches private keys, and the tokens whose makers give them a prefix.
-	secretText = regexp.MustCompile(strings.Join([]string{
+// secretText matches private keys, and the tokens whose makers give them a prefix. Few commands need it, and it is
+// slow to compile.
+var secretText = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(strings.Join([]string{
 		`-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(\s|\\n)*[\w+/=:-]{8,}`,
 		`\b(AKIA|ASIA)[0-9A-Z]{16}\b`,
 		`\bgh[pousr]_[A-Za-z0-9]{30,}`,
@@ -34,7 +38,7 @@ var (
 		`\bAIza[\w-]{35}`,
 		`\bnpm_[A-Za-z0-9]{30,}`,
 	}, "|"))
-)
+})
 
 // hasSecretName reports whether a new file is named as one that holds keys or passwords.
 func hasSecretName(name string) bool {
@@ -51,7 +55,7 @@ func hasSecretName(name string) bool {
 
 // gainsSecret reports whether a file holds a key that its committed version does not.
 func gainsSecret(committed, onDisk []byte) bool {
-	return slices.ContainsFunc(secretText.FindAll(onDisk, -1), func(secret []byte) bool {
+	return slices.ContainsFunc(secretText().FindAll(onDisk, -1), func(secret []byte) bool {
 		return !bytes.Contains(committed, secret)
 	})
 }
