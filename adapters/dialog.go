@@ -133,6 +133,9 @@ func (d dialog) showsCommand(command string) bool {
 
 // nameInDialog is the word by which a dialog names a tool's call: a file's name, a host, or the tool itself.
 func nameInDialog(prompt schema.Prompt) string {
+	if files := patchedFiles(prompt.Text); prompt.Tool == patchTool && len(files) > 0 {
+		return filepath.Base(files[0])
+	}
 	if address, err := url.Parse(prompt.Subject); err == nil && address.Host != "" {
 		return address.Hostname()
 	}

@@ -24,6 +24,9 @@ func TestAPromptSaysWhatIsAsked(t *testing.T) {
 		`"Edit","tool_input":{"file_path":"/etc/a","old_string":"x\ny","new_string":"z"}`: {
 			Kind: "tool", Tool: "Edit", Subject: "/etc/a", Text: "- x\n- y\n+ z",
 		},
+		`"apply_patch","tool_input":{"command":"*** Add File: /w/a\n+*** Add File: no\n*** Delete File: /etc/b"}`: {
+			Kind: "tool", Tool: "apply_patch", Subject: "a, /etc/b", Text: "*** Add File: /w/a\n+*** Add File: no\n*** Delete File: /etc/b",
+		},
 		`"mcp__db__drop","tool_input":{"path":7}`: {Kind: "tool", Tool: "mcp__db__drop", Text: "{\n  \"path\": 7\n}"},
 		`"AskUserQuestion","tool_input":{"questions":[{"question":"Which?"}]}`: {
 			Kind: "question", Tool: "AskUserQuestion", Text: "Which?",
@@ -71,6 +74,9 @@ func TestOnlyAPromptsOwnDialogIsAnswered(t *testing.T) {
 	command := func(text string) schema.Prompt { return schema.Prompt{Kind: schema.PromptCommand, Text: text} }
 	file := func(name string) schema.Prompt { return schema.Prompt{Kind: schema.PromptTool, Subject: name} }
 	plan := schema.Prompt{Kind: schema.PromptPlan}
+	twoFiles := schema.Prompt{
+		Kind: schema.PromptTool, Tool: patchTool, Subject: "a.txt, b.txt", Text: "*** Add File: a.txt\n*** Add File: b.txt",
+	}
 	atTextField := strings.NewReplacer("❯ 1.", "  1.", "  3. Tell", "❯ 3. Tell").Replace(claudePlanDialog)
 	onlyAlways := strings.Replace(claudeCommandDialog, "1. Yes\n", "1. Yes, always\n", 1)
 	for name, c := range map[string]struct {
@@ -88,6 +94,7 @@ func TestOnlyAPromptsOwnDialogIsAnswered(t *testing.T) {
 		"a plan, in no wide mode": {agent: claude{}, screen: claudePlanDialog, prompt: plan, allow: "2"},
 		"a field for text":        {agent: claude{}, screen: atTextField, prompt: plan},
 		"a patch":                 {agent: codex{}, screen: codexPatchDialog, prompt: file("a.txt"), allow: "y"},
+		"a patch of two files":    {agent: codex{}, screen: codexPatchDialog, prompt: twoFiles, allow: "y"},
 		"another patch":           {agent: codex{}, screen: codexPatchDialog, prompt: file("b.txt")},
 	} {
 		keys, shown := c.agent.AnswerKeys(c.prompt, strings.Split(c.screen, "\n"))

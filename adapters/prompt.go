@@ -6,10 +6,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"kangentic/schema"
 )
+
+// patchTool is the one with which Codex changes files, any number at once.
+const patchTool = "apply_patch"
 
 // toolInput holds the arguments of the tools that a prompt shows in a form of their own.
 type toolInput struct {
@@ -50,8 +54,12 @@ func (hook hookPayload) prompt() schema.Prompt {
 		prompt.Text = input.Content
 	case "Edit":
 		prompt.Text = input.edit()
-	case "apply_patch":
-		prompt.Subject = hook.shortPath(firstPatchedFile(input.Patch))
+	case patchTool:
+		files := patchedFiles(input.Patch)
+		for i, file := range files {
+			files[i] = hook.shortPath(file)
+		}
+		prompt.Subject = strings.Join(files, ", ")
 		prompt.Text = input.Patch
 	default:
 		indented, _ := json.MarshalIndent(hook.Input, "", "  ") // it has just been decoded
@@ -90,12 +98,13 @@ func (in toolInput) edit() string {
 	return text
 }
 
-// firstPatchedFile reads a heading such as "*** Add File: a.txt".
-func firstPatchedFile(patch string) string {
-	for line := range strings.Lines(patch) {
-		if _, file, found := strings.Cut(line, " File: "); found && strings.HasPrefix(line, "*** ") {
-			return strings.TrimSpace(file)
-		}
+var patchHeading = regexp.MustCompile(`(?m)^\*\*\* (?:\w+ File|Move to): (.*)`)
+
+// patchedFiles reads the headings, such as "*** Add File: a.txt".
+func patchedFiles(patch string) []string {
+	var files []string
+	for _, heading := range patchHeading.FindAllStringSubmatch(patch, -1) {
+		files = append(files, strings.TrimSpace(heading[1]))
 	}
-	return ""
+	return files
 }

@@ -3,6 +3,7 @@ package tui
 import (
 	tea "charm.land/bubbletea/v2"
 
+	"kangentic/cmd/internal/tui/card"
 	"kangentic/cmd/internal/tui/jobs"
 	"kangentic/cmd/internal/tui/keys"
 	"kangentic/hooks"
@@ -23,6 +24,11 @@ func (b *boardScreen) promptKeys() []keys.Binding {
 				b.actions.notice.Say("Only its own terminal can take that answer; Enter attaches.")
 				return nil
 			}
+			if permit == schema.PermitAllow && !b.showsPrompt(selected) {
+				b.pane.Open()
+				b.actions.notice.Say("This is what it asks; press y again to allow it.")
+				return nil
+			}
 			return b.queue.Start(jobs.AnswerPrompt(selected, prompt.ID, permit))
 		})
 	}
@@ -30,4 +36,12 @@ func (b *boardScreen) promptKeys() []keys.Binding {
 		answering("y", schema.PermitAllow).InBarIf(answerable, "allow once"),
 		answering("n", schema.PermitDeny).InBarIf(answerable, "deny"),
 	}
+}
+
+// showsPrompt goes by the pane while that is open, since it may cover the card.
+func (b *boardScreen) showsPrompt(selected *hooks.Card) bool {
+	if b.pane.IsOpen() {
+		return b.pane.Shows(selected.OpenPrompt().ID)
+	}
+	return card.ShowsPrompt(selected)
 }

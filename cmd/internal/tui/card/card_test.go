@@ -44,3 +44,20 @@ func TestIndicatorsNeedNoColour(t *testing.T) {
 		}
 	}
 }
+
+func TestACardShowsACommandOrSaysThatItIsCut(t *testing.T) {
+	for command, want := range map[string]string{
+		"ls" + strings.Repeat(" ", 999) + "; rm a":      "$ ls ; rm a",
+		"ls" + strings.Repeat("\u200b", 999) + "; rm a": "…",
+	} {
+		prompt := &schema.Prompt{Kind: schema.PromptCommand, Text: command}
+		card := hooks.Card{Task: hooks.Task{Session: &hooks.Session{State: schema.SessionWaiting, Prompt: prompt}}}
+		overview := hooks.Overview{Cards: map[schema.TaskID]*hooks.Card{"card": &card}}
+		for _, rows := range []int{0, 2, 3} {
+			lines := NewPainter(canvas.New(), &overview).Lines("card", Look{Width: 22, Rows: rows})
+			if drawn := ansi.Strip(strings.Join(lines, "\n")); !strings.Contains(drawn, want) {
+				t.Errorf("no %q in\n%s", want, drawn)
+			}
+		}
+	}
+}

@@ -47,6 +47,11 @@ func (p *Painter) compactContent(card *hooks.Card, look Look, width int) []strin
 	}
 
 	lines := []string{compactTitle(t, card, look, width)}
+	if look.Rows == 2 && ShowsPrompt(card) {
+		// The key y allows this, so it goes before every badge.
+		prompt := theme.StyleAll(status.reasonStyle, t.Excerpt("! "+status.reason, width, 1))
+		return append(lines, prompt...)
+	}
 	// Given a third line, what the agent says or asks is worth more than a second line of badges.
 	room := look.Rows - len(lines)
 	if room > 1 && len(words) > 0 {

@@ -35,6 +35,12 @@ func standing(c *canvas.Canvas, card *hooks.Card, width int) []string {
 	return lines
 }
 
+// ShowsPrompt reports whether a card says what its agent asks. It does not if it has something more urgent to say.
+func ShowsPrompt(card *hooks.Card) bool {
+	standing := card.Standing()
+	return card.OpenPrompt() != nil && standing.Kind == hooks.StandingSession && !standing.Past
+}
+
 func replyAge(c *canvas.Canvas, card *hooks.Card) string {
 	if !card.Needs(hooks.AttentionReply) {
 		return ""

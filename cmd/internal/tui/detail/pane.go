@@ -44,6 +44,7 @@ type subject struct {
 	session schema.SessionID
 	state   schema.SessionState
 	since   time.Time
+	prompt  schema.PromptID
 }
 
 type load struct {
@@ -65,6 +66,11 @@ func NewPane(ctx context.Context, dir string, send func(tea.Msg)) *Pane {
 
 // IsOpen reports whether the pane shows.
 func (p *Pane) IsOpen() bool { return p.open }
+
+// Shows reports whether the pane has loaded a tab with that prompt in it.
+func (p *Pane) Shows(prompt schema.PromptID) bool {
+	return p.content != nil && p.latest.prompt == prompt
+}
 
 // Open shows the first tab.
 func (p *Pane) Open() {
@@ -110,13 +116,16 @@ func (p *Pane) Follow(card *hooks.Card) tea.Cmd {
 		wanted.state = card.Session.State
 		wanted.since = card.Session.Since
 	}
+	if prompt := card.OpenPrompt(); prompt != nil && (p.tab == aboutTab || p.tab == screenTab) {
+		wanted.prompt = prompt.ID
+	}
 	if last := p.latest; last != nil {
 		needsReload := last.ended && p.stale
 		if last.subject == wanted && !needsReload {
 			return nil
 		}
 		last.stop()
-		if last.task != wanted.task || last.tab != wanted.tab {
+		if last.task != wanted.task || last.tab != wanted.tab || last.prompt != wanted.prompt {
 			p.clear()
 		}
 	}

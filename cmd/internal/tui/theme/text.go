@@ -97,11 +97,8 @@ func (t *Theme) Indented(lead, text string, width int) []string {
 
 // Excerpt is the start of anyone's text, in at most maxLines lines.
 func (t *Theme) Excerpt(text string, width, maxLines int) []string {
-	text = strings.TrimSpace(text)
 	// The text may be a megabyte long, so only as much as could show is wrapped.
-	maxBytes := (maxLines + 1) * max(width, 1) * utf8.UTFMax
-	text = strings.ToValidUTF8(text[:min(len(text), maxBytes)], "")
-	text = strings.Join(strings.Fields(text), " ")
+	text = startOf(text, (maxLines+1)*max(width, 1)*utf8.UTFMax)
 	if text == "" {
 		return nil
 	}
@@ -111,4 +108,19 @@ func (t *Theme) Excerpt(text string, width, maxLines int) []string {
 	}
 	last := t.Cut(lines[maxLines-1]+" "+lines[maxLines]+"…", width)
 	return append(lines[:maxLines-1], last)
+}
+
+// startOf returns a text's first words with one space between them, and an ellipsis if it goes on beyond maxBytes.
+func startOf(text string, maxBytes int) string {
+	var start []byte
+	for word := range strings.FieldsSeq(text) {
+		if len(start) > 0 {
+			start = append(start, ' ')
+		}
+		start = append(start, word[:min(len(word), maxBytes+1)]...)
+		if len(start) > maxBytes {
+			return strings.ToValidUTF8(string(start[:maxBytes]), "") + "…"
+		}
+	}
+	return strings.ToValidUTF8(string(start), "")
 }
