@@ -74,6 +74,9 @@ func (f *Footer) take(token []byte) {
 	case !f.drawn:
 		f.out.Write(token)
 	case wasAlt != f.screen.emulator.IsAltScreen(), isReset:
+		if wasAlt {
+			f.release() // some terminals keep a scroll region for each screen, and the next program would inherit this one
+		}
 		f.out.Write(token)
 		f.release()
 	case body == "J", body == "0J":
