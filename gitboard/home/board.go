@@ -65,6 +65,9 @@ func (b Board) SendingLock(task schema.TaskID) string {
 	return filepath.Join(b.Clone.Reactions(), string(task)+"-sending.lock")
 }
 
+// Sent is the folder of all tasks' SentComments.
+func (b Board) Sent() string { return b.path("sent") }
+
 // Shifts holds a file for each card that is in the middle of a move.
 func (b Board) Shifts() string { return b.path("shifts") }
 

@@ -52,16 +52,20 @@ func (b *boardScreen) agentKeys() []keys.Binding {
 		selected := b.cursor.Card()
 		return selected != nil && holds(selected)
 	}
+	yesWord := "approve"
+	if selectedCard((*hooks.Card).IsOffered) {
+		yesWord = "land"
+	}
 	return []keys.Binding{
 		b.onCard("enter", b.attachOrOpen).Help("attach, or details").
 			InBarIf(selectedCard(canAttach), attachWord(b.overview)),
-		b.onCard("y", b.approve).Help("approve, or allow once").InBarIf(selectedCard(awaitsAnswer), "approve"),
+		b.onCard("y", b.approve).Help("approve, or allow once").InBarIf(selectedCard(awaitsAnswer), yesWord),
 		b.onCard("n", b.actions.reject).Help("reject, or deny").InBarIf(selectedCard(awaitsAnswer), "reject"),
 		b.onCards("r", b.actions.retry).Help("retry a blocked card").InBarIf(selectedCard(isBlocked), "retry"),
-		b.onCards("p", b.actions.pauseOrStart).Help("pause, resume or start").InBarIf(selectedCard(isPaused), "resume"),
+		b.verifyKey(),
+		b.onCards("p", b.actions.pauseOrStart).Help("pause, resume or start").InBarIf(selectedCard(b.awaitsResuming), "resume"),
 		b.diffKey(),
 		b.sendReviewKey(),
-		b.verifyKey(),
 		b.updateKey(),
 		b.onCard("P", b.actions.openPullRequest).Help("open a pull request"),
 		b.onCard("x", b.actions.runShortcut).Help("run a shortcut"),
@@ -157,6 +161,17 @@ func awaitsAnswer(c *hooks.Card) bool {
 }
 
 func isBlocked(c *hooks.Card) bool { return c.Blocked }
+
+// awaitsResuming is false in a column that checks or lands, where the agent's part is over.
+func (b *boardScreen) awaitsResuming(c *hooks.Card) bool {
+	for i := range b.overview.Columns {
+		column := &b.overview.Columns[i]
+		if column.Name == c.Column && (column.RunChecks || column.Land) {
+			return false
+		}
+	}
+	return isPaused(c)
+}
 
 func isPaused(c *hooks.Card) bool {
 	return c.Session != nil && !card.IsLive(c) && c.Worktree != "" && c.Stage == ""

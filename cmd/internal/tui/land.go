@@ -145,7 +145,8 @@ func (a *actions) showStops(landing jobs.Landing, line hooks.LandedLine) {
 		a.askToLand(title, text, "open a pull request", landing)
 	case len(line) == 1 && line[0].Outcome == hooks.LandUncommitted:
 		landing.Options.Offer = func(_ hooks.LandSubject, files []string) bool { return slices.Equal(files, line[0].Files) }
-		a.askToLand(title, text, "commit them, and land", landing)
+		a.notice.clear() // it advises a command, which the question makes needless
+		a.askToLand("Land "+line[0].ShortID+"?", describeUncommitted(line[0].Files), "commit them, and land", landing)
 	case len(line) > 1 || len(line[0].Checks.Failures()) > 0:
 		a.dialogs.Open(dialog.NewText(title, text))
 	}
@@ -164,6 +165,14 @@ func describeStops(line hooks.LandedLine) string {
 		}
 	}
 	return strings.Join(parts, "\n\n")
+}
+
+func describeUncommitted(files []string) string {
+	lines := []string{"These files of its worktree are not committed:"}
+	for _, file := range files {
+		lines = append(lines, "  "+schema.OneLine(file))
+	}
+	return strings.Join(lines, "\n")
 }
 
 func describeLanding(preview hooks.LandPreview) string {

@@ -32,8 +32,12 @@ func (b *boardScreen) promptKeys() []keys.Binding {
 			return b.queue.Start(jobs.AnswerPrompt(selected, prompt.ID, permit))
 		})
 	}
+	yesWord := "allow once"
+	if answerable && prompt.Kind == schema.PromptPlan {
+		yesWord = "approve plan"
+	}
 	return []keys.Binding{
-		answering("y", schema.PermitAllow).InBarIf(answerable, "allow once"),
+		answering("y", schema.PermitAllow).InBarIf(answerable, yesWord),
 		answering("n", schema.PermitDeny).InBarIf(answerable, "deny"),
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 func (b *boardScreen) sendReviewKey() keys.Binding {
 	selected := b.cursor.Card()
-	hasOpenThreads := selected != nil && selected.OpenThreads > 0
+	hasNews := selected != nil && selected.UnsentThreads > 0
 	send := func(c *hooks.Card) jobs.Job { return jobs.SendReview(c.ID, hooks.DiffSpan{}) }
-	return b.jobOnCard("s", send).Help("send the review").InBarIf(hasOpenThreads, "send review")
+	return b.jobOnCard("s", send).Help("send the review").InBarIf(hasNews, "send review")
 }

@@ -34,6 +34,7 @@ func (r *Rooms) assembleReads() {
 		Repo:      r.Repo,
 		Sessions:  r.Sessions,
 		Store:     r.Store,
+		Threads:   r.Threads,
 		Worktrees: r.Worktrees,
 		Caller:    r.Caller,
 		Clone:     r.Clone,

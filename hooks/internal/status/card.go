@@ -19,6 +19,8 @@ type Card struct {
 	// Unfinished counts the tasks that it waits for and that are not done.
 	Unfinished  int
 	DeleteAsked bool
+	// UnsentThreads counts the open threads that hold something that its agent has not been given.
+	UnsentThreads int
 	// Teammate is its latest session, if that is another clone's.
 	Teammate *schema.Pointer
 }
@@ -42,6 +44,11 @@ func (s *Service) addIndicators(ctx context.Context, cards map[schema.TaskID]*Ca
 		card.DeleteAsked = card.Needs(view.AttentionDelete)
 		if card.Worktree != "" {
 			s.addBase(card)
+		}
+		if card.Worktree != "" && card.OpenThreads > 0 {
+			unsent, err := s.Threads.CountUnsent(ctx, id)
+			s.Notices.Warn(err)
+			card.UnsentThreads = unsent
 		}
 	}
 }

@@ -55,3 +55,8 @@ type Worktrees interface {
 type Removals interface {
 	Report(ctx context.Context) removals.Report
 }
+
+// Threads knows which line comments have reached a task's agent.
+type Threads interface {
+	CountUnsent(ctx context.Context, task schema.TaskID) (int, error)
+}

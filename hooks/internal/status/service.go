@@ -19,6 +19,7 @@ type Service struct {
 	Repo      *repo.Repo
 	Sessions  Sessions
 	Store     Store
+	Threads   Threads
 	Worktrees Worktrees
 
 	Caller   policy.Caller

@@ -57,6 +57,22 @@ func (s *Service) present(ctx context.Context, task *gitboard.Task, recorded []g
 	return threads
 }
 
+// CountUnsent says how many of a task's threads a review would send. It does not run git.
+func (s *Service) CountUnsent(ctx context.Context, id schema.TaskID) (int, error) {
+	task, err := s.Board.Find(ctx, string(id))
+	if err != nil {
+		return 0, err
+	}
+	sent := s.sent(id)
+	count := 0
+	for _, thread := range task.Threads {
+		if unplaced(task, thread, sent).Unsent {
+			count++
+		}
+	}
+	return count, nil
+}
+
 // unplaced returns what the board says of a thread.
 func unplaced(task *gitboard.Task, thread gitboard.Thread, sent map[schema.EventID]bool) view.Thread {
 	shown := view.Thread{

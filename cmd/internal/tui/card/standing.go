@@ -73,6 +73,9 @@ func statusOf(c *canvas.Canvas, card *hooks.Card) status {
 		s.headline = headline("✗ blocked")
 	case hooks.StandingGate:
 		s.headline = headline("! needs approval")
+		if card.IsOffered() {
+			s.reason = card.Attention.Detail
+		}
 	case hooks.StandingHeading:
 		s.headline = headline("→ waits to move")
 		s.reason = "to " + card.HeadingFor
