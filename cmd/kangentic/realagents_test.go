@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,6 +30,10 @@ func TestRealSessions(t *testing.T) {
 
 func TestRealAnswers(t *testing.T) {
 	runWithEach(t, withWindow(realParams(t)), "answers", "claude", "codex")
+}
+
+func TestRealFinishing(t *testing.T) {
+	runWithEach(t, withWindow(realParams(t)), "finishing", "claude")
 }
 
 func TestRealAccounts(t *testing.T) {
@@ -87,6 +92,9 @@ func pointAtModelStub(ts *testscript.TestScript, _ bool, args []string) {
 	for line := range strings.Lines(ts.ReadFile("stdout")) {
 		name, value, _ := strings.Cut(strings.TrimSpace(line), "=")
 		ts.Setenv(name, value)
+		if w, ok := ts.Value("window").(*window); ok { // the live board starts agents too
+			w.environ = append(slices.Clip(w.environ), name+"="+value)
+		}
 	}
 }
 

@@ -30,6 +30,13 @@ func shellCall(tools []tool, command string) *call {
 	return nil
 }
 
+func planCall(file, text string) *call {
+	if file == "" {
+		return nil
+	}
+	return &call{Name: "Write", Args: obj{"file_path": file, "content": strings.ReplaceAll(text, `\n`, "\n")}}
+}
+
 // serverCall tells apart two servers' tools of one name. A deferred tool is called by the usual full name.
 func serverCall(tools []tool, spec string) *call {
 	server, spec, _ := strings.Cut(spec, " ")

@@ -31,6 +31,8 @@ type request struct {
 	stream bool
 	items  []item
 	tools  []tool
+	// planFile is where Claude Code, in plan mode, wants the plan.
+	planFile string
 }
 
 // addText records a message's text. System and developer messages are dropped.
