@@ -80,6 +80,19 @@ func (p *person) detach() {
 	<-p.result
 }
 
+// The person's terminal leaves the agent's size as it is, so the kernel sends no signal.
+func TestAnAgentThatMissedItsSizeIsToldAgain(t *testing.T) {
+	f := newFixture(t)
+	f.start(f.script(`trap 'echo "told $(stty size)"' WINCH; echo listening; until read -r line; do :; done`))
+	f.awaitScreen("listening")
+
+	p := f.newPerson()
+	f.check(pty.Setsize(p.keyboard, &pty.Winsize{Cols: 120, Rows: 41}))
+	p.attachTo(p)
+	f.awaitScreen("told 40 120")
+	p.detach()
+}
+
 func TestAttachRepaintsTypesResizesAndDetaches(t *testing.T) {
 	f := newFixture(t)
 	f.start(f.script(`printf '\033[?2004h\033[31mearlier\033[m\n'; while read -r line; do echo "$line: $(stty size)"; done`))

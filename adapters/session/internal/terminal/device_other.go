@@ -13,6 +13,8 @@ func controlling() *syscall.SysProcAttr { return nil }
 
 func childSignals() chan os.Signal { return nil }
 
+func signalResize(int) {}
+
 // NotifyResize is not supported here.
 func NotifyResize(chan<- os.Signal) {}
 

@@ -16,6 +16,9 @@ func controlling() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: tr
 // NotifyResize reports on resized when this process's own terminal changes size.
 func NotifyResize(resized chan<- os.Signal) { signal.Notify(resized, unix.SIGWINCH) }
 
+// signalResize fails only if the group has ended.
+func signalResize(group int) { _ = unix.Kill(-group, unix.SIGWINCH) }
+
 // childSignals reports when a child of this process stops or ends.
 func childSignals() chan os.Signal {
 	signals := make(chan os.Signal, 1)

@@ -33,10 +33,30 @@ func (t *Terminal) keepRunning(group int) {
 	}
 }
 
-// stir notes input or output. It never blocks.
-func (t *Terminal) stir() {
+// repeatResizes tells the program of each new size once more, a moment later. Codex can miss the first signal, and then
+// draws for the old size from there on.
+func (t *Terminal) repeatResizes(group int) {
+	const delay = 500 * time.Millisecond
+	var due <-chan time.Time
+	for {
+		select {
+		case <-t.resized:
+			due = time.After(delay)
+		case <-due:
+			signalResize(group)
+		case <-t.closed:
+			return
+		}
+	}
+}
+
+// stir notes input or output.
+func (t *Terminal) stir() { wake(t.stirred) }
+
+// wake never blocks.
+func wake(sleeper chan<- struct{}) {
 	select {
-	case t.stirred <- struct{}{}:
+	case sleeper <- struct{}{}:
 	default:
 	}
 }

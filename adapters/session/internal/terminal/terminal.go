@@ -34,6 +34,7 @@ type Terminal struct {
 	device  string // the program's end
 	input   chan keys
 	stirred chan struct{}
+	resized chan struct{}
 	drained chan struct{}
 	closed  chan struct{}
 
@@ -64,6 +65,7 @@ func Start(cmd *exec.Cmd, onOutput func()) (*Terminal, error) {
 		return nil, err
 	}
 	go t.keepRunning(cmd.Process.Pid)
+	go t.repeatResizes(cmd.Process.Pid)
 	return t, nil
 }
 
@@ -96,6 +98,7 @@ func start(cmd *exec.Cmd, take func(*Terminal, []byte)) (*Terminal, error) {
 		device:  slave.Name(),
 		input:   make(chan keys, 256),
 		stirred: make(chan struct{}, 1),
+		resized: make(chan struct{}, 1),
 		drained: make(chan struct{}),
 		closed:  make(chan struct{}),
 		viewers: map[*Viewer]bool{},
@@ -178,6 +181,7 @@ func (t *Terminal) Resize(cols, rows int) {
 		t.screen.Resize(cols, rows)
 		size := pty.Winsize{Cols: uint16(cols), Rows: uint16(rows)}
 		_ = pty.Setsize(t.master, &size) // fails only if the program has gone
+		wake(t.resized)
 	}
 }
 
