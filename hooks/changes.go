@@ -42,6 +42,7 @@ const (
 const (
 	GapMerging        = changes.GapMerging
 	GapElsewhere      = changes.GapElsewhere
+	GapRescued        = changes.GapRescued
 	GapEarlierCommits = changes.GapEarlierCommits
 	GapTooLarge       = changes.GapTooLarge
 	GapUnreadable     = changes.GapUnreadable
@@ -73,6 +74,11 @@ func (d Diffs) Patch(ctx context.Context, diff *TaskDiff) (string, error) {
 
 // Whole returns a file's change as one hunk, which has every line of the file.
 func (d Diffs) Whole(file *DiffFile) ([]DiffHunk, error) { return d.room.Whole(file) }
+
+// FindFile returns the file of a diff that a path means: from the folder dir, or else from the top of the repository.
+func (d Diffs) FindFile(diff *TaskDiff, path, dir string) (*DiffFile, error) {
+	return d.room.FindFile(diff, path, dir)
+}
 
 // Mark records whether the person has read a file's change.
 func (d Diffs) Mark(ctx context.Context, task string, mark ViewedMark) (ViewedMark, error) {

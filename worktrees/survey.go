@@ -61,6 +61,26 @@ func (m *Manager) Uncommitted(ctx context.Context, task schema.TaskID) (int, err
 	return len(changed), err
 }
 
+// UncommittedIn is Manager.Uncommitted for a caller that knows the checkout, and has no project open.
+func UncommittedIn(ctx context.Context, checkout string) (int, error) {
+	git, err := repo.Open(checkout)
+	if err != nil {
+		return 0, err
+	}
+	defer git.Close()
+	changed, err := workdir.At(git, checkout).Changed(ctx, "all")
+	return len(changed), err
+}
+
+// IndexFile is git's index of a linked worktree. It is empty for any other folder.
+func IndexFile(worktree string) string {
+	admin := gitadmin.Of(worktree)
+	if admin == "" {
+		return ""
+	}
+	return admin.File("index")
+}
+
 // Offshoot returns the branch that a task's own worktree has gone on to, as after `git switch -c`. That is one which
 // was made from the task's branch, and has all its commits and more. It is empty if there is none.
 func (m *Manager) Offshoot(ctx context.Context, task schema.TaskID, branch schema.Branch) (schema.Branch, error) {

@@ -4,6 +4,7 @@ package difftext
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"kangentic/gitboard"
@@ -31,7 +32,10 @@ func Scope(diff *hooks.TaskDiff) string {
 
 // Empty is the sentence for a diff that has no files.
 func Empty(diff *hooks.TaskDiff) string {
+	isRescued := func(gap hooks.DiffGap) bool { return gap.Cause == hooks.GapRescued }
 	switch {
+	case slices.ContainsFunc(diff.Gaps, isRescued):
+		return fmt.Sprintf("Task %s has no committed change to show.", diff.ShortID)
 	case diff.SinceReview:
 		return fmt.Sprintf("Nothing in task %s has changed %s.", diff.ShortID, Scope(diff))
 	case diff.Branch == "" && diff.Span.To == "":
@@ -47,6 +51,9 @@ func Gap(gap hooks.DiffGap) string {
 		return "Uncommitted files are left out, since the worktree is in the middle of a merge or a rebase."
 	case hooks.GapElsewhere:
 		return "The worktree's own commits and files are left out, since it is not at the newest commit of the task's branch."
+	case hooks.GapRescued:
+		return fmt.Sprintf("Uncommitted files are left out, since the worktree is gone. They are saved in %s: "+
+			"`git show %[1]s` shows them, and they come back with the worktree.", gap.Rescue)
 	case hooks.GapEarlierCommits:
 		return "Only the last commit of the landing is shown, since this clone cannot tell where the work began."
 	case hooks.GapTooLarge:

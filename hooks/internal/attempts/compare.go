@@ -89,6 +89,10 @@ func (s *Service) Verify(
 			s.Notices.Warnf("attempt %s was not checked, since this clone has none of its code", task.ShortID)
 			continue
 		}
+		if rescue := s.rescueOf(&task); rescue != "" {
+			s.Notices.Warnf("attempt %s was not checked, since its uncommitted files are in %s", task.ShortID, rescue)
+			continue
+		}
 		tell := func(step view.CheckProgress) {
 			if progress != nil {
 				progress(task.ShortID, step)
@@ -159,13 +163,22 @@ func (s *Service) sizeOf(ctx context.Context, task *view.Task) *AttemptSize {
 		return nil
 	}
 	size := &AttemptSize{Files: len(diff.Files), Added: diff.Added, Removed: diff.Removed}
+	size.Rescue = s.rescueOf(task)
+	return size
+}
+
+// rescueOf is empty for a task that has its worktree, or left nothing uncommitted in it.
+func (s *Service) rescueOf(task *view.Task) repo.Ref {
+	if task.Worktree != "" {
+		return ""
+	}
 	rescue := worktrees.RescueRef(task.ID)
 	saved, err := s.Repo.Resolve(rescue)
 	s.Notices.Warn(err)
-	if saved != "" && task.Worktree == "" {
-		size.Rescue = rescue
+	if saved == "" {
+		return ""
 	}
-	return size
+	return rescue
 }
 
 // total is nil unless every session that did anything reports the figure. A part must not pass for the whole.

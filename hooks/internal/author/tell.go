@@ -45,6 +45,25 @@ func (s *Service) Tell(ctx context.Context, id schema.TaskID, text string) (Told
 	return told, err
 }
 
+// CheckOpen refuses a finished task, which Tell would reopen: one in Done, or one whose work has landed and whose card
+// would have to move. landed says whether it has.
+func (s *Service) CheckOpen(ctx context.Context, id schema.TaskID, landed bool) error {
+	where, err := s.locate(ctx, id)
+	if err != nil {
+		return err
+	}
+	reopen := schema.OpMove.On(id, where.to.Name)
+	switch {
+	case landed && !where.from.Is(where.to):
+		return schema.Conflict.Errorf("", "the work of %s has landed, so its agent was not told; %s reopens it",
+			where.summary, reopen)
+	case where.from.Role == schema.RoleDone:
+		return schema.Conflict.Errorf("", "%s is in %s, so its agent was not told; %s reopens it",
+			where.summary, where.from.Name, reopen)
+	}
+	return nil
+}
+
 // Withdraw keeps messages that a stopped agent never took from going to the task's next session.
 func (s *Service) Withdraw(id schema.TaskID, messages []session.MessageID) error {
 	if len(messages) == 0 {

@@ -60,6 +60,8 @@ type DiffGap struct {
 	Cause GapCause `json:"cause"`
 	// Path is set if the gap is one file.
 	Path string `json:"path,omitempty"`
+	// Rescue holds the files of a GapRescued.
+	Rescue repo.Ref `json:"rescue,omitempty"`
 }
 
 // GapCause says why a diff leaves something out.
@@ -71,6 +73,8 @@ const (
 	GapMerging GapCause = "merging"
 	// GapElsewhere leaves out what only the worktree has, since it is not at the newest commit of the work.
 	GapElsewhere GapCause = "elsewhere"
+	// GapRescued leaves out the uncommitted files that were saved when the worktree was removed.
+	GapRescued GapCause = "rescued"
 	// GapEarlierCommits shows only the last commit of a landing, since this clone cannot tell where the work began.
 	GapEarlierCommits GapCause = "earlierCommits"
 	// GapTooLarge is an untracked file of more than MaxUntrackedBytes.

@@ -7,6 +7,7 @@ import (
 
 	"kangentic/gitboard/repo"
 	"kangentic/schema"
+	"kangentic/worktrees"
 )
 
 // source is where a task's change lies.
@@ -61,8 +62,11 @@ func errNotHere(task *subject) error {
 func (s *Service) addCheckout(ctx context.Context, src *source) error {
 	task := src.task
 	worktree, found, err := s.Worktrees.Lookup(task.Card.ID)
-	if err != nil || !found {
+	if err != nil {
 		return err
+	}
+	if !found {
+		return s.addRescue(src)
 	}
 	if task.State == schema.WorkMerging {
 		src.gaps = append(src.gaps, DiffGap{Cause: GapMerging})
@@ -90,6 +94,15 @@ func (s *Service) addCheckout(ctx context.Context, src *source) error {
 	src.checkout = checkout
 	src.gaps = append(src.gaps, checkout.gaps...)
 	return nil
+}
+
+// addRescue names the uncommitted files of a worktree that is gone.
+func (s *Service) addRescue(src *source) error {
+	rescue, err := worktrees.CurrentRescue(s.Repo, src.task.Card.ID)
+	if rescue != "" {
+		src.gaps = append(src.gaps, DiffGap{Cause: GapRescued, Rescue: rescue})
+	}
+	return err
 }
 
 // spanOf stores the uncommitted files as git objects, if there are any.

@@ -20,6 +20,11 @@ func (s *Service) Fix(ctx context.Context, name string) (author.Told, error) {
 		return author.Told{}, schema.Conflict.Errorf("", "task %s has no failed check to give to its agent (%s); %s runs them",
 			last.Task.ShortID, last.Checks.Detail, schema.OpVerify.On(last.Task.ID))
 	}
+	if last.Task.Work.State == schema.WorkLanded {
+		if err := s.Author.CheckOpen(ctx, last.Task.ID, true); err != nil {
+			return author.Told{}, err
+		}
+	}
 	return s.Author.Tell(ctx, last.Task.ID, requestToMend(last.Checks))
 }
 

@@ -14,6 +14,7 @@ import (
 
 // Author talks to the agent that wrote a task's work.
 type Author interface {
+	CheckOpen(ctx context.Context, id schema.TaskID, landed bool) error
 	Tell(ctx context.Context, id schema.TaskID, text string) (author.Told, error)
 }
 

@@ -12,6 +12,7 @@ import (
 	"kangentic/hooks/internal/view"
 	"kangentic/hooks/internal/work"
 	"kangentic/schema"
+	"kangentic/worktrees"
 )
 
 // Verified is a run of a task's checks.
@@ -134,8 +135,20 @@ func (s *Service) checkPossible(card gitboard.Card, code checkstate.Code) error 
 	case !code.Exists():
 		return schema.Conflict.Errorf("", "task %s cannot be checked, since this clone lacks its branch %s or that branch's "+
 			"latest commit; `git fetch` brings it once it is pushed", card.ID, card.Branch)
+	case code.Dir == "":
+		return s.checkNothingRescued(card.ID)
 	}
 	return nil
+}
+
+// checkNothingRescued refuses a task whose commits are only a part of its work.
+func (s *Service) checkNothingRescued(id schema.TaskID) error {
+	rescue, err := worktrees.CurrentRescue(s.Repo, id)
+	if err != nil || rescue == "" {
+		return err
+	}
+	return schema.Conflict.Errorf("", "task %s cannot be checked, since its worktree is gone and its uncommitted files are "+
+		"saved in %s; %s brings them back, in a column where its agent works", id, rescue, schema.OpMove.On(id, "COLUMN"))
 }
 
 // runOn runs the checks once, and returns the tree that they began on.

@@ -10,6 +10,7 @@ import (
 	"kangentic/gitboard/repo"
 	"kangentic/hooks/internal/view"
 	"kangentic/schema"
+	"kangentic/worktrees"
 )
 
 // Service says how tasks' checks stand.
@@ -121,10 +122,24 @@ func (r *Reader) addResults(
 		return
 	}
 	reason, err := r.staleness(ctx, task, saved.Tree, code)
+	if err == nil && reason == "" && code.Dir == "" && described.Is(view.ChecksPassed) {
+		reason, err = r.leftOut(task)
+	}
 	if err != nil {
 		reason = "the code cannot be compared with what was checked: " + err.Error()
 	}
 	if reason != "" {
 		makeStale(reason)
 	}
+}
+
+// leftOut says what a pass of the commits alone does not cover, for a task that has no worktree.
+func (r *Reader) leftOut(task schema.TaskID) (string, error) {
+	r.usingGit.Lock()
+	defer r.usingGit.Unlock()
+	rescue, err := worktrees.CurrentRescue(r.service.Repo, task)
+	if rescue == "" {
+		return "", err
+	}
+	return "its uncommitted files, which are saved in " + string(rescue) + ", were not checked", err
 }

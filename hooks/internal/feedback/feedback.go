@@ -21,6 +21,7 @@ import (
 type Service struct {
 	Author  Author
 	Board   Board
+	Cards   Cards
 	Changes Changes
 	Threads Threads
 
@@ -31,6 +32,7 @@ type Service struct {
 
 // Author reaches the agent that wrote a task's work.
 type Author interface {
+	CheckOpen(ctx context.Context, id schema.TaskID, landed bool) error
 	Tell(ctx context.Context, id schema.TaskID, text string) (author.Told, error)
 	Withdraw(id schema.TaskID, messages []session.MessageID) error
 }
@@ -38,6 +40,11 @@ type Author interface {
 // Board is the way to the board.
 type Board interface {
 	Find(ctx context.Context, name string) (*gitboard.Task, error)
+}
+
+// Cards presents tasks.
+type Cards interface {
+	Task(ctx context.Context, id schema.TaskID) (view.Task, error)
 }
 
 // Changes remembers how much of a task's change the person has reviewed.
@@ -92,6 +99,9 @@ func (s *Service) Send(ctx context.Context, name string, options SendOptions) (S
 	if len(sent.Threads) == 0 {
 		return sent, nil
 	}
+	if err := s.checkOpen(ctx, task.ID); err != nil {
+		return SentReview{}, err
+	}
 	text := batch(task.ID, sent.Threads)
 	if len(text) > schema.MaxTextBytes {
 		return SentReview{}, schema.Conflict.Errorf("", "the open threads are over a message's limit of 1 MiB; "+
@@ -119,6 +129,15 @@ func (s *Service) Send(ctx context.Context, name string, options SendOptions) (S
 		s.Notices.Warnf("the diff is not marked as reviewed: %v", seenErr)
 	}
 	return sent, nil
+}
+
+// checkOpen keeps a review from reopening a finished task.
+func (s *Service) checkOpen(ctx context.Context, id schema.TaskID) error {
+	task, err := s.Cards.Task(ctx, id)
+	if err != nil {
+		return err
+	}
+	return s.Author.CheckOpen(ctx, id, task.Work.State == schema.WorkLanded)
 }
 
 // spanSeen returns the diff that a sending marks as reviewed. It is empty unless a person sends.

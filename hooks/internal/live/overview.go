@@ -20,8 +20,9 @@ type Lookout struct {
 	watcher *watch.Watcher
 	// sources are what the work of the last Overview's cards follows from.
 	// It is a pointer so that Lookout stays comparable, as it was released.
-	sources *workSources
-	checked *checked
+	sources     *workSources
+	checked     *checked
+	uncommitted *uncommitted
 }
 
 // NewLookout returns one whose Wait also ends on a value from wake.
@@ -30,17 +31,29 @@ func NewLookout(wake <-chan struct{}) (*Lookout, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Lookout{watcher: watcher, sources: &workSources{}, checked: newChecked()}, nil
+	return &Lookout{watcher: watcher, sources: &workSources{}, checked: newChecked(), uncommitted: newUncommitted()}, nil
 }
 
 // Close stops watching.
-func (l *Lookout) Close() { l.watcher.Close() }
+func (l *Lookout) Close() {
+	l.uncommitted.close()
+	l.watcher.Close()
+}
 
 // Wait returns when something that the last Look read has changed. It reports false if ctx ends first.
-func (l *Lookout) Wait(ctx context.Context) bool { return l.checked.wait(ctx, l.watcher) }
+func (l *Lookout) Wait(ctx context.Context) bool {
+	outdated := l.uncommitted.start()
+	waiting, cancel := context.WithCancel(ctx)
+	defer cancel()
+	stop := context.AfterFunc(outdated, cancel)
+	defer stop()
+	changed := l.checked.wait(waiting, l.watcher)
+	return changed || outdated.Err() != nil && ctx.Err() == nil
+}
 
 // Look opens the project afresh, since a pull may have changed anything.
 func (l *Lookout) Look(ctx context.Context, options open.Options, from status.Viewpoint) (status.Overview, error) {
+	l.uncommitted.beginLook()
 	rooms, err := open.Project(ctx, options)
 	if err != nil {
 		return status.Overview{}, err
@@ -64,6 +77,7 @@ func (l *Lookout) Look(ctx context.Context, options open.Options, from status.Vi
 	for _, card := range overview.Cards {
 		l.checked.add(card.ID, card.Work.Checks)
 	}
+	l.uncommitted.fill(rooms.Repo, overview.Cards)
 	sources := sourcesOf(ctx, rooms, overview)
 	if sources.equal(l.sources) {
 		return overview, nil

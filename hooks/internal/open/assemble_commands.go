@@ -54,6 +54,7 @@ func (r *Rooms) assembleCommands() {
 	r.Feedback = &feedback.Service{
 		Author:  r.Author,
 		Board:   r.Board,
+		Cards:   r.Cards,
 		Changes: r.Changes,
 		Threads: r.Threads,
 		Caller:  r.Caller,

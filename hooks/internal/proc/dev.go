@@ -108,6 +108,10 @@ func (s *Service) launchDev(ctx context.Context, task *view.Task) error {
 	if err != nil {
 		return err
 	}
+	if command == "" && s.Consent.LayoutApplicable() {
+		return schema.Conflict.Errorf("", "no devCommand is in force, and the changes to %s are not applied yet; %s applies them",
+			schema.LayoutFile, schema.OpApply.Action())
+	}
 	if command == "" {
 		return schema.Conflict.Errorf("", `the board has no devCommand; add one to %s, `+
 			`such as "devCommand": "npm run dev -- --port $PORT", and run %s`, schema.LayoutFile, schema.OpApply.Action())

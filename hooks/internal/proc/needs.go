@@ -25,6 +25,7 @@ type Cards interface {
 // Consent knows what the person has approved.
 type Consent interface {
 	DevCommand() (string, error)
+	LayoutApplicable() bool
 }
 
 // Inbox raises notifications.

@@ -16,11 +16,15 @@ type Card struct {
 	// Behind counts the commits of the base that its worktree lacks.
 	Behind      int
 	FetchFailed bool
+	// Uncommitted counts the uncommitted files in its worktree. It is 0 until they are counted, and during a turn.
+	Uncommitted int
 	// Unfinished counts the tasks that it waits for and that are not done.
 	Unfinished  int
 	DeleteAsked bool
 	// UnsentThreads counts the open threads that hold something that its agent has not been given.
 	UnsentThreads int
+	// Done is true if it is in the column for finished tasks.
+	Done bool
 	// Teammate is its latest session, if that is another clone's.
 	Teammate *schema.Pointer
 }

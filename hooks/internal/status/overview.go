@@ -65,7 +65,8 @@ func (s *Service) present(b *gitboard.Board, cards []gitboard.Card) (map[schema.
 	}
 	presented := make(map[schema.TaskID]*Card, len(tasks))
 	for i, task := range tasks {
-		presented[task.ID] = &Card{Task: task, Unfinished: len(b.Unfinished(cards[i]))}
+		done := b.Columns.Of(cards[i].Column).Role == schema.RoleDone
+		presented[task.ID] = &Card{Task: task, Unfinished: len(b.Unfinished(cards[i])), Done: done}
 	}
 	return presented, nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"kangentic/gitboard"
 	"kangentic/gitboard/repo"
+	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/view"
 	"kangentic/schema"
 )
@@ -60,7 +61,7 @@ func (s *Service) anchor(ctx context.Context, task *gitboard.Task, comment LineC
 		return schema.Anchor{}, errNoCode(task)
 	}
 	span := comment.Span
-	paths := PathsFor(span.Path, comment.Dir, sides.after.dir, s.Repo.Checkout, s.Repo.MainCheckout)
+	paths := local.PathsFor(span.Path, comment.Dir, sides.after.dir, s.Repo.Checkout, s.Repo.MainCheckout)
 	if len(paths) == 0 {
 		return schema.Anchor{}, schema.Invalid.Errorf("path",
 			"%q is outside the task's work; give the path from the top of the repository", span.Path)

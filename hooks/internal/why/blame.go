@@ -11,6 +11,7 @@ import (
 
 	"kangentic/gitboard"
 	"kangentic/gitboard/repo"
+	"kangentic/hooks/internal/local"
 	"kangentic/hooks/internal/threads"
 	"kangentic/schema"
 )
@@ -68,7 +69,7 @@ func (s *Service) blame(ctx context.Context, question Question) (blamed, error) 
 
 // read finds the line in a commit, or in its checkout if dir is set. where names that in a message.
 func (s *Service) read(question Question, top repo.Hash, dir, where string) (blamed, error) {
-	paths := threads.PathsFor(question.Path, question.Dir, s.Repo.Checkout)
+	paths := local.PathsFor(question.Path, question.Dir, s.Repo.Checkout)
 	if len(paths) == 0 {
 		return blamed{}, schema.Invalid.Errorf("path", "%q is outside this checkout; name a file in it", question.Path)
 	}

@@ -3,7 +3,7 @@ package sharecmd
 import (
 	"context"
 	"fmt"
-	"strings"
+	"os"
 
 	"kangentic/cmd/internal/cli/env"
 	"kangentic/cmd/internal/cli/render"
@@ -99,11 +99,12 @@ func (o *taskDiffOptions) mark(ctx context.Context, e *env.Env, p *hooks.Project
 	if err != nil {
 		return err
 	}
+	dir, _ := os.Getwd() // without it, a path starts at the top
 	var marks []hooks.ViewedMark
 	for i, path := range append(o.viewed, o.unviewed...) {
-		file := diff.File(strings.TrimPrefix(path, "./"))
-		if file == nil {
-			return diff.NoSuchFile(path)
+		file, err := p.Diffs().FindFile(diff, path, dir)
+		if err != nil {
+			return err
 		}
 		marks = append(marks, hooks.ViewedMark{Path: file.Path, Digest: file.Digest, Viewed: i < len(o.viewed)})
 	}

@@ -7,6 +7,7 @@ import (
 	"kangentic/cmd/internal/tui/theme"
 	"kangentic/gitboard"
 	"kangentic/hooks"
+	"kangentic/schema"
 )
 
 // badges are the short indicators at the bottom of a card. A compact card may drop the last, so those matter least.
@@ -17,7 +18,10 @@ func badges(t *theme.Theme, card *hooks.Card) []string {
 			drawn = append(drawn, toneStyle(t, tone).Styled(theme.OneLine(text)))
 		}
 	}
-	add(card.Work.Tone(), card.Work.Badge())
+	add(workBadge(card))
+	if card.Uncommitted > 0 {
+		add(hooks.TonePending, fmt.Sprintf("%d uncommitted", card.Uncommitted))
+	}
 	add(card.Work.Checks.Tone(), card.Work.Checks.Badge())
 	for _, conflict := range card.ConflictBadges() {
 		add(hooks.TonePending, conflict)
@@ -48,6 +52,15 @@ func badges(t *theme.Theme, card *hooks.Card) []string {
 		drawn = append(drawn, contextBar(t, *card.Session.ContextPercent))
 	}
 	return drawn
+}
+
+// workBadge gives the lines of work that conflicts with its base, since another badge names the file.
+func workBadge(card *hooks.Card) (hooks.Tone, string) {
+	work := card.Work
+	if work.State == schema.WorkConflicted && len(work.ConflictFiles) > 0 {
+		work.State = schema.WorkOpen
+	}
+	return work.Tone(), work.Badge()
 }
 
 // contextBar shows how full the agent's context window is.

@@ -87,7 +87,8 @@ func (v *View) threadKeys() []keys.Binding {
 
 func (v *View) sendKey() keys.Binding {
 	hasUnsent := slices.ContainsFunc(v.threads, func(thread hooks.Thread) bool { return thread.Unsent })
-	return keys.Bind("s", v.sendReview).InBarIf(hasUnsent, "send")
+	hasLanded := v.diff != nil && v.diff.Landed != ""
+	return keys.Bind("s", v.sendReview).InBarIf(hasUnsent && !hasLanded, "send")
 }
 
 func (v *View) fileKeys() []keys.Binding {

@@ -25,6 +25,8 @@ type Job struct {
 	OnTerminal bool
 	// ChangesCursor holds keys back until the job's effect is on the board.
 	ChangesCursor bool
+	// HidesProgress leaves out the notices of how the job goes, which would be stale by the time they are shown.
+	HidesProgress bool
 	// Do runs beside the screen. It returns what to tell the person, which is not used if it fails.
 	Do func(context.Context, *hooks.Project) (string, error)
 	// Then may be nil. It runs on the screen's goroutine, with the error of Do.
@@ -100,7 +102,11 @@ func (q *Queue) comesAfter(key string) []chan struct{} {
 
 func run(ctx context.Context, dir string, job Job) Ended {
 	ended := Ended{Job: job}
-	collect := func(notice schema.Notice) { ended.Notices = append(ended.Notices, notice) }
+	collect := func(notice schema.Notice) {
+		if !job.HidesProgress || notice.Severity != schema.SeverityInfo {
+			ended.Notices = append(ended.Notices, notice)
+		}
+	}
 	p, err := hooks.Open(ctx, hooks.Options{Dir: dir, Writes: true, OnNotice: collect})
 	if err != nil {
 		ended.Err = err

@@ -52,7 +52,7 @@ func FixConflict(stopped hooks.BranchUpdate) Job {
 		}
 		return describeUpdates([]hooks.BranchUpdate{update})
 	}
-	return Job{Aside: true, Do: do}
+	return Job{Aside: true, HidesProgress: true, Do: do}
 }
 
 // describeUpdates is an error if any of the tasks has been left without its base.

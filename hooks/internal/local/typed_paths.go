@@ -1,4 +1,4 @@
-package threads
+package local
 
 import (
 	"io/fs"
