@@ -36,7 +36,7 @@ func mergeColumn() Column { return Column{Name: "Merge", Icon: "merge", Color: "
 func autopilotColumns() []Column {
 	executing := Column{
 		Name: "Executing",
-		Description: "Do the task, and commit the work. " +
+		Description: "Do the task, and commit the work before your verdict, since only commits land. " +
 			"If a review sent it back, mend what kangentic_get_review_threads shows, and resolve each thread.",
 		Icon: "square-terminal", Color: defaultColumnColor, AutoSpawn: true,
 		Stage: Stage{Kind: KindAgent, OnSuccess: "Code Review"},

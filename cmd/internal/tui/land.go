@@ -11,6 +11,7 @@ import (
 	"kangentic/cmd/internal/tui/dialog"
 	"kangentic/cmd/internal/tui/jobs"
 	"kangentic/cmd/internal/tui/keys"
+	"kangentic/gitboard"
 	"kangentic/hooks"
 	"kangentic/schema"
 )
@@ -126,7 +127,7 @@ func (a *actions) showStops(landing jobs.Landing, line hooks.LandedLine) {
 	const title = "Not landed"
 	var mendable, protected []string
 	for _, task := range line {
-		if task.CanBeMended() && !landing.Reverts {
+		if task.CanBeMended() && !task.Checks.CouldNotRun() && !landing.Reverts {
 			mendable = append(mendable, string(task.Task))
 		}
 		if task.Outcome == hooks.LandProtected {
@@ -179,6 +180,9 @@ func describeLanding(preview hooks.LandPreview) string {
 	var lines []string
 	for _, task := range preview.Tasks {
 		lines = append(lines, fmt.Sprintf("%s %s → %s", task.ShortID, schema.OneLine(task.Title), task.Base))
+		if task.OpenThreads > 0 {
+			lines = append(lines, "  ! has "+gitboard.Count(task.OpenThreads, "unresolved review thread"))
+		}
 		for _, file := range task.Uncommitted {
 			lines = append(lines, "  commits "+schema.OneLine(file))
 		}

@@ -8,6 +8,7 @@ import (
 
 	"kangentic/gitboard/layout"
 	"kangentic/gitboard/repo"
+	"kangentic/hooks/internal/land"
 	"kangentic/schema"
 	"kangentic/worktrees"
 )
@@ -22,13 +23,21 @@ func (s *Service) landByItself(ctx context.Context, v *visit) error {
 	}
 	landed, err := s.Land.LandUnattended(ctx, v.card.ID, vet)
 	if err == nil && !landed.Succeeded() {
-		err = errors.New(landed.Reason)
+		err = notLandedError{reason: landed.Reason, uncommitted: landed.Outcome == land.Uncommitted}
 	}
 	if err != nil {
 		return fmt.Errorf("it did not land by itself: %w", err)
 	}
 	return nil
 }
+
+// notLandedError is a landing that was tried, and stopped.
+type notLandedError struct {
+	reason      string
+	uncommitted bool
+}
+
+func (e notLandedError) Error() string { return e.reason }
 
 func (s *Service) needsPerson(v *visit) error {
 	checks, err := s.Layout.Checks()

@@ -187,6 +187,8 @@ func (s *Service) settle(ctx context.Context, v *visit, held error) error {
 		var tellErr error
 		if held != nil && !errors.Is(held, tasklock.ErrMovedOn) {
 			state.Held = held.Error()
+			stopped, _ := errors.AsType[notLandedError](held)
+			state.Uncommitted = stopped.uncommitted
 			body := fmt.Sprintf("stays in %s: %v", v.column.Name, held)
 			if stays {
 				tellErr = s.Inbox.Raise(ctx, id, automation.CauseHeld, v.card.Title, body)

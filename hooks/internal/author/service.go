@@ -32,3 +32,9 @@ func (s *Service) MidTurn(id schema.TaskID) (bool, error) {
 	}
 	return false, err
 }
+
+// IsQueued reports whether a task's agent waits for room to start.
+func (s *Service) IsQueued(id schema.TaskID) (bool, error) {
+	record, _, err := s.Sessions.Latest(id)
+	return record.State == schema.SessionQueued, err
+}

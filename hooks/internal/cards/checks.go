@@ -85,7 +85,9 @@ func (c *checker) stayOf(id schema.TaskID, column *gitboard.Column) view.Stay {
 	}
 	stay := view.Stay{Busy: slices.Contains(c.pending()[local.Arrived], id)}
 	if c.reader.Stores(id) {
-		stay.Held = c.store.Arrival(id, c.board.Task(id).Arrival()).Held
+		arrival := c.store.Arrival(id, c.board.Task(id).Arrival())
+		stay.Held = arrival.Held
+		stay.Uncommitted = arrival.Uncommitted
 	}
 	return stay
 }

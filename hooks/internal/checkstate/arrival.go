@@ -14,6 +14,8 @@ type Arrival struct {
 	Starts int `json:"starts,omitempty"`
 	// Held says why the column has not done what it would by itself.
 	Held string `json:"held,omitempty"`
+	// Uncommitted is true if it was held because its worktree had uncommitted files.
+	Uncommitted bool `json:"uncommitted,omitempty"`
 }
 
 // Arrival returns what is known of one arrival of a task.

@@ -36,6 +36,8 @@ type attempt struct {
 	stackedOn schema.TaskID
 	// landedInstead is the short id of the attempt at the same task that has landed, if any.
 	landedInstead schema.TaskID
+	// tries is set if the task has no work of its own, but attempts that stand for it.
+	tries *view.Attempts
 }
 
 func (r *run) attempt(e *entry) *attempt {
@@ -59,6 +61,10 @@ func (a *attempt) look(ctx context.Context) error {
 		a.stackedOn = ""
 		if owner.Branch != "" && b.Task(owner.ID).MadeItsBranch() {
 			a.stackedOn = owner.ID
+		}
+		a.tries = nil
+		if !task.HasWork() && gitboard.IsBeingAttempted(b, &task.Card) {
+			a.tries = view.AttemptsOf(b, &task.Card)
 		}
 		a.landedInstead = ""
 		if other, found := gitboard.LandedInstead(b, &task.Card); found {
@@ -84,6 +90,8 @@ func (a *attempt) land(ctx context.Context) error {
 		}
 	}
 	a.mentionBlockers(ctx)
+	a.mentionThreads()
+	wasUnshared := a.pushesWithoutLayout()
 	a.result.LandResult, err = a.Git.Land(ctx, a.request(), a.gitOptions())
 	a.result.Base = a.base()
 	a.dropStaleChecks()
@@ -96,6 +104,10 @@ func (a *attempt) land(ctx context.Context) error {
 		return a.propose(ctx)
 	}
 	a.result.Outcome = Landed
+	a.advisePush()
+	if wasUnshared {
+		a.mentionLayout()
+	}
 	a.finisher().conclude(ctx, a.noteOf(a.result.LandResult), &a.result)
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"kangentic/gitboard/repo"
 	"kangentic/hooks/internal/view"
@@ -34,12 +35,24 @@ func (a *attempt) explain(ctx context.Context, err error) {
 		a.result.stop(Protected, schema.Errorf("%w; %s is untouched, and %s opens a pull request instead",
 			err, a.base(), a.again().With("pr", "")))
 	case errors.Is(err, worktrees.ErrNothingToLand):
-		a.result.stop(Empty, err)
+		a.explainEmpty(err)
 	case isUncommitted:
 		a.result.stop(Uncommitted, err)
 	default:
 		a.result.stop(Refused, err)
 	}
+}
+
+// explainEmpty does not call a branch empty whose agent has yet to start.
+func (a *attempt) explainEmpty(cause error) {
+	queued, err := a.Author.IsQueued(a.result.Task)
+	a.Notices.Warn(err)
+	if !queued || a.reverts {
+		a.result.stop(Empty, cause)
+		return
+	}
+	a.result.stop(Refused, schema.Conflict.Errorf("", "its agent is still queued, so there is nothing to land yet; "+
+		"%s says what it waits for", schema.OpShow.On(a.result.typed())))
 }
 
 // again is the action that repeats the attempt.
@@ -99,6 +112,15 @@ func (a *attempt) explainChecks(ctx context.Context) {
 		cause = fmt.Errorf("without its work, %s", a.result.Checks.Summary())
 	}
 	a.stopAt(ChecksFailed, cause, problem{report: a.result.Checks.Report()})
+	// These failures end in advice of their own, so what became of the base comes first.
+	timedOut := slices.ContainsFunc(a.result.Checks, func(r view.CheckResult) bool { return r.Status == view.CheckTimedOut })
+	switch {
+	case timedOut && !a.reverts && a.fixes == 0:
+		a.result.stop(ChecksFailed, schema.Conflict.Errorf("", "%s is untouched, since %s; "+
+			"if the work is at fault, %s hands that to its agent", a.base(), a.result.Checks.Summary(), a.again().With("fix", "")))
+	case timedOut, a.result.Checks.CouldNotRun():
+		a.result.stop(ChecksFailed, schema.Conflict.Errorf("", "%s is untouched, since %s", a.base(), a.result.Checks.Summary()))
+	}
 }
 
 // explainAltered fails the last check, since it is not known which of them it was.

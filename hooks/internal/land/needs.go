@@ -18,6 +18,7 @@ import (
 // Author knows what a task's agent is doing.
 type Author interface {
 	MidTurn(id schema.TaskID) (bool, error)
+	IsQueued(id schema.TaskID) (bool, error)
 }
 
 // Board is the way to the board.

@@ -25,6 +25,7 @@ type PreviewedTask struct {
 	Subject
 	Base        schema.Branch
 	Uncommitted []string
+	OpenThreads int
 }
 
 // Preview refuses what would stop every task, and changes nothing.
@@ -51,7 +52,7 @@ func (s *Service) Preview(ctx context.Context, names []string) (Preview, error) 
 		if err := a.look(ctx); err != nil {
 			return Preview{}, err
 		}
-		task := PreviewedTask{Subject: e.Subject, Base: a.base()}
+		task := PreviewedTask{Subject: e.Subject, Base: a.base(), OpenThreads: a.card().OpenThreads}
 		if at := slices.IndexFunc(preview.Tasks, func(t PreviewedTask) bool { return t.Task == a.stackedOn }); at >= 0 {
 			task.Base = preview.Tasks[at].Base
 		}

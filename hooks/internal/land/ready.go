@@ -21,6 +21,8 @@ func (a *attempt) getReady(ctx context.Context) error {
 func (a *attempt) checkReady(ctx context.Context) error {
 	card := a.card()
 	switch {
+	case a.tries != nil:
+		return a.pointToAttempts(schema.OpLand)
 	case !card.HasWork():
 		return schema.Conflict.Errorf("", "it has no branch, so there is nothing to land; "+
 			"it gets one when its agent starts in a worktree, as with %s", schema.OpSpawn.On(a.result.typed()))
@@ -32,6 +34,15 @@ func (a *attempt) checkReady(ctx context.Context) error {
 		return err
 	}
 	return a.settleUncommitted(ctx)
+}
+
+// pointToAttempts refuses a task whose work is that of its attempts.
+func (a *attempt) pointToAttempts(op schema.Op) error {
+	if picked := schema.TaskID(a.tries.PickedShortID); picked != "" {
+		return schema.Conflict.Errorf("", "its work is that of the picked attempt %s, so use %s", picked, op.On(picked))
+	}
+	return schema.Conflict.Errorf("", "its work is in its attempts, and none is picked; %s shows them, and %s chooses one",
+		schema.OpCompare.On(a.result.typed()), schema.OpPick.Action())
 }
 
 // followBranch brings the card up to date with its branch's name and base.

@@ -76,6 +76,8 @@ type LandedTask struct {
 
 	// cause is Reason as an error.
 	cause error
+	// push is the command that would share what is only in this clone, if the base has an upstream.
+	push string
 }
 
 // Succeeded reports whether the task got as far as was asked.
@@ -129,6 +131,9 @@ func (t LandedTask) Sentence() string {
 	}
 	if t.Reopened != "" {
 		parts = append(parts, "its work is on branch "+string(t.Reopened))
+	}
+	if t.push != "" {
+		parts = append(parts, t.push+" pushes it")
 	}
 	return strings.Join(parts, "; ")
 }

@@ -64,6 +64,7 @@ func (a *attempt) revert(ctx context.Context) error {
 		return a.proposeRevert(ctx)
 	}
 	a.result.Outcome = Reverted
+	a.advisePush()
 	if !a.result.Concluded {
 		a.finisher().conclude(ctx, a.noteOf(a.result.LandResult), &a.result)
 	}
@@ -78,6 +79,9 @@ func (a *attempt) checkRevertible(ctx context.Context) error {
 	}
 	if err := a.look(ctx); err != nil {
 		return err
+	}
+	if a.tries != nil {
+		return a.pointToAttempts(schema.OpRevert)
 	}
 	if a.card().Work.Landing.Commit != "" && !answer.Awaited && answer.State.IsOutstanding() {
 		return schema.Conflict.Errorf("", "branch %s has gone on since it landed; land that too with %s, "+

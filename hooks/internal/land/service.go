@@ -102,6 +102,8 @@ type run struct {
 	viaByDefault bool
 	// agreed holds the tasks whose uncommitted files the person has agreed to commit.
 	agreed map[schema.TaskID]bool
+	// toldOfLayout is true once the person has heard that the team file is unshared.
+	toldOfLayout bool
 }
 
 // gitContext returns the context in which git runs.

@@ -93,11 +93,37 @@ func (s *Service) mentionSynced(ctx context.Context, synced store.Synced) {
 		s.Notices.Infof("Moved your local branch %s forward, from %.7s to %.7s.", moved.Branch, moved.From, moved.To)
 	}
 	if synced.PullDue && !s.Purges.BarsPull(ctx) {
-		s.Notices.Infof("Branch %s is behind its upstream: a `git pull` is due there.", s.Layout.Branch)
+		s.mentionPull()
 	}
 	if synced.SentLayout {
 		s.Notices.Infof("Your committed changes to %s went along.", schema.LayoutFile)
 	}
+}
+
+// mentionPull advises a merge for a branch that has diverged, since a rebase would replace commits that landings record.
+func (s *Service) mentionPull() {
+	branch := s.Layout.Branch
+	if s.hasUnpushed(branch) {
+		s.Notices.Infof("Branch %s and its upstream each have commits that the other lacks: "+
+			"`git pull --no-rebase` there joins them, and `git push` then shares yours.", branch)
+		return
+	}
+	s.Notices.Infof("Branch %s is behind its upstream: a `git pull` is due there.", branch)
+}
+
+// hasUnpushed only chooses a notice, so it takes a failure for no.
+func (s *Service) hasUnpushed(branch schema.Branch) bool {
+	upstream, _ := s.Repo.Upstream(branch)
+	if upstream.Tracking == "" {
+		return false
+	}
+	own, _ := s.Repo.Resolve(repo.BranchRef(branch))
+	theirs, _ := s.Repo.Resolve(upstream.Tracking)
+	if own == "" || theirs == "" {
+		return false
+	}
+	divergence, err := s.Repo.Compare(own, theirs)
+	return err == nil && divergence.Ahead > 0
 }
 
 // mentionOtherBranch is for changes that were sent to a branch other than the board's.

@@ -17,6 +17,8 @@ type Answer struct {
 	Task    string
 	Approve bool
 	Reason  string
+	// Commit commits the uncommitted files of a task that the answer lands.
+	Commit bool
 }
 
 // meaning is an Answer as a command, a verdict and an event.
@@ -38,7 +40,8 @@ type Answered struct {
 	engine.Moved
 	// Request is set if the answer was to that, and not to a gate.
 	Request *local.DeleteRequest
-	// Landed is set if the answer has landed the task, or opened its pull request.
+	// Landed is set if the answer has landed the task, or opened its pull request. With an error, it is the landing
+	// that stopped, if one did.
 	Landed *land.LandedTask
 }
 
@@ -85,6 +88,9 @@ func (s *Service) Answer(ctx context.Context, answer Answer, subject Subject) (A
 		return s.answerOffer(ctx, task, column, answer)
 	case atGate && subject != DeleteSubject:
 		moved, err := s.passGate(ctx, task.ID, answer)
+		if err == nil {
+			s.mentionAutoLand(ctx, moved.Task)
+		}
 		return Answered{Moved: moved}, err
 	}
 	return Answered{}, schema.Errorf("task %s has nothing to %s in %s; %s lists what waits for you",

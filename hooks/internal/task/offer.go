@@ -28,7 +28,7 @@ type Lander interface {
 func (s *Service) answerOffer(ctx context.Context, task view.Task, column schema.Column, answer Answer) (Answered, error) {
 	switch {
 	case answer.Approve:
-		return s.landOffered(ctx, task)
+		return s.landOffered(ctx, task, answer)
 	case column.OnFailure != "":
 		moved, err := s.passGate(ctx, task.ID, answer)
 		return Answered{Moved: moved}, err
@@ -36,21 +36,33 @@ func (s *Service) answerOffer(ctx context.Context, task view.Task, column schema
 	return s.returnToAuthor(ctx, task, answer.Reason)
 }
 
-func (s *Service) landOffered(ctx context.Context, task view.Task) (Answered, error) {
+func (s *Service) landOffered(ctx context.Context, task view.Task, answer Answer) (Answered, error) {
 	progress := func(step land.Progress) {
 		if step.IsWait() || step.Step == land.Checking && step.Text() != "" {
 			s.Notices.Infof("%s: %s…", step.ShortID, step.Text())
 		}
 	}
-	line, err := s.Lander.Land(ctx, []string{string(task.ID)}, land.Options{Progress: progress})
+	line, err := s.Lander.Land(ctx, []string{string(task.ID)}, land.Options{Progress: progress, Commit: answer.Commit})
 	if err != nil {
 		return Answered{}, err
 	}
 	if err := line.Err(); err != nil {
-		return Answered{}, err
+		return Answered{Landed: &line[0]}, err
 	}
 	after, err := s.Cards.ChangedTask(ctx, task.ID)
 	return Answered{Moved: engine.Moved{Task: after, From: task.Column}, Landed: &line[0]}, err
+}
+
+// mentionAutoLand is for a card that has passed a gate. Its landing may yet be held, after the command has ended.
+func (s *Service) mentionAutoLand(ctx context.Context, task view.Task) {
+	found, err := s.Board.Find(ctx, string(task.ID))
+	if err != nil {
+		return // this only chooses a notice
+	}
+	if column, err := s.columnOf(ctx, found.Card); err == nil && column.AutoLand {
+		s.Notices.Infof("%s tries to land it in the background; %s says whether it has landed, or why not.",
+			column.Name, schema.OpShow.On(schema.TaskID(task.ShortID)))
+	}
 }
 
 // returnToAuthor is a rejection in a column with no onFailure.

@@ -17,6 +17,9 @@ type Attention struct {
 	Since time.Time     `json:"since"`
 	// Detail is one line for people. It may hold an agent's words.
 	Detail string `json:"detail"`
+
+	// stay is that of a card which is offered for landing.
+	stay Stay
 }
 
 // AttentionKind names a cause. Later versions may add kinds.

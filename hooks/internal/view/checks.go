@@ -152,6 +152,11 @@ func (results CheckResults) Failures() CheckResults {
 // Passed reports whether no check failed. That is also true if there were none.
 func (results CheckResults) Passed() bool { return len(results.Failures()) == 0 }
 
+// CouldNotRun reports whether the command of any check was missing, or not executable.
+func (results CheckResults) CouldNotRun() bool {
+	return slices.ContainsFunc(results, func(r CheckResult) bool { return r.Status == CheckNotFound })
+}
+
 // Summary names each failure and its cause, or else the checks that passed, in one line.
 func (results CheckResults) Summary() string {
 	var parts []string

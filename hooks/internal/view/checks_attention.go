@@ -11,6 +11,8 @@ type Stay struct {
 	Busy bool
 	// Held says why the column has not done what it would by itself.
 	Held string
+	// Uncommitted is true if uncommitted files are the reason.
+	Uncommitted bool
 }
 
 // AddChecks gives a task its checks, and the attention that follows from them or from a column that lands.
@@ -50,7 +52,9 @@ func checksAttention(task *Task, card *gitboard.Card, column *gitboard.Column, s
 		if stay.Held != "" {
 			detail += "; " + stay.Held
 		}
-		return attention(AttentionGate, card.Since, detail)
+		offer := attention(AttentionGate, card.Since, detail)
+		offer.stay = stay
+		return offer
 	case stay.Held != "" && column.RunChecks && !checks.Is(ChecksPassed):
 		return attention(AttentionChecks, card.Since, stay.Held)
 	}
@@ -68,6 +72,20 @@ func awaitsLanding(task *Task) bool {
 
 // IsOffered reports whether the card waits in a column that lands for a person's yes or no.
 func (t *Task) IsOffered() bool { return t.Needs(AttentionGate) && t.Stage != AtGate }
+
+// IsHeldByFiles reports whether uncommitted files kept the card from landing by itself.
+func (t *Task) IsHeldByFiles() bool { return t.IsOffered() && t.Attention.stay.Uncommitted }
+
+// whyHeld says why a card has not landed by itself. It is empty if the card was not meant to.
+func (t *Task) whyHeld() string {
+	switch {
+	case t.IsHeldByFiles():
+		return "has uncommitted files"
+	case t.IsOffered():
+		return schema.OneLine(t.Attention.stay.Held)
+	}
+	return ""
+}
 
 // ChecksLine says in full how the checks stand, and what would take them further. It is empty for a task with no code.
 func (t *Task) ChecksLine() string {

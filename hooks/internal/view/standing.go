@@ -74,7 +74,7 @@ func StandingOf(task *Task, indicators Indicators) Standing {
 	case task.Stage == IsBlocked:
 		return Standing{Kind: StandingBlocked, Tone: ToneFailed, Reason: task.BlockedReason}
 	case task.Stage == AtGate, task.IsOffered():
-		return Standing{Kind: StandingGate, Tone: ToneNeedsYou}
+		return Standing{Kind: StandingGate, Tone: ToneNeedsYou, Reason: task.whyHeld()}
 	case task.Needs(AttentionJammed):
 		return Standing{Kind: StandingHeading, Tone: ToneNeedsYou}
 	case task.Stage == Heading:

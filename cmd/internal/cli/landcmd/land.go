@@ -10,8 +10,8 @@ import (
 
 	"kangentic/cmd/internal/cli/complete"
 	"kangentic/cmd/internal/cli/env"
+	"kangentic/cmd/internal/cli/render"
 	"kangentic/cmd/internal/cli/usage"
-	"kangentic/gitboard"
 	"kangentic/hooks"
 	"kangentic/schema"
 )
@@ -69,7 +69,7 @@ func (o *landOptions) run(ctx context.Context, e *env.Env, p *hooks.Project, arg
 	options.Fix = o.fix
 	options.Commit = o.commit || e.Yes
 	if e.CanAsk() {
-		options.Offer = func(task hooks.LandSubject, files []string) bool { return offerCommit(e, task, files) }
+		options.Offer = func(task hooks.LandSubject, files []string) bool { return render.OfferCommit(e, task, files) }
 	}
 	options.Finished = func(task hooks.LandedTask) { printTask(e, task, len(args) > 1) }
 	line, err := p.Landing().Land(ctx, args, options)
@@ -84,18 +84,6 @@ func (o *landOptions) run(ctx context.Context, e *env.Env, p *hooks.Project, arg
 		return errors.Join(err, showErr)
 	}
 	return errors.Join(line.Err(), showErr)
-}
-
-func offerCommit(e *env.Env, task hooks.LandSubject, files []string) bool {
-	const shown = 30
-	e.Sayf("%s has %s:", task.Name(), gitboard.Count(len(files), "uncommitted file"))
-	for _, file := range files[:min(len(files), shown)] {
-		e.Sayf("  %s", schema.OneLine(file))
-	}
-	if len(files) > shown {
-		e.Sayf("  and %d more", len(files)-shown)
-	}
-	return e.Confirm("Commit them, and land them too?") == nil
 }
 
 // proposeInstead offers a pull request for each task whose push was refused, and puts the new outcome in the line.

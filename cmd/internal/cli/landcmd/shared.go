@@ -57,7 +57,7 @@ func printTask(e *env.Env, task hooks.LandedTask, withReason bool) {
 			e.Block("  ", failure.Tail(lines))
 		}
 		if failure.OutputFile != "" && failure.Tail(lines) != failure.Tail(2*lines) {
-			e.Linef("  All of it is in %s", failure.OutputFile)
+			e.Linef("  More of it is in %s", failure.OutputFile)
 		}
 	}
 	switch {

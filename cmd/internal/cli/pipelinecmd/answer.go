@@ -64,7 +64,13 @@ func (o *answerOptions) run(ctx context.Context, e *env.Env, p *hooks.Project, a
 	} else if o.deletion {
 		subject = hooks.DeleteSubject
 	}
-	answered, err := p.Answer(ctx, hooks.Answer{Task: args[0], Approve: o.approve, Reason: o.reason}, subject)
+	answer := hooks.Answer{Task: args[0], Approve: o.approve, Reason: o.reason, Commit: e.Yes}
+	answered, err := p.Answer(ctx, answer, subject)
+	if wantsCommit(e, answered.Landed) {
+		answer.Task = string(answered.Landed.Task)
+		answer.Commit = true
+		answered, err = p.Answer(ctx, answer, hooks.GateSubject)
+	}
 	if err != nil {
 		return err
 	}
@@ -78,4 +84,12 @@ func (o *answerOptions) run(ctx context.Context, e *env.Env, p *hooks.Project, a
 		return render.ShowTask(e, "Deleted", answered.Task)
 	}
 	return render.ShowTask(e, "Kept", answered.Task)
+}
+
+// wantsCommit asks about the uncommitted files that have stopped a landing. landing may be nil.
+func wantsCommit(e *env.Env, landing *hooks.LandedTask) bool {
+	if landing == nil || landing.Outcome != hooks.LandUncommitted || !e.CanAsk() {
+		return false
+	}
+	return render.OfferCommit(e, landing.Subject, landing.Files)
 }

@@ -19,6 +19,9 @@ func AttentionLine(task hooks.Task, now time.Time) string {
 	case hooks.AttentionDelete:
 		return fmt.Sprintf("%s; `kangentic approve %s` or `reject %[2]s` answers", detail, id)
 	case hooks.AttentionBlocked, hooks.AttentionGate:
+		if task.IsHeldByFiles() { // the detail names the command that lands it
+			return fmt.Sprintf("%s; `kangentic reject %s` sends it back", detail, id)
+		}
 		if task.IsOffered() {
 			return fmt.Sprintf("%s; `kangentic approve %s` lands it, and `reject %[2]s` sends it back", detail, id)
 		}

@@ -79,6 +79,9 @@ func (p detailPage) taskFields(task hooks.Detail) {
 	if attention := task.Attention; attention != nil {
 		p.fieldf("Attention", "%s, since %s", attention.Kind, Time(attention.Since))
 	}
+	if task.IsOffered() {
+		p.field("Landing", AttentionLine(task.Task, p.env.Now()))
+	}
 	p.field("Workflow", string(task.Workflow))
 	if task.Priority != schema.PriorityNone {
 		p.field("Priority", string(task.Priority))

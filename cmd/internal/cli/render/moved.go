@@ -27,6 +27,8 @@ func Moved(e *env.Env, moved hooks.Moved) {
 	}
 	if task.Work.Checks.Is(hooks.ChecksRunning) {
 		e.Sayf("Its checks are running; `kangentic verify %s --last` waits for the result.", task.ShortID)
+	} else if task.IsHeldByFiles() {
+		e.Sayf("`kangentic land %s --commit` commits its files, and lands it.", task.ShortID)
 	} else if task.IsOffered() {
 		e.Sayf("`kangentic approve %s` lands it.", task.ShortID)
 	}
