@@ -10,10 +10,6 @@ import (
 	"kangentic/cmd/internal/scripttest"
 )
 
-func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){
-		"kangentic": main, "tool": scripttest.Tool, "listen": scripttest.Listen, "gh": scripttest.GH, "refresh": scripttest.Refresh,
-	})
-}
+func TestMain(m *testing.M) { testscript.Main(m, scripttest.Programs(main)) }
 
 func TestScripts(t *testing.T) { testscript.Run(t, scripttest.Params("script")) }

@@ -4,6 +4,7 @@ package scripttest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -20,9 +21,14 @@ import (
 // OtherBuild is the environment variable that names a folder with another build of kangentic, for the scripts to run.
 const OtherBuild = "SCRIPTS_USE_BUILD_IN"
 
+// Programs returns what a script can run besides the machine's own programs.
+func Programs(kangentic func()) map[string]func() {
+	return map[string]func(){"kangentic": kangentic, "tool": Tool, "listen": Listen, "gh": GH, "refresh": Refresh}
+}
+
 // Params returns the settings for the scripts in a folder of testdata.
 func Params(folder string) testscript.Params {
-	testdata, err := filepath.Abs(filepath.Join("..", "..", "testdata"))
+	testdata, err := findTestdata()
 	return testscript.Params{
 		Dir:                 filepath.Join(testdata, folder),
 		RequireExplicitExec: true,
@@ -46,6 +52,20 @@ func Params(folder string) testscript.Params {
 			return setUp(env, testdata)
 		},
 	}
+}
+
+// findTestdata looks from the package's folder upwards.
+func findTestdata() (string, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return filepath.Join(dir, "testdata"), nil
+		}
+	}
+	return "", errors.New("the scripts run only inside the module")
 }
 
 func setUp(env *testscript.Env, testdata string) error {
