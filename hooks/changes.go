@@ -7,20 +7,38 @@ import (
 	"kangentic/hooks/internal/patch"
 )
 
-// A task's diff, and its parts.
-type (
-	DiffRequest    = changes.DiffRequest
-	TaskDiff       = changes.TaskDiff
-	DiffSpan       = changes.DiffSpan
-	DiffGap        = changes.DiffGap
-	DiffStamp      = changes.Stamp
-	DiffFile       = patch.DiffFile
-	DiffHunk       = patch.DiffHunk
-	DiffLine       = patch.DiffLine
-	FileDigest     = patch.FileDigest
-	ViewedMark     = changes.ViewedMark
-	FinishedReview = changes.FinishedReview
-)
+// DiffRequest says which of a task's changes to read.
+type DiffRequest = changes.DiffRequest
+
+// TaskDiff is what a task changes.
+type TaskDiff = changes.TaskDiff
+
+// DiffSpan names the two versions that a diff compares.
+type DiffSpan = changes.DiffSpan
+
+// DiffGap names something that a diff leaves out.
+type DiffGap = changes.DiffGap
+
+// DiffStamp tells whether a diff must be read again.
+type DiffStamp = changes.Stamp
+
+// DiffFile is the change to one file.
+type DiffFile = patch.DiffFile
+
+// DiffHunk is a run of changed lines, with their context.
+type DiffHunk = patch.DiffHunk
+
+// DiffLine is one numbered line of a hunk.
+type DiffLine = patch.DiffLine
+
+// FileDigest stands for a file's change, so that a viewed mark ends with it.
+type FileDigest = patch.FileDigest
+
+// ViewedMark says whether the person has viewed a file's change.
+type ViewedMark = changes.ViewedMark
+
+// FinishedReview is a review that the person has ended.
+type FinishedReview = changes.FinishedReview
 
 // What can happen to a file, the modes of those that are not ordinary, and the kinds of lines.
 const (

@@ -34,7 +34,7 @@ func (l Landing) RulesChanged(ctx context.Context, from, to repo.Hash) ([]string
 	if err != nil {
 		return nil, err
 	}
-	places := append(folders, schema.LayoutFile, schema.LocalLayoutFile, schema.DefinitionsDir)
+	places := slices.Concat(folders, []string{schema.LayoutFile, schema.LocalLayoutFile, schema.DefinitionsDir})
 	isOther := func(name string) bool {
 		name = strings.ToLower(name) // some file systems ignore case
 		holdsIt := func(place string) bool { return strings.HasPrefix(name+"/", strings.ToLower(place)+"/") }

@@ -54,7 +54,7 @@ func (b bench) conflicts(other string, runs int) {
 		check(os.RemoveAll(cache))
 		cold := b.run(dir, b.binary, "list").wall
 		fmt.Printf("%d tasks, %s: the first list takes %d ms.\n", openTasks, c.name, cold.Milliseconds())
-		b.timeMarks(dir, c, runs)
+		b.timeMarks(dir, runs)
 	}
 	fmt.Printf(rowFormat, "work", "runs", "ms", "other ms", "ratio", "95% interval", "")
 	if other != "" {
@@ -84,7 +84,7 @@ var markOfA = regexp.MustCompile(`: a\b`)
 
 // timeMarks times from the start of a commit until an open live board has marked the first card, which the commit
 // gives a new conflict. The commit is that of another task, and then one of the base.
-func (b bench) timeMarks(dir string, c crowd, runs int) {
+func (b bench) timeMarks(dir string, runs int) {
 	terminal, _ := b.openLiveBoard(dir)
 	defer terminal.Close()
 	for _, on := range []schema.Branch{branchOfTask(openTasks - 1), "main"} {

@@ -128,7 +128,7 @@ func (s *Service) visitOf(ctx context.Context, id schema.TaskID) (*visit, error)
 // and must then go on.
 func whileStaying(ctx context.Context, lookout Lookout, v *visit) (staying context.Context, stop func()) {
 	staying, cancel := context.WithCancel(ctx)
-	hasLeft := func(b *gitboard.Board) (bool, error) {
+	hasLeft := func(b *gitboard.Board) (bool, error) { //nolint:unparam // Await takes this signature
 		task := b.Task(v.card.ID)
 		if task.Arrival() == "" {
 			return true, nil

@@ -126,7 +126,7 @@ func (v *version) readFromDisk(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer root.Close()
+	defer func() { _ = root.Close() }()
 	for end := range len(path) {
 		if path[end] != '/' {
 			continue

@@ -2,6 +2,7 @@ package why
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"kangentic/hooks/internal/view"
@@ -137,3 +138,6 @@ func newOrigin(line blamed) Origin {
 	}
 	return origin
 }
+
+// LacksACost reports whether some session's cost is missing from Usage.
+func (o Origin) LacksACost() bool { return slices.Contains(o.Gaps, GapCost) }

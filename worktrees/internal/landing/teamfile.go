@@ -16,7 +16,7 @@ func (l *Lander) checkTeamFile(onto, commit repo.Hash) error {
 	before, errBefore := l.Git.ReadFile(onto, name, schema.MaxLayoutBytes)
 	old, errOld := checksIn(before)
 	if errBefore != nil || errOld != nil {
-		return nil // that is not this change's doing
+		return nil //nolint:nilerr // that is not this change's doing
 	}
 	after, err := l.Git.ReadFile(commit, name, schema.MaxLayoutBytes)
 	if err == nil && bytes.Equal(before, after) {

@@ -97,7 +97,7 @@ func (f *Footer) take(token []byte) {
 func movesDown(token string) bool {
 	final := token[len(token)-1:]
 	if strings.HasPrefix(token, "\x1b[") {
-		return strings.Contains("HfdBEe", final)
+		return strings.ContainsAny(final, "HfdBEe")
 	}
 	return token == "\x1bD" || token == "\x1bE"
 }

@@ -65,7 +65,11 @@ func (p detailPage) originFields(origin hooks.Origin) {
 		p.field("Agent", strings.Join(append(parts, usageParts(s.Usage)...), ", "))
 	}
 	if cost := origin.Usage.CostUSD; cost > 0 {
-		p.fieldf("Cost", "$%.2f for the whole task", cost)
+		bound := ""
+		if origin.LacksACost() {
+			bound = "at least "
+		}
+		p.fieldf("Cost", "%s$%.2f for the whole task", bound, cost)
 	}
 	if task.Title != "" {
 		p.field("Review", reviewLine(origin))
