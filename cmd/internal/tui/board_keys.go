@@ -16,14 +16,15 @@ func (b *boardScreen) keyMap() keys.Map {
 	if b.cursor.Carrying() {
 		return keys.Map{Bindings: slices.Concat(b.carryKeys(), cursorKeys(b.cursor.Step))}
 	}
+	onCard := slices.Concat(b.promptKeys(), b.agentKeys(), b.finishingKeys(), b.cardKeys(), b.handKeys())
 	if b.pane.IsOpen() {
 		return keys.Map{
-			Bindings: slices.Concat(b.detailKeys(), b.promptKeys(), b.agentKeys(), b.cardKeys(), b.landKeys(), b.handKeys(), b.general()),
+			Bindings: slices.Concat(b.detailKeys(), onCard, b.general()),
 			Last:     []keys.Hint{helpHint},
 		}
 	}
 	return keys.Map{
-		Bindings: slices.Concat(b.promptKeys(), b.agentKeys(), b.cardKeys(), b.landKeys(), b.handKeys(), b.filterKeys(), cursorKeys(b.cursor.Step), b.general()),
+		Bindings: slices.Concat(onCard, b.filterKeys(), cursorKeys(b.cursor.Step), b.general()),
 		Last:     []keys.Hint{helpHint, quitHint},
 	}
 }
@@ -62,14 +63,16 @@ func (b *boardScreen) agentKeys() []keys.Binding {
 		b.onCard("y", b.approve).Help("approve, or allow once").InBarIf(selectedCard(awaitsAnswer), yesWord),
 		b.onCard("n", b.actions.reject).Help("reject, or deny").InBarIf(selectedCard(awaitsAnswer), "reject"),
 		b.onCards("r", b.actions.retry).Help("retry a blocked card").InBarIf(selectedCard(isBlocked), "retry"),
-		b.verifyKey(),
 		b.onCards("p", b.actions.pauseOrStart).Help("pause, resume or start").InBarIf(selectedCard(b.awaitsResuming), "resume"),
-		b.diffKey(),
-		b.sendReviewKey(),
-		b.updateKey(),
-		b.onCard("P", b.actions.openPullRequest).Help("open a pull request"),
 		b.onCard("x", b.actions.runShortcut).Help("run a shortcut"),
 	}
+}
+
+// finishingKeys take a task's work to its base.
+func (b *boardScreen) finishingKeys() []keys.Binding {
+	reviewing := []keys.Binding{b.verifyKey(), b.diffKey(), b.sendReviewKey(), b.updateKey()}
+	pullRequest := b.onCard("P", b.actions.openPullRequest).Help("open a pull request")
+	return slices.Concat(reviewing, b.landKeys(), []keys.Binding{pullRequest})
 }
 
 func (b *boardScreen) cardKeys() []keys.Binding {

@@ -108,12 +108,14 @@ func (m *model) drawHelp(t *theme.Theme, width int) []string {
 	look := keys.Help(t, "Look", slices.Concat(cursorKeys(m.cursor.Step), m.board.filterKeys()))
 	cards := keys.Help(t, "Cards", m.board.cardKeys())
 	agents := keys.Help(t, "Agents", m.board.agentKeys())
+	finishing := keys.Help(t, "Finishing", m.board.finishingKeys())
+	atHand := keys.Help(t, "At hand", m.board.handKeys())
 	anywhere := keys.Help(t, "Anywhere", m.generalKeys())
 	if width < 2*groupWidth {
-		return slices.Concat(look, cards, agents, anywhere)
+		return slices.Concat(cards, agents, finishing, look, atHand, anywhere)
 	}
-	left := theme.Block{Lines: slices.Concat(look, anywhere), Width: width / 2}
-	right := theme.Block{Lines: slices.Concat(cards, agents), Width: width - left.Width}
+	left := theme.Block{Lines: slices.Concat(cards, look, atHand), Width: width / 2}
+	right := theme.Block{Lines: slices.Concat(agents, finishing, anywhere), Width: width - left.Width}
 	lines := t.Beside(0, left, right)
 	return lines[:len(lines)-1] // the last is empty
 }
