@@ -16,7 +16,7 @@ type UpdateRequest = update.Request
 type BranchUpdate = update.BranchUpdate
 
 // UpdateOutcome says how the update of one task went.
-type UpdateOutcome = update.UpdateOutcome
+type UpdateOutcome = update.Outcome
 
 // The values of UpdateOutcome.
 const (

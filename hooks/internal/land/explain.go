@@ -64,7 +64,7 @@ func (a *attempt) again() schema.Action {
 }
 
 // stopAt ends the attempt at something that a change to the code would mend.
-func (a *attempt) stopAt(outcome LandOutcome, cause error, p problem) {
+func (a *attempt) stopAt(outcome LandingOutcome, cause error, p problem) {
 	p.summary = schema.OneLine(cause.Error())
 	switch {
 	case a.reverts:

@@ -24,37 +24,37 @@ func (s Subject) Name() string { return fmt.Sprintf("%s %q", s.ShortID, gitboard
 // typed is the id for an action that a person may type.
 func (s Subject) typed() schema.TaskID { return schema.TaskID(s.ShortID) }
 
-// LandOutcome says how one task's landing or revert ended. Later versions may add outcomes.
-type LandOutcome string
+// LandingOutcome says how one task's landing or revert ended. Later versions may add outcomes.
+type LandingOutcome string
 
 // These are the outcomes that succeed.
 const (
-	Landed   LandOutcome = "landed"
-	Reverted LandOutcome = "reverted"
+	Landed   LandingOutcome = "landed"
+	Reverted LandingOutcome = "reverted"
 	// Proposed is a change that has passed, and has a pull request.
-	Proposed LandOutcome = "proposed"
+	Proposed LandingOutcome = "proposed"
 )
 
 // These leave the base untouched.
 const (
-	Conflict     LandOutcome = "conflict"
-	ChecksFailed LandOutcome = "checksFailed"
-	HookRefused  LandOutcome = "hookRefused"
-	Uncommitted  LandOutcome = "uncommitted"
+	Conflict     LandingOutcome = "conflict"
+	ChecksFailed LandingOutcome = "checksFailed"
+	HookRefused  LandingOutcome = "hookRefused"
+	Uncommitted  LandingOutcome = "uncommitted"
 	// Empty is a branch that changes nothing. It holds up no other task.
-	Empty LandOutcome = "empty"
+	Empty LandingOutcome = "empty"
 	// Protected is a push that the remote refused although nobody else had moved the base.
-	Protected LandOutcome = "protected"
+	Protected LandingOutcome = "protected"
 	// Skipped is a task that comes after one which did not land.
-	Skipped LandOutcome = "skipped"
+	Skipped LandingOutcome = "skipped"
 	// Refused is any other cause.
-	Refused LandOutcome = "refused"
+	Refused LandingOutcome = "refused"
 )
 
 // LandedTask is what became of one task.
 type LandedTask struct {
 	Subject
-	Outcome LandOutcome `json:"outcome"`
+	Outcome LandingOutcome `json:"outcome"`
 	// Reason names the cause and the way out, unless the outcome is a success. Next holds its actions.
 	Reason string          `json:"reason,omitempty"`
 	Next   []schema.Action `json:"next,omitempty"`
@@ -98,7 +98,7 @@ func (t LandedTask) Err() error {
 	return fmt.Errorf("%s: %w", t.Name(), t.cause)
 }
 
-func (t *LandedTask) stop(outcome LandOutcome, cause error) {
+func (t *LandedTask) stop(outcome LandingOutcome, cause error) {
 	t.Outcome = outcome
 	t.cause = cause
 	t.Reason = schema.OneLine(cause.Error())

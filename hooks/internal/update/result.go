@@ -15,7 +15,7 @@ type BranchUpdate struct {
 	Task    schema.TaskID `json:"task"`
 	ShortID string        `json:"shortId"`
 	Title   string        `json:"title"`
-	Outcome UpdateOutcome `json:"outcome"`
+	Outcome Outcome       `json:"outcome"`
 	// Reason says why the branch was not updated, and what would take it further.
 	Reason string `json:"reason,omitempty"`
 
@@ -38,22 +38,22 @@ type BranchUpdate struct {
 	MovedTo string `json:"movedTo,omitempty"`
 }
 
-// UpdateOutcome says how the update of one task went.
-type UpdateOutcome string
+// Outcome says how the update of one task went.
+type Outcome string
 
 const (
 	// Updated is a branch that has taken its base in.
-	Updated UpdateOutcome = "updated"
+	Updated Outcome = "updated"
 	// Current is a branch that lacked nothing.
-	Current UpdateOutcome = "current"
+	Current Outcome = "current"
 	// Skipped is a task with no branch, or whose work has landed.
-	Skipped UpdateOutcome = "skipped"
+	Skipped Outcome = "skipped"
 	// Busy is a task whose agent is in the middle of a turn.
-	Busy UpdateOutcome = "busy"
+	Busy Outcome = "busy"
 	// Stopped is an update that met an obstacle.
-	Stopped UpdateOutcome = "stopped"
+	Stopped Outcome = "stopped"
 	// Failed is an update that ended in an error.
-	Failed UpdateOutcome = "failed"
+	Failed Outcome = "failed"
 )
 
 // HasBase reports whether the branch now holds its base.

@@ -185,7 +185,7 @@ func (r *run) prepare(ctx context.Context, how stepOptions) (worktrees.Request, 
 	return worktrees.Request{}, options, nil
 }
 
-func (r *run) pass(outcome UpdateOutcome, reason string) {
+func (r *run) pass(outcome Outcome, reason string) {
 	r.result.Outcome = outcome
 	r.result.Reason = reason
 	r.result.Obstacle = ""
