@@ -127,7 +127,8 @@ func reviewChange(column Column) (change ColumnChange, obstacle string) {
 		change.PermissionMode = To(PermissionDontAsk)
 	}
 	change.SessionTarget = To(TargetIsolated)
-	if obstacle = ownJobIn(column); obstacle == "" && !column.AutoSpawn {
+	obstacle = ownJobIn(column)
+	if obstacle == "" && !column.AutoSpawn {
 		obstacle = "it is set to start no agent"
 	}
 	return change, obstacle

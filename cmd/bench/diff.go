@@ -59,7 +59,7 @@ func (b bench) changedTask() (dir, worktree string) {
 	b.run(dir, b.binary, "config", "set", "agent.custom.ends", `["true"]`)
 	b.run(dir, b.binary, "config", "set", "agent.default", "ends")
 
-	_, worktree = b.startTask(dir, "Change the code")
+	_, worktree = startTask(b, dir, "Change the code")
 	for file := range diffChangedFiles {
 		writeSource(worktree, file, "changed")
 	}

@@ -24,11 +24,11 @@ const landLayout = `{"version": 1, "boardBranch": "main", "checks": [{"name": "n
 
 // landing times whole `land` commands, each for a task with a worktree of its own.
 func (b bench) landing(runs int) {
-	dir := b.largeProject()
+	dir := largeProject(b)
 	tasks := 0
 	landNext := func(via string) sample {
 		tasks++
-		return b.run(dir, b.binary, "land", b.finishedTask(dir, tasks), via)
+		return b.run(dir, b.binary, "land", finishedTask(b, dir, tasks), via)
 	}
 	cold := landNext("--local")
 	var local, pushed []sample
@@ -39,7 +39,7 @@ func (b bench) landing(runs int) {
 	fmt.Printf("In a repository of %d files, the first landing takes %d ms.\n", landRepositoryFiles, cold.wall.Milliseconds())
 	printLanding("land", local)
 	printLanding("land --push", pushed)
-	b.awaitOnlyScratch(dir)
+	awaitOnlyScratch(b, dir)
 }
 
 func printLanding(command string, samples []sample) {
@@ -53,7 +53,7 @@ func printLanding(command string, samples []sample) {
 }
 
 // largeProject returns a clone with a remote and approved checks.
-func (b bench) largeProject() string {
+func largeProject(b bench) string {
 	b.run(b.root, "git", "init", "--quiet", "--bare", "land.git")
 	dir := b.clone("land.git", "land")
 	for file := range landRepositoryFiles {
@@ -71,9 +71,9 @@ func (b bench) largeProject() string {
 }
 
 // finishedTask returns the id of a task that has one commit, and whose agent has ended.
-func (b bench) finishedTask(dir string, number int) string {
-	b.awaitOnlyScratch(dir)
-	id, worktree := b.startTask(dir, fmt.Sprint("Change ", number))
+func finishedTask(b bench, dir string, number int) string {
+	awaitOnlyScratch(b, dir)
+	id, worktree := startTask(b, dir, fmt.Sprint("Change ", number))
 	for file := range landChangedFiles {
 		writeSmallSource(worktree, (number*landChangedFiles+file)%landRepositoryFiles, number)
 	}
@@ -82,7 +82,7 @@ func (b bench) finishedTask(dir string, number int) string {
 }
 
 // startTask returns once the task's worktree is like one that has been in use.
-func (b bench) startTask(dir, title string) (id, worktree string) {
+func startTask(b bench, dir, title string) (id, worktree string) {
 	add := exec.Command(b.binary, "add", title, "--column", "executing", "--json")
 	add.Dir = dir
 	add.Env = b.env
@@ -98,7 +98,7 @@ func (b bench) startTask(dir, title string) (id, worktree string) {
 }
 
 // awaitOnlyScratch waits until the worktree of the task before has been deleted, which goes on in the background.
-func (b bench) awaitOnlyScratch(dir string) {
+func awaitOnlyScratch(b bench, dir string) {
 	for range time.Tick(20 * time.Millisecond) {
 		if left, _ := os.ReadDir(dir + ".worktrees"); len(left) <= 1 { // there is no folder before the first task
 			return

@@ -51,23 +51,6 @@ func (b Board) Looks() string { return b.path("looks") }
 // Look is the file in Looks for one task.
 func (b Board) Look(task schema.TaskID) string { return filepath.Join(b.Looks(), string(task)) }
 
-// Viewed lists the files of a task's diff that the person has marked as read.
-func (b Board) Viewed(task schema.TaskID) string { return b.path("viewed", string(task)+".json") }
-
-// ViewedLock guards every Viewed.
-func (b Board) ViewedLock() string { return b.path("viewed.lock") }
-
-// SentComments lists the line comments that a task's agent has been given in this clone. It holds only ids.
-func (b Board) SentComments(task schema.TaskID) string { return b.path("sent", string(task)+".jsonl") }
-
-// SendingLock is held while a task's review is being sent.
-func (b Board) SendingLock(task schema.TaskID) string {
-	return filepath.Join(b.Clone.Reactions(), string(task)+"-sending.lock")
-}
-
-// Sent is the folder of all tasks' SentComments.
-func (b Board) Sent() string { return b.path("sent") }
-
 // Shifts holds a file for each card that is in the middle of a move.
 func (b Board) Shifts() string { return b.path("shifts") }
 
@@ -85,15 +68,6 @@ func (b Board) RunLock(run string) string { return b.path("runs", filepath.Base(
 
 // ScriptJob is the input of the script that runs for a task.
 func (b Board) ScriptJob(task schema.TaskID) string { return b.path("scripts", string(task)+".json") }
-
-// PullRequests is the last known status of each linked pull request.
-func (b Board) PullRequests() string { return b.path("pull-requests.json") }
-
-// PullRequestsLock guards PullRequests.
-func (b Board) PullRequestsLock() string { return b.path("locks", "pull-requests") }
-
-// PullRequestRefreshLock is held by the one command that asks the forge about them all.
-func (b Board) PullRequestRefreshLock() string { return b.path("locks", "pull-requests-refresh") }
 
 // ColumnKey names one of the board's columns in the queue that all of a person's projects share.
 func (b Board) ColumnKey(column schema.ColumnID) string { return b.Clone.GitDir + "#" + string(column) }

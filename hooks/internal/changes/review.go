@@ -119,8 +119,8 @@ func (s *Service) chooseOldSide(ctx context.Context, diff *TaskDiff, request Dif
 
 // reviewFiles lists the files in which this clone keeps how a task's review stands.
 func (s *Service) reviewFiles(task schema.TaskID) []string {
-	sent := s.Clone.Home.SentComments(task)
-	return []string{s.Clone.Home.Viewed(task), sent, sent + ".lock"}
+	sent := s.Clone.Home.Reviews().SentComments(task)
+	return []string{s.Clone.Home.Reviews().Viewed(task), sent, sent + ".lock"}
 }
 
 // Remembered names the ref of a task's last review, or else a file of the review. It is empty if there is neither.

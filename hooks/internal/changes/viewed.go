@@ -79,7 +79,7 @@ func (s *Service) marks(task schema.TaskID) markFile { return markFile{home: s.C
 // read takes a damaged file for an empty one, which only shows the files as unread again.
 func (f markFile) read() viewed {
 	var marks viewed
-	data, _ := private.Read(f.home.Viewed(f.task))
+	data, _ := private.Read(f.home.Reviews().Viewed(f.task))
 	if json.Unmarshal(data, &marks) != nil || marks == nil {
 		return viewed{}
 	}
@@ -87,7 +87,7 @@ func (f markFile) read() viewed {
 }
 
 func (f markFile) set(mark ViewedMark) error {
-	unlock, err := private.Lock(f.home.ViewedLock())
+	unlock, err := private.Lock(f.home.Reviews().ViewedLock())
 	if err != nil {
 		return err
 	}
@@ -105,5 +105,5 @@ func (f markFile) set(mark ViewedMark) error {
 	if err != nil {
 		return err
 	}
-	return private.Write(f.home.Viewed(f.task), data)
+	return private.Write(f.home.Reviews().Viewed(f.task), data)
 }

@@ -21,7 +21,7 @@ type Arrival struct {
 // Arrival returns what is known of one arrival of a task.
 func (s Store) Arrival(task schema.TaskID, event schema.EventID) Arrival {
 	var saved Arrival
-	_, err := private.ReadJSON(s.Home.CheckArrival(task), &saved)
+	_, err := private.ReadJSON(s.Home.Checks().Arrival(task), &saved)
 	if err != nil || saved.Event != event {
 		return Arrival{Event: event}
 	}
@@ -31,5 +31,5 @@ func (s Store) Arrival(task schema.TaskID, event schema.EventID) Arrival {
 // SaveArrival replaces what is known of a task's arrival.
 func (s Store) SaveArrival(task schema.TaskID, arrival Arrival) error {
 	arrival.Versioned = private.Current()
-	return private.WriteJSON(s.Home.CheckArrival(task), arrival)
+	return private.WriteJSON(s.Home.Checks().Arrival(task), arrival)
 }

@@ -87,7 +87,7 @@ func (c comparison) holds() bool {
 // lastComparison is of no code if it is missing or damaged.
 func (s Store) lastComparison(task schema.TaskID) comparison {
 	var last comparison
-	if readGob(s.Home.CheckComparison(task), &last) != nil {
+	if readGob(s.Home.Checks().Comparison(task), &last) != nil {
 		return comparison{}
 	}
 	return last
@@ -145,7 +145,7 @@ func (s Store) compare(
 	paths := now.Paths
 	if now.Tree.ID() != checked {
 		var then codetree.Tree
-		_ = readGob(s.Home.CheckedTree(task), &then) // a new run may be replacing it
+		_ = readGob(s.Home.Checks().Tree(task), &then) // a new run may be replacing it
 		if then.ID() != checked {
 			return finding{Differs: "a file"}, nil
 		}
@@ -158,6 +158,6 @@ func (s Store) compare(
 	if stamp, lastChange := codetree.StampOf(code.Dir, paths); codetree.IsSettled(lastChange, began) {
 		found.Stamp = stamp
 	}
-	_ = writeGob(s.Home.CheckComparison(task), comparison{Finding: found, Paths: paths})
+	_ = writeGob(s.Home.Checks().Comparison(task), comparison{Finding: found, Paths: paths})
 	return found, nil
 }

@@ -22,7 +22,7 @@ type Service struct {
 
 // Tasks returns the tasks of which anything is stored.
 func (s Store) Tasks() map[schema.TaskID]bool {
-	files, _ := os.ReadDir(s.Home.CheckStates()) // there is no folder before the first
+	files, _ := os.ReadDir(s.Home.Checks().States()) // there is no folder before the first
 	tasks := map[schema.TaskID]bool{}
 	for _, file := range files {
 		name, _, _ := strings.Cut(file.Name(), ".")

@@ -80,7 +80,7 @@ func (r *record) deciding(checks []schema.Check) *Run {
 }
 
 func (s Store) read(task schema.TaskID) (saved record, found bool, err error) {
-	found, err = private.ReadJSON(s.Home.CheckRecord(task), &saved)
+	found, err = private.ReadJSON(s.Home.Checks().Record(task), &saved)
 	for _, run := range []*Run{saved.Alone, saved.Merged} {
 		for i := 0; run != nil && i < len(run.Results); i++ {
 			run.Results[i].OutputFile = s.outputFile(task, run, i)
@@ -95,7 +95,7 @@ func (s Store) outputFile(task schema.TaskID, run *Run, index int) string {
 	if run.MergedWith != "" {
 		kind = "merged"
 	}
-	return s.Home.CheckOutput(task, fmt.Sprintf("%s-%d", kind, index+1))
+	return s.Home.Checks().Output(task, fmt.Sprintf("%s-%d", kind, index+1))
 }
 
 // Save records a run of a tree, and fills in the OutputFile of its results. The caller holds the task's Lock.
@@ -103,10 +103,10 @@ func (s Store) Save(task schema.TaskID, tree codetree.Tree, run Run) error {
 	saved, _, err := s.read(task)
 	if id := tree.ID(); err != nil || saved.Tree != id {
 		saved = record{Tree: id}
-		if err := os.RemoveAll(s.Home.CheckFiles(task)); err != nil {
+		if err := os.RemoveAll(s.Home.Checks().Files(task)); err != nil {
 			return err
 		}
-		if err := writeGob(s.Home.CheckedTree(task), tree); err != nil {
+		if err := writeGob(s.Home.Checks().Tree(task), tree); err != nil {
 			return err
 		}
 	}
@@ -127,15 +127,15 @@ func (s Store) Save(task schema.TaskID, tree codetree.Tree, run Run) error {
 	}
 	run.Results = withoutOutput
 	saved.Versioned = private.Current()
-	return private.WriteJSON(s.Home.CheckRecord(task), saved)
+	return private.WriteJSON(s.Home.Checks().Record(task), saved)
 }
 
 // Files returns all that is stored of a task. Each may be missing, and may be deleted.
 func (s Store) Files(task schema.TaskID) []string {
-	stored, _ := os.ReadDir(s.Home.CheckFiles(task)) // most tasks have none
-	files := []string{s.Home.CheckRecord(task), s.Home.CheckArrival(task)}
+	stored, _ := os.ReadDir(s.Home.Checks().Files(task)) // most tasks have none
+	files := []string{s.Home.Checks().Record(task), s.Home.Checks().Arrival(task)}
 	for _, file := range stored {
-		files = append(files, filepath.Join(s.Home.CheckFiles(task), file.Name()))
+		files = append(files, filepath.Join(s.Home.Checks().Files(task), file.Name()))
 	}
 	return files
 }

@@ -20,14 +20,14 @@ func (s Store) Lock(ctx context.Context, task schema.TaskID, waiting func()) (un
 	retry := time.NewTicker(50 * time.Millisecond)
 	defer retry.Stop()
 	for tries := 0; ; tries++ {
-		release, locked, err := private.TryLock(s.Home.CheckLock(task))
+		release, locked, err := private.TryLock(s.Home.Checks().Lock(task))
 		if err != nil {
 			return nil, err
 		}
 		if locked {
-			_ = private.Write(s.Home.CheckProgress(task), []byte(starting)) // as in ShowProgress
+			_ = private.Write(s.Home.Checks().Progress(task), []byte(starting)) // as in ShowProgress
 			return func() {
-				_ = os.Remove(s.Home.CheckProgress(task)) // the next reader removes one that stays
+				_ = os.Remove(s.Home.Checks().Progress(task)) // the next reader removes one that stays
 				release()
 			}, nil
 		}
@@ -49,20 +49,20 @@ func (s Store) ShowProgress(task schema.TaskID, step view.CheckProgress) {
 		return
 	}
 	text := fmt.Sprintf("%s is running (%d of %d)", step.Name, step.Number, step.Total)
-	_ = private.Write(s.Home.CheckProgress(task), []byte(text))
+	_ = private.Write(s.Home.Checks().Progress(task), []byte(text))
 }
 
 // progress is empty unless a living process runs the task's checks.
 func (s Store) progress(task schema.TaskID) string {
-	text, _ := private.Read(s.Home.CheckProgress(task))
+	text, _ := private.Read(s.Home.Checks().Progress(task))
 	if len(text) == 0 {
 		return ""
 	}
-	unlock, abandoned, _ := private.TryLock(s.Home.CheckLock(task))
+	unlock, abandoned, _ := private.TryLock(s.Home.Checks().Lock(task))
 	if !abandoned {
 		return string(text)
 	}
-	_ = os.Remove(s.Home.CheckProgress(task))
+	_ = os.Remove(s.Home.Checks().Progress(task))
 	unlock()
 	return ""
 }

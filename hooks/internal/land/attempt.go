@@ -90,8 +90,8 @@ func (a *attempt) land(ctx context.Context) error {
 		}
 	}
 	a.mentionBlockers(ctx)
-	a.mentionThreads()
-	wasUnshared := a.pushesWithoutLayout()
+	mentionThreads(a)
+	wasUnshared := pushesWithoutLayout(a)
 	a.result.LandResult, err = a.Git.Land(ctx, a.request(), a.gitOptions())
 	a.result.Base = a.base()
 	a.dropStaleChecks()
@@ -104,11 +104,11 @@ func (a *attempt) land(ctx context.Context) error {
 		return a.propose(ctx)
 	}
 	a.result.Outcome = Landed
-	a.advisePush()
+	advisePush(a)
 	if wasUnshared {
-		a.mentionLayout()
+		mentionLayout(a)
 	}
-	a.finisher().conclude(ctx, a.noteOf(a.result.LandResult), &a.result)
+	a.finisher().conclude(ctx, noteOf(a, a.result.LandResult), &a.result)
 	return nil
 }
 
@@ -236,7 +236,7 @@ func (a *attempt) announce(ctx context.Context, candidate worktrees.LandResult) 
 			return err
 		}
 	}
-	return a.notes().save(a.noteOf(candidate))
+	return a.notes().save(noteOf(a, candidate))
 }
 
 // withdraw drops the note of a landing that has failed, unless it may have happened all the same.
@@ -285,7 +285,7 @@ func (a *attempt) propose(ctx context.Context) error {
 	a.result.PullRequest = opened.PullRequest
 	a.result.Commit = ""
 	a.result.How = ""
-	note := a.noteOf(a.result.LandResult)
+	note := noteOf(a, a.result.LandResult)
 	note.PullRequest = opened.PullRequest
 	a.Notices.Warn(a.notes().save(note))
 	return nil

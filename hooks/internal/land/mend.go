@@ -85,8 +85,8 @@ func (l *line) handOver(ctx context.Context, e *entry, a *attempt) {
 
 func notMended(a *attempt, cause error) LandedTask {
 	result := a.result
-	result.stop(result.Outcome, schema.Conflict.Errorf("", "%s, so %s is untouched; it was not mended: %w",
-		a.problem.summary, result.Base, cause))
+	result.stop(result.Outcome, schema.Conflict.Errorf("", "%s; it was not mended: %w; %s is untouched",
+		a.problem.summary, cause, result.Base))
 	return result
 }
 

@@ -30,7 +30,7 @@ type note struct {
 	Asked bool `json:"asked,omitempty"`
 }
 
-func (a *attempt) noteOf(landing worktrees.LandResult) note {
+func noteOf(a *attempt, landing worktrees.LandResult) note {
 	landing.AlsoPushed = nil
 	return note{Task: a.result.Task, Actor: a.Caller.Actor, Landing: landing, Reverts: a.reverts}
 }

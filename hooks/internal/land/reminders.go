@@ -6,7 +6,7 @@ import (
 )
 
 // mentionThreads only warns, since whether a thread matters is for the person to judge.
-func (a *attempt) mentionThreads() {
+func mentionThreads(a *attempt) {
 	if open := a.card().OpenThreads; open > 0 && a.fixes == 0 {
 		a.Notices.Warnf("%s has %s; see %s", a.result.ShortID,
 			gitboard.Count(open, "unresolved review thread"), schema.OpReview.On(a.result.typed()))
@@ -14,7 +14,7 @@ func (a *attempt) mentionThreads() {
 }
 
 // advisePush is for a base that has moved only in this clone, although it has an upstream.
-func (a *attempt) advisePush() {
+func advisePush(a *attempt) {
 	if a.via() != schema.LandLocal || a.result.Already || a.stackedOn != "" {
 		return
 	}
@@ -28,7 +28,7 @@ func (a *attempt) advisePush() {
 }
 
 // pushesWithoutLayout reports whether the landing is pushed while the remote lacks this clone's team file.
-func (a *attempt) pushesWithoutLayout() bool {
+func pushesWithoutLayout(a *attempt) bool {
 	if a.via() != schema.LandPush {
 		return false
 	}
@@ -37,8 +37,8 @@ func (a *attempt) pushesWithoutLayout() bool {
 }
 
 // mentionLayout looks again, since the push may have taken the team file along.
-func (a *attempt) mentionLayout() {
-	if a.toldOfLayout || !a.pushesWithoutLayout() {
+func mentionLayout(a *attempt) {
+	if a.toldOfLayout || !pushesWithoutLayout(a) {
 		return
 	}
 	a.toldOfLayout = true

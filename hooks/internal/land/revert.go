@@ -64,9 +64,9 @@ func (a *attempt) revert(ctx context.Context) error {
 		return a.proposeRevert(ctx)
 	}
 	a.result.Outcome = Reverted
-	a.advisePush()
+	advisePush(a)
 	if !a.result.Concluded {
-		a.finisher().conclude(ctx, a.noteOf(a.result.LandResult), &a.result)
+		a.finisher().conclude(ctx, noteOf(a, a.result.LandResult), &a.result)
 	}
 	return nil
 }

@@ -17,7 +17,7 @@ import (
 // them last: a move to Done records its event and stops the agent, and only then removes the worktree.
 func localFolders(rooms *open.Rooms) []string {
 	board := rooms.Clone.Home
-	return []string{board.Clone.Worktrees(), board.Shifts(), board.DeleteRequests(), board.Looks(), board.CheckStates()}
+	return []string{board.Clone.Worktrees(), board.Shifts(), board.DeleteRequests(), board.Looks(), board.Checks().States()}
 }
 
 // tasksNamedIn returns the tasks whose files in localFolders have changed.

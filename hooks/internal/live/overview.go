@@ -118,7 +118,7 @@ func (l *Lookout) follow(rooms *open.Rooms, from status.Viewpoint) error {
 	set.Files = append(set.Files, rooms.Clone.Home.Notifications())
 	set.Files = append(set.Files, refFile(rooms, notes.Ref), refFile(rooms, notes.FetchedRef(upstream.Remote)))
 	set.Files = append(set.Files, l.sources.files(rooms)...)
-	set.Folders = append(set.Folders, rooms.Clone.Home.Sent())
+	set.Folders = append(set.Folders, rooms.Clone.Home.Reviews().Sent())
 	if from.Everywhere {
 		addAllSessions(&set)
 	}

@@ -86,7 +86,7 @@ func inputsOf(rooms *open.Rooms, sessions session.Inputs) watch.Set {
 	clone := rooms.Clone.Home.Clone
 	files := slices.Concat(rooms.Store.Inputs(), rooms.Layout.Inputs(), config.Paths(config.Of(clone)))
 	files = slices.AppendSeq(files, maps.Values(sessions.Records))
-	files = append(files, rooms.Clone.Home.PullRequests())
+	files = append(files, rooms.Clone.Home.Pulls().Statuses())
 	folders := append(localFolders(rooms), sessions.Roll)
 	set := watch.Set{Files: files, Folders: folders, Root: clone.GitDir}
 	addProcesses(rooms, &set)

@@ -54,17 +54,17 @@ func (l Locks) WorkerIsAlive() bool {
 
 // Arrival is held by the process that checks or lands a card which has arrived in a column.
 func (l Locks) Arrival(id schema.TaskID) (unlock func(), err error) {
-	return private.Lock(l.Home.ArrivalLock(id))
+	return private.Lock(l.Home.Checks().ArrivalLock(id))
 }
 
 // Sending makes the commands that send a task's review take turns, so that each knows what the last has sent.
 func (l Locks) Sending(id schema.TaskID) (unlock func(), err error) {
-	return private.Lock(l.Home.SendingLock(id))
+	return private.Lock(l.Home.Reviews().SendingLock(id))
 }
 
 // ArrivalIsAlive reports whether there is such a process.
 func (l Locks) ArrivalIsAlive(id schema.TaskID) bool {
-	unlock, free, _ := private.TryLock(l.Home.ArrivalLock(id)) // a new process would fail too
+	unlock, free, _ := private.TryLock(l.Home.Checks().ArrivalLock(id)) // a new process would fail too
 	if free {
 		unlock()
 	}

@@ -73,7 +73,7 @@ type Pulls struct{ Home home.Board }
 // Read takes a file that it cannot read for an empty one: the next refresh replaces it.
 func (p Pulls) Read() PullRecords {
 	var file pullsFile
-	if _, err := private.ReadJSON(p.Home.PullRequests(), &file); err != nil || file.Tasks == nil {
+	if _, err := private.ReadJSON(p.Home.Pulls().Statuses(), &file); err != nil || file.Tasks == nil {
 		return PullRecords{}
 	}
 	return file.Tasks
@@ -81,14 +81,14 @@ func (p Pulls) Read() PullRecords {
 
 // Change edits the records under a lock.
 func (p Pulls) Change(change func(PullRecords)) error {
-	unlock, err := private.Lock(p.Home.PullRequestsLock())
+	unlock, err := private.Lock(p.Home.Pulls().Lock())
 	if err != nil {
 		return err
 	}
 	defer unlock()
 	records := p.Read()
 	change(records)
-	return private.WriteJSON(p.Home.PullRequests(), pullsFile{Versioned: private.Current(), Tasks: records})
+	return private.WriteJSON(p.Home.Pulls().Statuses(), pullsFile{Versioned: private.Current(), Tasks: records})
 }
 
 // Statuses returns a lookup that reads the file only when it meets a linked card.

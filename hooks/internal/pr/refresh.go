@@ -31,7 +31,7 @@ func (s *Service) Refresh(ctx context.Context) (next time.Duration, err error) {
 	if err != nil {
 		return usualPace, s.forgetStale()
 	}
-	unlock, locked, err := private.TryLock(s.Clone.Home.PullRequestRefreshLock())
+	unlock, locked, err := private.TryLock(s.Clone.Home.Pulls().RefreshLock())
 	if err != nil {
 		return usualPace, err
 	}

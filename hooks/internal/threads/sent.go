@@ -17,7 +17,7 @@ type sending struct {
 }
 
 func (s *Service) sendings(task schema.TaskID) private.Lines[sending] {
-	return private.Lines[sending](s.Clone.Home.SentComments(task))
+	return private.Lines[sending](s.Clone.Home.Reviews().SentComments(task))
 }
 
 // sent returns the events that the task's agent knows of, or is about to. What cannot be read is only sent again.

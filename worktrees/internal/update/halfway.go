@@ -100,7 +100,7 @@ func (j *job) runToConflict(ctx context.Context, at site) error {
 		return err
 	}
 	// A message that the repository's hook refuses is better known before anyone has resolved the conflict.
-	text, err := j.Writer.Text(ctx, j.mergeMessage())
+	text, err := j.Writer.Text(ctx, mergeMessage(j))
 	if err != nil {
 		return err
 	}
@@ -263,7 +263,7 @@ func (j *job) commitResolved(ctx context.Context, at site) error {
 		}
 		return err
 	}
-	text, err := j.Writer.Text(ctx, j.mergeMessage())
+	text, err := j.Writer.Text(ctx, mergeMessage(j))
 	if err != nil {
 		return err
 	}

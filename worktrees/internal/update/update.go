@@ -196,7 +196,7 @@ func (j *job) stop(obstacle Obstacle, files []string) {
 	j.done.Files = files
 }
 
-func (j *job) mergeMessage() message.Message {
+func mergeMessage(j *job) message.Message {
 	return message.Message{Summary: fmt.Sprintf("merge branch '%s' into %s", j.work.Base, j.work.Branch)}
 }
 
@@ -214,5 +214,5 @@ func (j *job) merge(ctx context.Context) (repo.Hash, error) {
 		return "", nil
 	}
 	j.mentionRestored(merged.restored)
-	return j.Writer.Write(ctx, repo.Commit{Tree: merged.tree, Parents: []repo.Hash{j.work.Tip, j.onto}}, j.mergeMessage())
+	return j.Writer.Write(ctx, repo.Commit{Tree: merged.tree, Parents: []repo.Hash{j.work.Tip, j.onto}}, mergeMessage(j))
 }

@@ -7,7 +7,8 @@ import (
 
 // ToggleMark marks the cursor's card as one of several to act on, or takes its mark away.
 func (c *Cursor) ToggleMark() {
-	switch card := c.Card(); {
+	card := c.Card()
+	switch {
 	case card == nil:
 	case c.IsMarked(card.ID):
 		delete(c.marked, card.ID)
