@@ -39,7 +39,7 @@ func (b bench) landing(runs int) {
 	fmt.Printf("In a repository of %d files, the first landing takes %d ms.\n", landRepositoryFiles, cold.wall.Milliseconds())
 	printLanding("land", local)
 	printLanding("land --push", pushed)
-	awaitOnlyScratch(b, dir)
+	awaitOnlyScratch(dir)
 }
 
 func printLanding(command string, samples []sample) {
@@ -72,7 +72,7 @@ func largeProject(b bench) string {
 
 // finishedTask returns the id of a task that has one commit, and whose agent has ended.
 func finishedTask(b bench, dir string, number int) string {
-	awaitOnlyScratch(b, dir)
+	awaitOnlyScratch(dir)
 	id, worktree := startTask(b, dir, fmt.Sprint("Change ", number))
 	for file := range landChangedFiles {
 		writeSmallSource(worktree, (number*landChangedFiles+file)%landRepositoryFiles, number)
@@ -98,7 +98,7 @@ func startTask(b bench, dir, title string) (id, worktree string) {
 }
 
 // awaitOnlyScratch waits until the worktree of the task before has been deleted, which goes on in the background.
-func awaitOnlyScratch(b bench, dir string) {
+func awaitOnlyScratch(dir string) {
 	for range time.Tick(20 * time.Millisecond) {
 		if left, _ := os.ReadDir(dir + ".worktrees"); len(left) <= 1 { // there is no folder before the first task
 			return

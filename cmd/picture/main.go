@@ -35,7 +35,7 @@ func main() {
 		background: color.RGBA{R: 0x15, G: 0x18, B: 0x1e, A: 0xff},
 		foreground: color.RGBA{R: 0xe2, G: 0xe6, B: 0xeb, A: 0xff},
 	}
-	size := flag.String("size", "132x22", "the terminal's columns and rows")
+	size := flag.String("size", "150x22", "the terminal's columns and rows")
 	light := flag.Bool("light", false, "use a light terminal")
 	flag.IntVar(&s.more, "more", 0, "add this many tasks, with titles in several scripts")
 	flag.StringVar(&s.keys, "keys", "", "type these first")

@@ -25,11 +25,12 @@ func Moved(e *env.Env, moved hooks.Moved) {
 	case outcome.AlreadyThere:
 		printAlreadyThere(e, task)
 	}
-	if task.Work.Checks.Is(hooks.ChecksRunning) {
+	switch {
+	case task.Work.Checks.Is(hooks.ChecksRunning):
 		e.Sayf("Its checks are running; `kangentic verify %s --last` waits for the result.", task.ShortID)
-	} else if task.IsHeldByFiles() {
+	case task.IsHeldByFiles():
 		e.Sayf("`kangentic land %s --commit` commits its files, and lands it.", task.ShortID)
-	} else if task.IsOffered() {
+	case task.IsOffered():
 		e.Sayf("`kangentic approve %s` lands it.", task.ShortID)
 	}
 	if result.Agent == "" {
