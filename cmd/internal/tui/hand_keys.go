@@ -11,7 +11,7 @@ func (b *boardScreen) handKeys() []keys.Binding {
 	return []keys.Binding{
 		b.jobOnCard("o", jobs.OpenInEditor).HelpAs("o t", "worktree: editor, shell"),
 		b.jobOnCard("t", jobs.Shell),
-		b.jobOnCard("O", jobs.ToggleDev).Help("start or stop the dev server"),
+		b.jobOnCard("O", jobs.ToggleDev).Help("dev server: start, stop"),
 		b.onCard("T", b.actions.startAttempts).HelpAs("T C", "attempts: start, compare"),
 		b.onCard("C", b.actions.compareAttempts).InBarIf(selected != nil && selected.Attempts != nil, "compare"),
 	}
