@@ -11,6 +11,7 @@ import (
 	"kangentic/cmd/internal/tui/keys"
 	"kangentic/cmd/internal/tui/theme"
 	"kangentic/hooks"
+	"kangentic/schema"
 )
 
 func attachWord(overview *hooks.Overview) string {
@@ -57,16 +58,26 @@ func (m *model) goToNextForPerson() tea.Cmd {
 	case m.pages.current.showsLanes():
 		found = m.board.goToNextForPerson()
 	}
-	elsewhere := m.feed.Overview.Status.NeedsPerson
+	elsewhere := m.tasksForPerson()
 	switch {
 	case found:
 	case m.pages.current != boardPage && len(elsewhere) > 0:
 		m.pages.open(boardPage)
-		m.actions.selectCard(elsewhere[0].ID)
+		m.actions.selectCard(elsewhere[0])
 	default:
 		m.notice.Say("Nothing here waits for you.")
 	}
 	return nil
+}
+
+// tasksForPerson begins with the cards that the header counts. The status also has those that are in no lane now,
+// but it is read a moment earlier, and so can lack the newest.
+func (m *model) tasksForPerson() []schema.TaskID {
+	ids := m.cursor.NeedPerson()
+	for _, task := range m.feed.Overview.Status.NeedsPerson {
+		ids = append(ids, task.ID)
+	}
+	return ids
 }
 
 // cursorKeys move the cursor of a screen, by lanes to the right and by rows down.

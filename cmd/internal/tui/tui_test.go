@@ -121,6 +121,20 @@ func TestAJumpReadsTheCardsThere(t *testing.T) {
 	}
 }
 
+func TestTheKeyForNeedsFindsWhatTheHeaderCounts(t *testing.T) {
+	m := opened(t, project(t, 2))
+	answer := m.feed.Read(nil)
+	second := answer.Overview.Columns[0].IDs[1]
+	// The reply came after the status was read.
+	answer.Overview.Cards[second].Attention = &hooks.Attention{Kind: hooks.AttentionReply}
+	m.Update(answer)
+	m.Update(key('4'))
+	m.Update(key('!'))
+	if m.pages.current != boardPage || m.cursor.Selected() != second {
+		t.Errorf("the page is %d, and the notice is %q", m.pages.current, m.notice.text)
+	}
+}
+
 func TestTheSeverityMakesAWarning(t *testing.T) {
 	m := opened(t, project(t, 0))
 	warning := schema.AboutLayout.Warnf("a key is unknown")
